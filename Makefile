@@ -1,0 +1,43 @@
+export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+export CHECKPOINT_DISABLE := 1
+
+# Through `env`, because make looks simple commands up on the PATH that it started with.
+RUN := env
+TOOLS := scripts/tools.sh
+
+.PHONY: test quick lint build pkg format
+
+## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
+test: lint build
+	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium
+	$(RUN) cargo test --locked
+	$(RUN) vitest run
+
+## The tests that need neither Terraform nor a browser.
+quick: build
+	@$(TOOLS) rust
+	$(RUN) cargo test --locked --quiet
+	$(RUN) vitest run --project unit
+
+lint:
+	@$(TOOLS) packages rust shellcheck
+	scripts/pkg.sh check
+	$(RUN) cargo fmt --check
+	$(RUN) cargo clippy --locked --all-targets -- --deny warnings
+	$(RUN) prettier --check --log-level warn .
+	$(RUN) eslint .
+	$(RUN) tsc --noEmit
+	$(RUN) shellcheck scripts/*.sh .ci/run
+
+build:
+	@$(TOOLS) packages
+	npm run --silent build
+
+## Rebuilds the committed wasm and bindings after a change to src/.
+pkg:
+	@$(TOOLS) wasm
+	scripts/pkg.sh build
+
+format:
+	$(RUN) cargo fmt
+	$(RUN) prettier --write --log-level warn .

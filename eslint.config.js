@@ -1,0 +1,15 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import ts from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["pkg", "dist", "target", ".tools", "**/cdktf.out", "tests/fixtures"]),
+  js.configs.recommended,
+  ts.configs.recommended,
+  {
+    files: ["ts/**/*.{ts,tsx}"],
+    ignores: ["**/*.test.ts"],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+);
