@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::diagnostic::Location;
+use crate::contents::{Excluded, TemplateFile};
+use crate::diagnostic::{Diagnostic, Location};
 
 /// A `variable` block of the root module.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -33,6 +34,66 @@ pub struct WorkspaceTag {
     pub value: Option<String>,
 }
 
+/// An argument of a block, for display.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Argument {
+    /// A constant's value, or else the expression's source text.
+    pub text: String,
+    /// Whether `text` is the value.
+    pub literal: bool,
+}
+
+/// An `option` block of a parameter. A `dynamic "option"` block counts as one, with source text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct ParameterOption {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<Argument>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<Argument>,
+}
+
+/// A `coder_parameter` data source: an input that developers are asked for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Parameter {
+    /// The `name` argument, or else the block's label.
+    pub name: Argument,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub display_name: Option<Argument>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<Argument>,
+    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
+    pub value_type: Option<Argument>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default: Option<Argument>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mutable: Option<Argument>,
+    pub options: Vec<ParameterOption>,
+    pub location: Location,
+}
+
+/// A provider that `required_providers` or a `provider` block names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Provider {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    pub location: Location,
+}
+
+/// A `module` block.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct ModuleCall {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    pub location: Location,
+}
+
 /// The root module, as far as it could be read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -40,6 +101,12 @@ pub struct Module {
     /// Sorted by name.
     pub variables: Vec<Variable>,
     pub workspace_tags: Vec<WorkspaceTag>,
+    /// In the order of their files and lines.
+    pub parameters: Vec<Parameter>,
+    /// Sorted by name.
+    pub providers: Vec<Provider>,
+    /// In the order of their files and lines.
+    pub module_calls: Vec<ModuleCall>,
     /// False when a root file could not be parsed, so that more may be declared than is listed.
     pub complete: bool,
 }
@@ -51,4 +118,32 @@ pub struct FileValue {
     /// The text that, given as `-var`, yields the value that the file does.
     pub value: String,
     pub location: Location,
+}
+
+/// What [`analyze`] understood, together with the problems that it met.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Analysis {
+    pub module: Module,
+    /// The winning value of each name, sorted by name.
+    pub values: Vec<FileValue>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads the root module and the tfvars files. So far it reads no file, and says so through `complete`.
+pub fn analyze(_files: &[TemplateFile], _value_files: &[TemplateFile], _excluded: &[Excluded]) -> Analysis {
+    Analysis::default()
+}
+
+/// Whether two `-var` texts give `variable` the same value.
+pub fn same_value(_variable: &Variable, a: &str, b: &str) -> bool {
+    a == b
+}
+
+/// The declared variable that `name` is most likely a misspelling of.
+pub fn nearest_name<'a>(name: &str, module: &'a Module) -> Option<&'a str> {
+    module
+        .variables
+        .iter()
+        .map(|variable| variable.name.as_str())
+        .find(|other| other.eq_ignore_ascii_case(name))
 }
