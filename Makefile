@@ -5,7 +5,7 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 
-.PHONY: test quick lint build pkg format
+.PHONY: test quick lint build pkg protocol format
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: lint build
@@ -22,6 +22,7 @@ quick: build
 lint:
 	@$(TOOLS) packages rust shellcheck
 	scripts/pkg.sh check
+	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
 	$(RUN) cargo fmt --check
 	$(RUN) cargo clippy --locked --all-targets -- --deny warnings
 	$(RUN) prettier --check --log-level warn .
@@ -37,6 +38,11 @@ build:
 pkg:
 	@$(TOOLS) wasm
 	scripts/pkg.sh build
+
+## Generates the provider's wire types after a change to plugin.proto.
+protocol:
+	@$(TOOLS) packages
+	cd ts/provider/protocol && buf generate
 
 format:
 	$(RUN) cargo fmt

@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["pkg", "dist", "target", ".tools", "**/cdktf.out", "tests/fixtures"]),
+  globalIgnores(["pkg", "dist", "target", ".tools", "**/cdktf.out", "**/*.generated.ts", "tests/fixtures"]),
   js.configs.recommended,
   ts.configs.recommended,
   {

@@ -1,0 +1,110 @@
+// The process around the protocol: handshake, transport, signals and exit.
+import type { handleUnaryCall } from "@grpc/grpc-js";
+// The package's index also loads its client and load balancers, at each of a plan's three launches.
+import { ServerCredentials } from "@grpc/grpc-js/build/src/server-credentials.js";
+import { Server } from "@grpc/grpc-js/build/src/server.js";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer, type Server as Listener } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createCertificate } from "./certificate.js";
+import { handlersFor } from "./handlers.js";
+import { type MessageFns, Nothing, ProviderDefinition } from "./plugin.generated.js";
+import type { Provider } from "./types.js";
+
+/** The longest socket path that macOS takes; Linux takes a little more. */
+const MAX_SOCKET_PATH_BYTES = 103;
+const PARENT_CHECK_MS = 1000;
+/** How long calls in flight get to clean up once Terraform is gone. */
+const ORPHAN_GRACE_MS = 10_000;
+
+type Handler = (request: unknown) => unknown;
+
+/** Serves the provider to the Terraform that started this process, and exits when that is done. */
+export async function serve(provider: Provider): Promise<void> {
+  if (!process.env.TF_PLUGIN_MAGIC_COOKIE) {
+    console.error("This is a Terraform provider. Terraform starts it; there is no need to run it by hand.");
+    process.exit(1);
+  }
+
+  const server = new Server({ "grpc.max_receive_message_length": -1, "grpc.enable_channelz": 0 });
+  const calls = new Set<Promise<void>>();
+  const route = (
+    path: string,
+    request: MessageFns<unknown>,
+    reply: MessageFns<unknown>,
+    handler: Handler,
+  ) => {
+    const handle: handleUnaryCall<unknown, unknown> = (call, respond) => {
+      const running = Promise.resolve(call.request)
+        .then(handler)
+        .then((result) => respond(null, result), respond)
+        .finally(() => calls.delete(running));
+      calls.add(running);
+    };
+    const serialize = (message: unknown) => Buffer.from(reply.encode(message).finish());
+    server.register(path, handle, serialize, (bytes) => request.decode(bytes), "unary");
+  };
+  const handlers = handlersFor(provider) as Record<string, Handler>;
+  for (const [key, { name, requestType, responseType }] of Object.entries(ProviderDefinition.methods)) {
+    route(`/${ProviderDefinition.fullName}/${name}`, requestType, responseType, handlers[key]!);
+  }
+  // Terraform waits two seconds for a provider that lingers, and needs no reply.
+  route("/plugin.GRPCController/Shutdown", Nothing, Nothing, () => process.exit(0));
+
+  outliveInterrupts(provider, calls);
+
+  const { credentials, announced } = credentialsFor(process.env.PLUGIN_CLIENT_CERT);
+  const injector = server.createConnectionInjector(credentials);
+  const address = await listen(
+    createServer({ noDelay: true }, (socket) => injector.injectConnection(socket)),
+  );
+  process.stdout.write(`1|6|${address}|grpc|${announced}\n`);
+}
+
+/** Mutual TLS with the holder of Terraform's certificate. It sends none under TF_DISABLE_PLUGIN_TLS. */
+function credentialsFor(clientCertificate: string | undefined) {
+  if (!clientCertificate) return { credentials: ServerCredentials.createInsecure(), announced: "" };
+  const { certificate, key } = createCertificate();
+  const pair = { cert_chain: Buffer.from(certificate.toString()), private_key: Buffer.from(key) };
+  return {
+    credentials: ServerCredentials.createSsl(Buffer.from(clientCertificate), [pair], true),
+    // Terraform refuses padding.
+    announced: certificate.raw.toString("base64").replaceAll("=", ""),
+  };
+}
+
+/** Listens on a socket in a private folder or, where its path would be too long, on loopback. */
+async function listen(listener: Listener): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), "codercdk-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const path = join(folder, "grpc");
+  if (Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES) {
+    await once(listener.listen(path), "listening");
+    return `unix|${path}`;
+  }
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  return `tcp|127.0.0.1:${(listener.address() as AddressInfo).port}`;
+}
+
+/**
+ * Signals reach the whole process group. Dying of one would lose what a call in flight has created,
+ * so the provider winds down and stays until Terraform dismisses it or is itself gone.
+ */
+function outliveInterrupts(provider: Provider, calls: Set<Promise<void>>): void {
+  // Terraform follows Ctrl-C with StopProvider.
+  process.on("SIGINT", () => {});
+  process.on("SIGTERM", () => provider.stop());
+
+  const parent = process.ppid;
+  const watch = setInterval(() => {
+    if (process.ppid === parent) return;
+    clearInterval(watch);
+    provider.stop();
+    setTimeout(() => process.exit(1), ORPHAN_GRACE_MS);
+    void Promise.allSettled(calls).then(() => process.exit(1));
+  }, PARENT_CHECK_MS);
+  // With Terraform gone, a log line would otherwise end the clean-up with EPIPE.
+  process.stderr.on("error", () => {});
+}
