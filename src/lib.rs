@@ -1,6 +1,8 @@
 //! The core of cdktf-coder. It takes bytes and returns values: no filesystem, clock or network.
 
+pub mod archive;
 pub mod contents;
 pub mod diagnostic;
+pub mod limits;
 pub mod terraform;
 mod wasm;

@@ -1,10 +1,26 @@
 //! What every source becomes: one tree of files, with what is known about it.
 
+mod hash;
+pub mod host;
+mod index;
+pub mod path;
+mod patterns;
+mod read;
+mod rules;
+mod size;
+pub mod storage;
+mod stored;
+mod walk;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+pub use self::host::Host;
+pub use self::read::{read_archive, read_archive_base64, read_directory, read_files};
+pub use self::stored::read_stored_archive;
+use crate::archive::write::packed_size;
 use crate::diagnostic::Diagnostic;
-use crate::terraform::{FileValue, Module};
+use crate::terraform::{self, FileValue, Module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -53,4 +69,47 @@ pub struct Contents {
     pub values: Vec<FileValue>,
     /// Problems in contents that could be read. Contents with an error must not be published.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// The caller's choices. `ContentsOptions` in `ts/core/contents.ts` documents them.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Options {
+    pub subdirectory: Option<String>,
+    pub include: Option<Vec<String>>,
+    pub exclude: Option<Vec<String>>,
+    pub executable: Option<Vec<String>>,
+    pub max_archive_bytes: Option<f64>,
+}
+
+impl TemplateFile {
+    fn new(path: String, bytes: Vec<u8>, executable: bool, host: &dyn Host) -> Self {
+        Self { sha256: host.sha256(&bytes), path, bytes, executable }
+    }
+}
+
+impl Contents {
+    fn new(
+        format: Format,
+        files: Vec<TemplateFile>,
+        value_files: Vec<TemplateFile>,
+        excluded: Vec<Excluded>,
+        mut diagnostics: Vec<Diagnostic>,
+        host: &dyn Host,
+    ) -> Self {
+        let analysis = terraform::analyze(&files, &value_files, &excluded);
+        diagnostics.extend(analysis.diagnostics);
+        let mut sizes = files.iter().map(|file| (file.path.as_str(), file.bytes.len() as u64));
+        Self {
+            format,
+            content_hash: hash::content_hash(&files, host),
+            packed_bytes: packed_size(&mut sizes) as usize,
+            files,
+            value_files,
+            excluded,
+            module: analysis.module,
+            values: analysis.values,
+            diagnostics,
+        }
+    }
 }

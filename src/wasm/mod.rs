@@ -1,1 +1,3 @@
 //! The JavaScript bindings: the only module that knows wasm-bindgen.
+
+mod contents;

@@ -9,3 +9,16 @@ export type {
   TemplateFile,
   Variable,
 } from "../../pkg/core.js";
+export {
+  type ContentsOptions,
+  type DirectoryReader,
+  type EntryKind,
+  maxInputBytes,
+  pack,
+  packWithValues,
+  readArchive,
+  readArchiveBase64,
+  readDirectory,
+  readFiles,
+  readStoredArchive,
+} from "./contents.js";

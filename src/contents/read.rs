@@ -1,0 +1,217 @@
+//! Turns each kind of source into [`Contents`].
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+
+use super::index::Index;
+use super::path::{self, quote};
+use super::rules::{self, Rules};
+use super::storage::{Fault, Kind, Storage};
+use super::walk::{self, Selection, Walk};
+use super::{Contents, Excluded, Format, Host, Options, TemplateFile, size};
+use crate::archive::{self, Archive, Entry, EntryKind};
+use crate::diagnostic::Diagnostic;
+use crate::limits::{Refusal, Tally};
+
+/// Reads a tar, a gzipped tar or a zip.
+pub fn read_archive(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
+    read_entries(Archive::open(bytes)?, options, host)
+}
+
+/// Reads an archive in either base64 alphabet, with or without padding and line breaks.
+pub fn read_archive_base64(text: String, options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
+    let mut text = text.into_bytes();
+    if text.starts_with(b"\xef\xbb\xbf") {
+        text.drain(..3);
+    }
+    text.retain_mut(|byte| {
+        *byte = match *byte {
+            b'-' => b'+',
+            b'_' => b'/',
+            other => other,
+        };
+        !byte.is_ascii_whitespace()
+    });
+    let padding = text.iter().rev().take(2).take_while(|&&byte| byte == b'=').count();
+    let bytes = STANDARD_NO_PAD.decode(&text[..text.len() - padding]).map_err(|error| {
+        let cause = match error {
+            _ if text.starts_with(b"data:") => {
+                "It is a data URL. Give only what follows the comma.".to_owned()
+            }
+            base64::DecodeError::InvalidByte(offset, _) => {
+                format!("Character {}, not counting white space, does not belong in base64.", offset + 1)
+            }
+            _ => "It ends in the middle of a byte, so it may have been cut short.".to_owned(),
+        };
+        Diagnostic::error("invalid-base64", "The archive is not valid base64").detail(cause)
+    })?;
+    drop(text);
+    read_archive(&bytes, options, host)
+}
+
+/// Reads files given by path. None is executable unless the options say so.
+pub fn read_files(
+    files: Vec<(String, Vec<u8>)>,
+    options: &Options,
+    host: &dyn Host,
+) -> Result<Contents, Refusal> {
+    let (mut entries, mut payloads, mut tally) = (Vec::new(), Vec::new(), Tally::default());
+    for (name, bytes) in files {
+        let entry = Entry { name, kind: EntryKind::File { size: bytes.len() as u64, executable: false } };
+        archive::admit(&entry, &mut tally)?;
+        entries.push(entry);
+        payloads.push(bytes);
+    }
+    let archive = Archive { format: Format::Files, entries, payloads: Box::new(payloads) };
+    let mut contents = read_entries(archive, options, host)?;
+    if let Some(file) = contents.files.iter().find(|file| file.path.contains('\\')) {
+        let summary = format!("The path {} has a backslash, which stays part of the name", quote(&file.path));
+        let warning = Diagnostic::warning("backslash-in-path", summary);
+        contents.diagnostics.push(warning.detail("Separate folders with `/`, also on Windows."));
+    }
+    Ok(contents)
+}
+
+/// Reads the folder `root` of a storage that holds the whole project.
+pub fn read_directory(
+    storage: &mut dyn Storage,
+    root: &str,
+    options: &Options,
+    host: &dyn Host,
+) -> Result<Contents, Refusal> {
+    let root = match subdirectory(options)? {
+        Some(wanted) => open_folder(storage, &path::join(root, &wanted), &wanted, &[])?,
+        None => root.to_owned(),
+    };
+    let mut contents = read_tree(storage, &root, Format::Directory, options, host)?;
+    let mut nested: Vec<_> = (contents.files.iter().filter_map(|file| file.path.rsplit_once('/')))
+        .filter(|(_, name)| rules::is_terraform(name))
+        .map(|(folder, _)| folder.to_owned())
+        .collect();
+    nested.dedup();
+    require_terraform(&mut contents, &|| nested.clone());
+    Ok(contents)
+}
+
+fn read_entries(archive: Archive, options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
+    let format = archive.format;
+    let mut index = Index::new(archive, host)?;
+    let wrapper = index.wrapper().filter(|_| format != Format::Files);
+    let mut litter = Vec::new();
+    let root = match (subdirectory(options)?, wrapper) {
+        (Some(wanted), wrapper) => {
+            let wanted = host.nfc(&wanted);
+            let unwrapped = wrapper.map(|wrapper| path::join(&wrapper, &wanted));
+            let chosen =
+                unwrapped.filter(|unwrapped| !index.is_template(&wanted) && index.resolve(unwrapped).is_ok());
+            let chosen = chosen.as_ref().unwrap_or(&wanted);
+            let known = if index.is_template(chosen) { Vec::new() } else { index.template_folders() };
+            open_folder(&mut index, chosen, &wanted, &known)?
+        }
+        (None, Some(wrapper)) if index.is_template(&wrapper) => {
+            litter = index.list("").unwrap_or_default();
+            wrapper
+        }
+        (None, _) => String::new(),
+    };
+    let mut contents = read_tree(&mut index, &root, format, options, host)?;
+    for (path, _) in litter {
+        let reason =
+            rules::never_uploaded(&path).map(|reason| format!("{reason} (beside the wrapping folder)"));
+        contents.excluded.extend(reason.map(|reason| Excluded { path, reason }));
+    }
+    require_terraform(&mut contents, &|| index.template_folders());
+    Ok(contents)
+}
+
+fn subdirectory(options: &Options) -> Result<Option<String>, Refusal> {
+    let Some(given) = &options.subdirectory else { return Ok(None) };
+    let wanted = path::clean(&given.replace('\\', "/"));
+    let wanted = wanted.ok_or_else(|| path::not_local(given).attribute("subdirectory"))?;
+    Ok(Some(wanted).filter(|wanted| !wanted.is_empty()))
+}
+
+fn open_folder(
+    storage: &mut dyn Storage,
+    path: &str,
+    wanted: &str,
+    known: &[String],
+) -> Result<String, Refusal> {
+    let fault = match storage.resolve(path).and_then(|folder| Ok((storage.stat(&folder)?.kind, folder))) {
+        Ok((Kind::Directory, folder)) => return Ok(folder),
+        Ok(_) => "is not a folder",
+        Err(Fault::Missing) => "does not exist",
+        Err(Fault::Outside) => "is a link that leads outside",
+        Err(Fault::Loop) => "is a link that makes a cycle",
+        Err(fault) => return Err(walk::problem(wanted, fault).attribute("subdirectory").into()),
+    };
+    Err(Diagnostic::error("subdirectory-not-found", format!("The subdirectory {} {fault}", quote(wanted)))
+        .detail(suggest(known, wanted))
+        .attribute("subdirectory")
+        .into())
+}
+
+/// Lists folders that could be the template, first those with the name that was asked for.
+fn suggest(folders: &[String], wanted: &str) -> String {
+    const LISTED: usize = 8;
+    let (alike, others): (Vec<_>, Vec<_>) = (folders.iter().filter(|folder| !folder.is_empty()))
+        .partition(|folder| path::file_name(folder) == path::file_name(wanted));
+    let lines: String =
+        alike.iter().chain(&others).take(LISTED).map(|folder| format!("\n  {}", quote(folder))).collect();
+    if lines.is_empty() {
+        return lines;
+    }
+    let more = if folders.len() > LISTED { "\n  and more" } else { "" };
+    format!("These folders hold Terraform files. Pick one with `subdirectory`:{lines}{more}")
+}
+
+fn require_terraform(contents: &mut Contents, folders: &dyn Fn() -> Vec<String>) {
+    let is_root_module = |path: &str| !path.contains('/') && rules::is_terraform(path);
+    if contents.files.iter().any(|file| is_root_module(&file.path)) {
+        return;
+    }
+    let detail =
+        match (contents.excluded.iter().find(|entry| is_root_module(&entry.path)), &contents.files[..]) {
+            (Some(entry), _) => format!("{} was left out: {}.", quote(&entry.path), entry.reason),
+            (_, [only])
+                if [".zip", ".tar", ".gz", ".tgz"].iter().any(|ending| only.path.ends_with(ending)) =>
+            {
+                format!("It holds only another archive, {}. Give that one instead.", quote(&only.path))
+            }
+            _ => suggest(&folders(), ""),
+        };
+    let error = Diagnostic::error("no-terraform", "The template has no .tf or .tf.json file at its root");
+    contents.diagnostics.push(error.detail(detail));
+}
+
+fn read_tree(
+    storage: &mut dyn Storage,
+    root: &str,
+    format: Format,
+    options: &Options,
+    host: &dyn Host,
+) -> Result<Contents, Refusal> {
+    let is_archive = !matches!(format, Format::Directory | Format::Files);
+    let limit = size::upload_limit(options.max_archive_bytes)?;
+    let rules = Rules::new(options, is_archive, host)?;
+    let boundary = if is_archive { "the archive" } else { "the project" };
+    let Selection { files: mut picked, excluded, mut problems } =
+        Walk::new(storage, &rules, host, boundary).run(root)?;
+    picked.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    problems.extend(size::check(&picked, limit)?);
+
+    let read = storage.read(&picked.iter().map(|file| file.source.as_str()).collect::<Vec<_>>())?;
+    let (mut files, mut value_files) = (Vec::new(), Vec::new());
+    for (file, bytes) in picked.into_iter().zip(read) {
+        let list = if file.holds_values { &mut value_files } else { &mut files };
+        match bytes {
+            Ok(bytes) => list.push(TemplateFile::new(file.path, bytes, file.executable, host)),
+            Err(fault) => problems.push(walk::problem(&file.path, fault)),
+        }
+    }
+    // Terraform reads terraform.tfvars, then terraform.tfvars.json, then the others by name.
+    let (mut ordered, auto): (Vec<_>, Vec<_>) =
+        value_files.into_iter().partition(|file| !rules::is_auto_values(&file.path));
+    ordered.extend(auto);
+    Ok(Contents::new(format, files, ordered, excluded, problems, host))
+}

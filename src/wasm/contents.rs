@@ -1,0 +1,195 @@
+//! Reading and packing contents. A refusal is thrown as a plain diagnostic, which `ts/core` wraps.
+
+use js_sys::{Function, JsString, Uint8Array};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::archive::write;
+use crate::contents::storage::{Fault, Kind, Stat, Storage};
+use crate::contents::{self, Contents, Host, Options, TemplateFile, host};
+use crate::diagnostic::Diagnostic;
+use crate::limits::{self, Refusal};
+
+/// Below this, calling out costs more than the host's faster SHA-256 saves.
+const HOST_DIGEST_BYTES: usize = 1024;
+
+struct JsHost {
+    sha256: Option<Function>,
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// A function that borrows the bytes where they lie in wasm memory.
+    type Digest;
+    #[wasm_bindgen(method, catch, js_name = call)]
+    fn digest(this: &Digest, receiver: &JsValue, bytes: &[u8]) -> Result<String, JsValue>;
+
+    /// `DirectoryReader` in `ts/core/contents.ts`.
+    pub type Reader;
+    #[wasm_bindgen(method, catch)]
+    fn list(this: &Reader, folder: &str, limit: usize) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn resolve(this: &Reader, path: &str) -> Result<Option<String>, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn stat(this: &Reader, path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn read(this: &Reader, path: &str) -> Result<Vec<u8>, JsValue>;
+}
+
+impl Host for JsHost {
+    fn compose(&self, text: &str) -> String {
+        JsString::from(text).normalize("NFC").into()
+    }
+
+    fn sha256(&self, bytes: &[u8]) -> String {
+        (self.sha256.as_ref().filter(|_| bytes.len() >= HOST_DIGEST_BYTES))
+            .and_then(|function| function.unchecked_ref::<Digest>().digest(&JsValue::NULL, bytes).ok())
+            .unwrap_or_else(|| host::sha256(bytes))
+    }
+}
+
+#[derive(Default, Deserialize)]
+struct SystemError {
+    code: Option<String>,
+    message: Option<String>,
+}
+
+fn fault(thrown: JsValue) -> Fault {
+    let error: SystemError = serde_wasm_bindgen::from_value(thrown).unwrap_or_default();
+    match error.code.as_deref() {
+        Some("ENOENT" | "ENOTDIR") => Fault::Missing,
+        Some("ELOOP") => Fault::Loop,
+        Some("EACCES" | "EPERM") => Fault::Unreadable("permission denied".to_owned()),
+        _ => Fault::Unreadable(error.message.unwrap_or_default()),
+    }
+}
+
+fn answer<T: DeserializeOwned>(result: Result<JsValue, JsValue>) -> Result<T, Fault> {
+    serde_wasm_bindgen::from_value(result.map_err(fault)?).map_err(|error| fault(error.into()))
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    name: String,
+    kind: Kind,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    kind: Kind,
+    size: f64,
+    executable: bool,
+}
+
+struct Disk<'a>(&'a Reader);
+
+impl Storage for Disk<'_> {
+    fn list(&mut self, folder: &str) -> Result<Vec<(String, Kind)>, Fault> {
+        let listed: Vec<Listed> = answer(self.0.list(folder, limits::ENTRIES + 1))?;
+        Ok(listed.into_iter().map(|entry| (entry.name, entry.kind)).collect())
+    }
+
+    fn resolve(&mut self, path: &str) -> Result<String, Fault> {
+        self.0.resolve(path).map_err(fault)?.ok_or(Fault::Outside)
+    }
+
+    fn stat(&mut self, path: &str) -> Result<Stat, Fault> {
+        let Status { kind, size, executable } = answer(self.0.stat(path))?;
+        Ok(Stat { kind, size: size as u64, executable })
+    }
+
+    fn read(&mut self, paths: &[&str]) -> Result<Vec<Result<Vec<u8>, Fault>>, Refusal> {
+        Ok(paths.iter().map(|path| self.0.read(path).map_err(fault)).collect())
+    }
+}
+
+fn thrown(refusal: Refusal) -> JsValue {
+    refusal.into_ts().map_or_else(|error| JsError::from(error).into(), JsValue::from)
+}
+
+/// Runs a reader. The input's size is checked before it is copied into wasm memory, which never shrinks.
+fn run(
+    input_bytes: u64,
+    options: JsValue,
+    sha256: Option<Function>,
+    read: &mut dyn FnMut(&Options, &dyn Host) -> Result<Contents, Refusal>,
+) -> Result<Ts<Contents>, JsValue> {
+    limits::check_input(input_bytes).map_err(thrown)?;
+    let options = serde_wasm_bindgen::from_value(options).map_err(|_| {
+        let error = Diagnostic::error("invalid-option", "An option has the wrong type").detail(
+            "`subdirectory` is a string, `maxArchiveBytes` a number, and `include`, `exclude` and \
+             `executable` are lists of strings.",
+        );
+        thrown(error.into())
+    })?;
+    let contents = read(&options, &JsHost { sha256 }).map_err(thrown)?;
+    Ok(contents.into_ts().map_err(JsError::from)?)
+}
+
+#[wasm_bindgen(js_name = readArchive)]
+pub fn read_archive(
+    bytes: &Uint8Array,
+    options: JsValue,
+    sha256: Option<Function>,
+) -> Result<Ts<Contents>, JsValue> {
+    run(bytes.length().into(), options, sha256, &mut |options, host| {
+        contents::read_archive(&bytes.to_vec(), options, host)
+    })
+}
+
+#[wasm_bindgen(js_name = readArchiveBase64)]
+pub fn read_archive_base64(
+    text: &JsString,
+    options: JsValue,
+    sha256: Option<Function>,
+) -> Result<Ts<Contents>, JsValue> {
+    run(text.length().into(), options, sha256, &mut |options, host| {
+        contents::read_archive_base64(text.into(), options, host)
+    })
+}
+
+#[wasm_bindgen(js_name = readStoredArchive)]
+pub fn read_stored_archive(bytes: &Uint8Array, sha256: Option<Function>) -> Result<Ts<Contents>, JsValue> {
+    run(bytes.length().into(), js_sys::Object::new().into(), sha256, &mut |_, host| {
+        contents::read_stored_archive(&bytes.to_vec(), host)
+    })
+}
+
+#[wasm_bindgen(js_name = readFiles)]
+pub fn read_files(
+    paths: Vec<String>,
+    files: Vec<Uint8Array>,
+    options: JsValue,
+    sha256: Option<Function>,
+) -> Result<Ts<Contents>, JsValue> {
+    let total = files.iter().map(|file| u64::from(file.length())).sum();
+    run(total, options, sha256, &mut |options, host| {
+        let files = paths.iter().cloned().zip(files.iter().map(Uint8Array::to_vec));
+        contents::read_files(files.collect(), options, host)
+    })
+}
+
+#[wasm_bindgen(js_name = readDirectory)]
+pub fn read_directory(
+    reader: &Reader,
+    root: &str,
+    options: JsValue,
+    sha256: Option<Function>,
+) -> Result<Ts<Contents>, JsValue> {
+    run(0, options, sha256, &mut |options, host| {
+        contents::read_directory(&mut Disk(reader), root, options, host)
+    })
+}
+
+#[wasm_bindgen]
+pub fn pack(files: Vec<Ts<TemplateFile>>) -> Result<Vec<u8>, JsError> {
+    Ok(write::pack(&files.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>()?))
+}
+
+/// The most that is read of an archive.
+#[wasm_bindgen(js_name = maxInputBytes)]
+pub fn max_input_bytes() -> u32 {
+    limits::INPUT_BYTES as u32
+}

@@ -1,0 +1,142 @@
+import * as wasm from "../../pkg/core.js";
+import type { Contents, Diagnostic } from "../../pkg/core.js";
+import { DiagnosticError, failure } from "./diagnostics.js";
+import { digest } from "./digest.js";
+
+/** Which part of a source is the template. Patterns are written as in `.gitignore`, from the template's root. */
+export interface ContentsOptions {
+  /**
+   * The template's folder within the source. An archive's wrapping folder may be left off.
+   * @default - the root, or an archive's single wrapping folder
+   */
+  readonly subdirectory?: string;
+  /**
+   * Hidden paths to upload from a directory or a file map.
+   * @default - only `.terraform.lock.hcl`
+   */
+  readonly include?: readonly string[];
+  /**
+   * Paths to leave out. This wins over `include`.
+   * @default - none
+   */
+  readonly exclude?: readonly string[];
+  /**
+   * Files to make executable or, with `!`, not executable.
+   * @default - as in the source
+   */
+  readonly executable?: readonly string[];
+  /**
+   * The size that the uploaded tar must stay under, at most 4 MiB.
+   * @default 1048576
+   */
+  readonly maxArchiveBytes?: number;
+}
+
+/** `special` is a device, pipe or socket. */
+export type EntryKind = "file" | "directory" | "link" | "special";
+
+/**
+ * A project's files. Paths start at the project, use `/`, and are empty for the project itself.
+ * A method that fails throws an error with a `code` as in Node, such as `ENOENT` or `ELOOP`.
+ */
+export interface DirectoryReader {
+  /** The template's folder, free of links. */
+  readonly root: string;
+  /** A folder's entries in any order. It may stop after `limit` of them. */
+  list(folder: string, limit: number): { name: string; kind: EntryKind }[];
+  /** Where a path leads once its links are followed, or undefined if that is outside the project. */
+  resolve(path: string): string | undefined;
+  stat(path: string): { kind: EntryKind; size: number; executable: boolean };
+  read(path: string): Uint8Array;
+}
+
+/** The core throws a refusal as a bare diagnostic. Anything else is a fault, and passes. */
+function refusing<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof Error ? error : new DiagnosticError([error as Diagnostic]);
+  }
+}
+
+/** Callers may pass a larger object, whose other properties the core must not walk. */
+function only({
+  subdirectory,
+  include,
+  exclude,
+  executable,
+  maxArchiveBytes,
+}: ContentsOptions): ContentsOptions {
+  return { subdirectory, include, exclude, executable, maxArchiveBytes };
+}
+
+/** Unlike `instanceof`, this holds across realms, such as Jest's. */
+function isBytes(value: unknown): value is Uint8Array {
+  return Object.prototype.toString.call(value) === "[object Uint8Array]";
+}
+
+function requireBytes(bytes: Uint8Array): Uint8Array {
+  if (isBytes(bytes)) return bytes;
+  throw failure("invalid-source", "An archive must be given as a Uint8Array");
+}
+
+/**
+ * Reads a tar, a gzipped tar or a zip, told apart by their bytes.
+ *
+ * Like every reader here, it throws a {@link DiagnosticError} only when nothing can be read.
+ * Other problems are in the result's `diagnostics`.
+ */
+export function readArchive(bytes: Uint8Array, options: ContentsOptions = {}): Contents {
+  return refusing(() => wasm.readArchive(requireBytes(bytes), only(options), digest.sha256));
+}
+
+/** Reads an archive from base64 text, which may be wrapped in lines. */
+export function readArchiveBase64(text: string, options: ContentsOptions = {}): Contents {
+  if (typeof text !== "string") throw failure("invalid-source", "A base64 archive must be given as a string");
+  return refusing(() => wasm.readArchiveBase64(text, only(options), digest.sha256));
+}
+
+/** Reads files given by path. Strings are stored as UTF-8. */
+export function readFiles(
+  files: Readonly<Record<string, string | Uint8Array>>,
+  options: ContentsOptions = {},
+): Contents {
+  const encoder = new TextEncoder();
+  const bytes = Object.entries(files).map(([path, content]) => {
+    if (typeof content === "string") return encoder.encode(content);
+    if (isBytes(content)) return content;
+    throw failure(
+      "invalid-source",
+      `The contents of ${JSON.stringify(path)} must be a string or a Uint8Array`,
+    );
+  });
+  return refusing(() => wasm.readFiles(Object.keys(files), bytes, only(options), digest.sha256));
+}
+
+/** Reads a directory. Folders that are left out are never listed, and their files never read. */
+export function readDirectory(reader: DirectoryReader, options: ContentsOptions = {}): Contents {
+  return refusing(() => wasm.readDirectory(reader, reader.root, only(options), digest.sha256));
+}
+
+/**
+ * Reads a tar downloaded from Coder as its provisioner unpacks it: links are skipped, nothing else
+ * is left out or unwrapped, and no file is read as values.
+ */
+export function readStoredArchive(bytes: Uint8Array): Contents {
+  return refusing(() => wasm.readStoredArchive(requireBytes(bytes), digest.sha256));
+}
+
+/** The tar that is uploaded. Contents with the same hash give the same bytes. */
+export function pack(contents: Contents): Uint8Array {
+  return wasm.pack(contents.files);
+}
+
+/** A tar that also holds the tfvars files, so that {@link readArchive} gives the same files and values. */
+export function packWithValues(contents: Contents): Uint8Array {
+  return wasm.pack([...contents.files, ...contents.valueFiles]);
+}
+
+/** The size of the largest archive that is read. One byte more is enough to have it refused. */
+export function maxInputBytes(): number {
+  return wasm.maxInputBytes();
+}
