@@ -16,6 +16,7 @@ const bundles: Record<string, BuildOptions & { entryPoints: [string] }> = {
     target: "es2022",
     entryPoints: ["ts/core/browser.ts"],
     outfile: "dist/core/browser.js",
+    loader: { ".wasm": "binary" },
   },
 };
 

@@ -193,3 +193,8 @@ pub fn pack(files: Vec<Ts<TemplateFile>>) -> Result<Vec<u8>, JsError> {
 pub fn max_input_bytes() -> u32 {
     limits::INPUT_BYTES as u32
 }
+
+#[wasm_bindgen(js_name = defaultMaxArchiveBytes)]
+pub fn default_max_archive_bytes() -> u32 {
+    limits::DEFAULT_ARCHIVE_BYTES as u32
+}

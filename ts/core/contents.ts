@@ -140,3 +140,8 @@ export function packWithValues(contents: Contents): Uint8Array {
 export function maxInputBytes(): number {
   return wasm.maxInputBytes();
 }
+
+/** The size that the uploaded tar must stay under when `maxArchiveBytes` is not given. */
+export function defaultMaxArchiveBytes(): number {
+  return wasm.defaultMaxArchiveBytes();
+}
