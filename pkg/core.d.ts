@@ -1,0 +1,276 @@
+/* tslint:disable */
+/* eslint-disable */
+/**
+ * A `coder_parameter` data source: an input that developers are asked for.
+ */
+export interface Parameter {
+    /**
+     * The `name` argument, or else the block's label.
+     */
+    name: Argument;
+    displayName?: Argument;
+    description?: Argument;
+    type?: Argument;
+    default?: Argument;
+    mutable?: Argument;
+    options: ParameterOption[];
+    location: Location;
+}
+
+/**
+ * A `module` block.
+ */
+export interface ModuleCall {
+    name: string;
+    source?: string;
+    version?: string;
+    location: Location;
+}
+
+/**
+ * A `variable` block of the root module.
+ */
+export interface Variable {
+    name: string;
+    /**
+     * The type constraint as written.
+     */
+    type?: string;
+    description?: string;
+    /**
+     * The default as `-var` text. Absent when there is none, or it cannot be worked out.
+     */
+    default?: string;
+    /**
+     * As Coder sees it: there is no default, or the default is null.
+     */
+    required: boolean;
+    sensitive: boolean;
+    location: Location;
+}
+
+/**
+ * A file or folder that was left out.
+ */
+export interface Excluded {
+    path: string;
+    reason: string;
+}
+
+/**
+ * A place in a template's contents. Lines and columns count from 1, columns in characters.
+ */
+export interface Location {
+    file: string;
+    line?: number;
+    column?: number;
+}
+
+/**
+ * A problem and its fix. It names files and variables, never their contents or values.
+ */
+export interface Diagnostic {
+    severity: Severity;
+    /**
+     * Stable and in kebab-case, for programs to match on.
+     */
+    code: string;
+    summary: string;
+    /**
+     * The cause and the way out. May be empty.
+     */
+    detail: string;
+    location?: Location;
+    /**
+     * The prop at fault, as a dotted camelCase path such as `versions.0.tfVars`.
+     */
+    attribute?: string;
+}
+
+/**
+ * A provider that `required_providers` or a `provider` block names.
+ */
+export interface Provider {
+    name: string;
+    source?: string;
+    version?: string;
+    location: Location;
+}
+
+/**
+ * A variable's value from a tfvars file.
+ */
+export interface FileValue {
+    name: string;
+    /**
+     * The text that, given as `-var`, yields the value that the file does.
+     */
+    value: string;
+    location: Location;
+}
+
+/**
+ * An `option` block of a parameter. A `dynamic "option"` block counts as one, with source text.
+ */
+export interface ParameterOption {
+    name?: Argument;
+    value?: Argument;
+}
+
+/**
+ * An argument of a block, for display.
+ */
+export interface Argument {
+    /**
+     * A constant's value, or else the expression's source text.
+     */
+    text: string;
+    /**
+     * Whether `text` is the value.
+     */
+    literal: boolean;
+}
+
+/**
+ * One tag of a `coder_workspace_tags` block.
+ */
+export interface WorkspaceTag {
+    name: string;
+    /**
+     * Absent unless the value is a literal.
+     */
+    value?: string;
+}
+
+/**
+ * The root module, as far as it could be read.
+ */
+export interface Module {
+    /**
+     * Sorted by name.
+     */
+    variables: Variable[];
+    workspaceTags: WorkspaceTag[];
+    /**
+     * In the order of their files and lines.
+     */
+    parameters: Parameter[];
+    /**
+     * Sorted by name.
+     */
+    providers: Provider[];
+    /**
+     * In the order of their files and lines.
+     */
+    moduleCalls: ModuleCall[];
+    /**
+     * False when a root file could not be parsed, so that more may be declared than is listed.
+     */
+    complete: boolean;
+}
+
+export interface Contents {
+    format: Format;
+    contentHash: string;
+    /**
+     * What is uploaded, sorted by the path's UTF-8 bytes.
+     */
+    files: TemplateFile[];
+    /**
+     * The root tfvars files, in the order Terraform reads them. They are not uploaded.
+     */
+    valueFiles: TemplateFile[];
+    excluded: Excluded[];
+    /**
+     * The size of the tar that is uploaded.
+     */
+    packedBytes: number;
+    module: Module;
+    /**
+     * What `value_files` set: the winning value of each name, sorted by name.
+     */
+    values: FileValue[];
+    /**
+     * Problems in contents that could be read. Contents with an error must not be published.
+     */
+    diagnostics: Diagnostic[];
+}
+
+export interface TemplateFile {
+    /**
+     * Relative, in NFC, with `/` between folders.
+     */
+    path: string;
+    bytes: Uint8Array;
+    executable: boolean;
+    /**
+     * Of `bytes`, in lower-case hex.
+     */
+    sha256: string;
+}
+
+export type Format = "directory" | "files" | "tar" | "tar.gz" | "zip";
+
+export type Severity = "error" | "warning";
+
+
+/**
+ * The most that is read of an archive.
+ */
+export function maxInputBytes(): number;
+
+export function pack(files: TemplateFile[]): Uint8Array;
+
+export function readArchive(bytes: Uint8Array, options: any, sha256?: Function | null): Contents;
+
+export function readArchiveBase64(text: string, options: any, sha256?: Function | null): Contents;
+
+export function readDirectory(reader: any, root: string, options: any, sha256?: Function | null): Contents;
+
+export function readFiles(paths: string[], files: Uint8Array[], options: any, sha256?: Function | null): Contents;
+
+export function readStoredArchive(bytes: Uint8Array, sha256?: Function | null): Contents;
+
+export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
+
+export interface InitOutput {
+    readonly memory: WebAssembly.Memory;
+    readonly maxInputBytes: () => number;
+    readonly pack: (a: number, b: number) => [number, number, number, number];
+    readonly readArchive: (a: any, b: any, c: number) => [number, number, number];
+    readonly readArchiveBase64: (a: any, b: any, c: number) => [number, number, number];
+    readonly readDirectory: (a: any, b: number, c: number, d: any, e: number) => [number, number, number];
+    readonly readFiles: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number];
+    readonly readStoredArchive: (a: any, b: number) => [number, number, number];
+    readonly __wbindgen_malloc: (a: number, b: number) => number;
+    readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
+    readonly __wbindgen_free: (a: number, b: number, c: number) => void;
+    readonly __wbindgen_exn_store: (a: number) => void;
+    readonly __externref_table_alloc: () => number;
+    readonly __wbindgen_externrefs: WebAssembly.Table;
+    readonly __externref_drop_slice: (a: number, b: number) => void;
+    readonly __externref_table_dealloc: (a: number) => void;
+    readonly __wbindgen_start: () => void;
+}
+
+export type SyncInitInput = BufferSource | WebAssembly.Module;
+
+/**
+ * Instantiates the given `module`, which can either be bytes or
+ * a precompiled `WebAssembly.Module`.
+ *
+ * @param {{ module: SyncInitInput }} module - Passing `SyncInitInput` directly is deprecated.
+ *
+ * @returns {InitOutput}
+ */
+export function initSync(module: { module: SyncInitInput } | SyncInitInput): InitOutput;
+
+/**
+ * If `module_or_path` is {RequestInfo} or {URL}, makes a request and
+ * for everything else, calls `WebAssembly.instantiate` directly.
+ *
+ * @param {{ module_or_path: InitInput | Promise<InitInput> }} module_or_path - Passing `InitInput` directly is deprecated.
+ *
+ * @returns {Promise<InitOutput>}
+ */
+export default function __wbg_init (module_or_path: { module_or_path: InitInput | Promise<InitInput> } | InitInput | Promise<InitInput>): Promise<InitOutput>;
