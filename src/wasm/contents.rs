@@ -198,3 +198,8 @@ pub fn max_input_bytes() -> u32 {
 pub fn default_max_archive_bytes() -> u32 {
     limits::DEFAULT_ARCHIVE_BYTES as u32
 }
+
+#[wasm_bindgen(js_name = formatBytes)]
+pub fn format_bytes(bytes: f64) -> String {
+    limits::format_bytes(bytes as u64)
+}

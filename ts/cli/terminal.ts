@@ -1,0 +1,100 @@
+// Everything that the command line prints. Results go to stdout; progress and problems go to stderr.
+import { type Diagnostic, formatDiagnostic, isError } from "../core/index.js";
+
+/** What can move the cursor, start an escape sequence, or reorder the text around it. */
+const CONTROLS = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+const SHORT_ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r" };
+
+function hex(character: string, digits: number): string {
+  return character.charCodeAt(0).toString(16).padStart(digits, "0");
+}
+
+function spell(control: string): string {
+  return SHORT_ESCAPES[control] ?? (control <= "\xff" ? `\\x${hex(control, 2)}` : `\\u${hex(control, 4)}`);
+}
+
+/** Text from a template or a server as one safe line, with its control characters spelled out. */
+export function visible(text: string): string {
+  return text.replace(CONTROLS, spell);
+}
+
+/** Like {@link visible}, but line feeds and tabs stay. */
+export function visibleLines(text: string): string {
+  return text.replace(CONTROLS, (control) => ("\n\t".includes(control) ? control : spell(control)));
+}
+
+const STYLES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  cyan: [36, 39],
+};
+
+export type Style = keyof typeof STYLES;
+
+function hasColor(stream: NodeJS.WriteStream): boolean {
+  const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
+  if (FORCE_COLOR) return FORCE_COLOR !== "0" && FORCE_COLOR !== "false";
+  return stream.isTTY && !NO_COLOR && TERM !== "dumb";
+}
+
+/** Styles text that is already safe, if the stream is a terminal. `NO_COLOR` and `FORCE_COLOR` overrule. */
+export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
+  const [on, off] = STYLES[style];
+  return text && hasColor(stream) ? `\x1b[${on}m${text}\x1b[${off}m` : text;
+}
+
+/** Prints lines that are already safe. */
+export function print(lines: readonly string[]): void {
+  process.stdout.write(lines.map((line) => `${line}\n`).join(""));
+}
+
+/** Prints progress or a remark to stderr. */
+export function printNote(text: string): void {
+  process.stderr.write(`${visibleLines(text)}\n`);
+}
+
+/** Prints JSON that parses to `value`, with the control characters that JSON allows escaped too. */
+export function printJson(value: unknown): void {
+  const json = JSON.stringify(value, null, 2);
+  print([json.replace(CONTROLS, (control) => (control === "\n" ? control : `\\u${hex(control, 4)}`))]);
+}
+
+export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
+  for (const diagnostic of diagnostics) {
+    const text = visibleLines(formatDiagnostic(diagnostic));
+    const style = isError(diagnostic) ? "red" : "yellow";
+    process.stderr.write(`${text.replace(/^\w+:/, (label) => paint(style, label, process.stderr))}\n`);
+  }
+}
+
+/** A cell wider than this pushes its own row out instead of widening every row. */
+const COLUMN_WIDTH = 48;
+
+/** Lines of aligned columns. Cells are made safe here. */
+export function table(
+  rows: readonly (readonly string[])[],
+  columns: readonly { right?: boolean; style?: Style }[] = [],
+): string[] {
+  const cells = rows.map((row) => row.map(visible));
+  const widths: number[] = [];
+  for (const row of cells) {
+    row.forEach(
+      ({ length }, at) => (widths[at] = Math.max(widths[at] ?? 0, length > COLUMN_WIDTH ? 0 : length)),
+    );
+  }
+  const format = (cell: string, at: number) => {
+    const { right, style } = columns[at] ?? {};
+    const padding = " ".repeat(Math.max(0, (widths[at] ?? 0) - cell.length));
+    const text = style ? paint(style, cell) : cell;
+    return right ? padding + text : text + padding;
+  };
+  return cells.map((row) => row.map(format).join("  ").trimEnd());
+}
+
+/** A count with its noun, such as `1 file` or `3 files`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
