@@ -1,10 +1,28 @@
 //! What a template's Terraform files declare, and what its tfvars files set.
 
+mod declarations;
+mod evaluate;
+mod references;
+mod report;
+mod secrets;
+mod source;
+mod syntax;
+mod tfvars;
+mod value;
+mod variables;
+
+use std::collections::{BTreeMap, VecDeque};
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::contents::{Excluded, TemplateFile};
 use crate::diagnostic::{Diagnostic, Location};
+use references::Upload;
+use report::Report;
+pub use secrets::{MASK, Secrets};
+use source::{Allowance, configuration_stem, folder, is_override};
+pub use variables::{EffectiveVariable, Inputs, ValueOrigin, encode_json, nearest_name, same_value};
 
 /// A `variable` block of the root module.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -111,6 +129,13 @@ pub struct Module {
     pub complete: bool,
 }
 
+impl Module {
+    pub fn variable(&self, name: &str) -> Option<&Variable> {
+        let index = self.variables.binary_search_by(|variable| variable.name.as_str().cmp(name)).ok()?;
+        Some(&self.variables[index])
+    }
+}
+
 /// A variable's value from a tfvars file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct FileValue {
@@ -129,21 +154,46 @@ pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Reads the root module and the tfvars files. So far it reads no file, and says so through `complete`.
-pub fn analyze(_files: &[TemplateFile], _value_files: &[TemplateFile], _excluded: &[Excluded]) -> Analysis {
-    Analysis::default()
+/// Reads the root module, the local modules that it reaches, and the tfvars files, which come in
+/// Terraform's order. Unset and undeclared variables are the plan's to report, since it knows all
+/// the values that are given.
+pub fn analyze(files: &[TemplateFile], value_files: &[TemplateFile], excluded: &[Excluded]) -> Analysis {
+    let mut unvisited: BTreeMap<&str, Vec<&TemplateFile>> = BTreeMap::new();
+    for overrides in [false, true] {
+        let configurations = files.iter().filter(|file| configuration_stem(&file.path).is_some());
+        for file in configurations.filter(|file| is_override(&file.path) == overrides) {
+            unvisited.entry(folder(&file.path)).or_default().push(file);
+        }
+    }
+
+    let upload = Upload::new(files, value_files, excluded);
+    let mut report = Report::default();
+    let mut allowance = Allowance::new();
+    let mut module = Module::default();
+    let mut queue = VecDeque::from([String::new()]);
+    while let Some(folder) = queue.pop_front() {
+        let Some(members) = unvisited.remove(folder.as_str()) else { continue };
+        let mut configurations = Vec::new();
+        for file in &members {
+            match allowance.open(file) {
+                Ok(source) => configurations.push(source.configuration()),
+                Err(problem) => report.add(*problem),
+            }
+        }
+        configurations.iter().filter_map(|file| file.problem()).for_each(|problem| report.add(problem));
+        if folder.is_empty() {
+            module = declarations::root_module(&configurations, &mut report);
+            module.complete &= configurations.len() == members.len();
+        }
+        queue.extend(upload.check_module(&folder, &configurations, &mut report));
+    }
+
+    let values = tfvars::read_values(value_files, &module, &mut report);
+    tfvars::check_uploaded(files, &mut report);
+    Analysis { module, values, diagnostics: report.finish() }
 }
 
-/// Whether two `-var` texts give `variable` the same value.
-pub fn same_value(_variable: &Variable, a: &str, b: &str) -> bool {
-    a == b
-}
-
-/// The declared variable that `name` is most likely a misspelling of.
-pub fn nearest_name<'a>(name: &str, module: &'a Module) -> Option<&'a str> {
-    module
-        .variables
-        .iter()
-        .map(|variable| variable.name.as_str())
-        .find(|other| other.eq_ignore_ascii_case(name))
+/// A location as `file:line`, for messages.
+fn place(location: &Location) -> String {
+    format!("{}:{}", location.file, location.line.unwrap_or(1))
 }

@@ -1,0 +1,187 @@
+//! What the files of one module declare, with override files applied.
+
+use std::collections::BTreeMap;
+
+use super::evaluate::{constant_text, evaluate};
+use super::report::Report;
+use super::secrets::{is_sensitive, suspected_secrets};
+use super::source::{Configuration, Source, is_override};
+use super::syntax::{Block, Body, Expression, Kind};
+use super::value::Value;
+use super::variables::Reading;
+use super::{Argument, Module, ModuleCall, Parameter, ParameterOption, Provider, Variable, WorkspaceTag};
+use crate::diagnostic::{Diagnostic, Location};
+
+/// The blocks that share a type and labels: the original, then those that override it.
+pub struct Declaration<'a> {
+    pub name: &'a str,
+    blocks: Vec<(&'a Source<'a>, &'a Block)>,
+}
+
+impl<'a> Declaration<'a> {
+    pub fn argument(&self, name: &str) -> Option<(&'a Source<'a>, &'a Expression)> {
+        self.blocks.iter().rev().find_map(|&(source, block)| Some((source, block.body.attribute(name)?)))
+    }
+
+    pub fn constant(&self, name: &str) -> Option<String> {
+        constant_text(self.argument(name)?.1)
+    }
+
+    fn shown(&self, name: &str) -> Option<Argument> {
+        self.argument(name).map(|(source, expression)| show(source, expression))
+    }
+
+    fn location(&self) -> Location {
+        self.blocks[0].0.locate(self.blocks[0].1.offset)
+    }
+}
+
+/// Finds the blocks of a `kind` whose labels are `prefix` and a name. `files` has override files last.
+pub fn declarations<'a>(files: &'a [Configuration], kind: &'a str, prefix: &[&str]) -> Vec<Declaration<'a>> {
+    let mut found: Vec<Declaration> = Vec::new();
+    let mut indexes = BTreeMap::new();
+    for file in files {
+        for block in file.body.blocks_of(kind) {
+            let Some((name, _)) = block.labels.split_last().filter(|(_, before)| *before == prefix) else {
+                continue;
+            };
+            let index = *indexes.entry(name.as_str()).or_insert(found.len());
+            if index == found.len() {
+                found.push(Declaration { name, blocks: Vec::new() });
+            }
+            found[index].blocks.push((&file.source, block));
+        }
+    }
+    found
+}
+
+pub fn root_module(files: &[Configuration], report: &mut Report) -> Module {
+    let suspects: std::collections::BTreeSet<_> = files.iter().flat_map(suspected_secrets).collect();
+    let mut variables = BTreeMap::new();
+    for declaration in declarations(files, "variable", &[]) {
+        let mut variable = variable(&declaration, report);
+        variable.sensitive |= suspects.contains(declaration.name);
+        variables.insert(declaration.name, variable);
+    }
+    let call = |declaration: &Declaration| ModuleCall {
+        name: declaration.name.to_owned(),
+        source: declaration.constant("source"),
+        version: declaration.constant("version"),
+        location: declaration.location(),
+    };
+    Module {
+        variables: variables.into_values().collect(),
+        workspace_tags: declarations(files, "data", &["coder_workspace_tags"])
+            .iter()
+            .flat_map(tags)
+            .collect(),
+        parameters: declarations(files, "data", &["coder_parameter"]).iter().map(parameter).collect(),
+        providers: providers(files),
+        module_calls: declarations(files, "module", &[]).iter().map(call).collect(),
+        complete: files.iter().all(|file| file.error.is_none()),
+    }
+}
+
+fn variable(declaration: &Declaration, report: &mut Report) -> Variable {
+    let name = declaration.name;
+    let location = declaration.location();
+    if let Some((source, again)) = declaration.blocks.get(1).filter(|(source, _)| !is_override(source.path)) {
+        report.add(
+            Diagnostic::error("duplicate-variable", format!("variable \"{name}\" is declared twice"))
+                .detail(format!("It is also declared at {}. Remove one of the two.", super::place(&location)))
+                .at(source.locate(again.offset)),
+        );
+    }
+    let type_constraint = declaration.argument("type").map(|(source, expression)| match &expression.kind {
+        Kind::Text(text) => text.trim().to_owned(),
+        _ => source.text(&expression.span),
+    });
+    // Terraform merges an override into the original block, but Coder keeps only the last block,
+    // and it is Coder that supplies the default (terraform-config-inspect, `LoadModuleFromFile`).
+    let default =
+        declaration.blocks.last().and_then(|(_, block)| block.body.attribute("default")).map(evaluate);
+    let reading = Reading::of(type_constraint.as_deref());
+    Variable {
+        name: name.to_owned(),
+        description: declaration.constant("description"),
+        required: matches!(default, None | Some(Ok(Value::Null))),
+        default: default
+            .and_then(Result::ok)
+            .filter(|value| *value != Value::Null)
+            .map(|value| reading.write(&value)),
+        sensitive: declaration.argument("sensitive").is_some_and(|(_, flag)| is_sensitive(flag)),
+        type_constraint,
+        location,
+    }
+}
+
+fn show(source: &Source, expression: &Expression) -> Argument {
+    match evaluate(expression) {
+        Ok(value) => Argument { text: value.plain(), literal: true },
+        Err(_) => Argument { text: source.text(&expression.span), literal: false },
+    }
+}
+
+fn parameter(declaration: &Declaration) -> Parameter {
+    // An override that has options replaces all of the original's.
+    let mut option_lists =
+        declaration.blocks.iter().rev().map(|(source, block)| options(source, &block.body));
+    Parameter {
+        name: declaration
+            .shown("name")
+            .unwrap_or(Argument { text: declaration.name.to_owned(), literal: true }),
+        display_name: declaration.shown("display_name"),
+        description: declaration.shown("description"),
+        value_type: declaration.shown("type"),
+        default: declaration.shown("default"),
+        mutable: declaration.shown("mutable"),
+        options: option_lists.find(|options| !options.is_empty()).unwrap_or_default(),
+        location: declaration.location(),
+    }
+}
+
+fn options(source: &Source, parameter: &Body) -> Vec<ParameterOption> {
+    let bodies = parameter.blocks.iter().filter_map(|block| match block.kind.as_str() {
+        "option" => Some(&block.body),
+        "dynamic" if block.labels == ["option"] => Some(&block.body.blocks_of("content").next()?.body),
+        _ => None,
+    });
+    let shown = |body: &Body, name| body.attribute(name).map(|expression| show(source, expression));
+    bodies.map(|body| ParameterOption { name: shown(body, "name"), value: shown(body, "value") }).collect()
+}
+
+fn tags(declaration: &Declaration) -> Vec<WorkspaceTag> {
+    let Some((_, Expression { kind: Kind::Object(pairs), .. })) = declaration.argument("tags") else {
+        return Vec::new();
+    };
+    let tag =
+        |(key, value): &(_, _)| Some(WorkspaceTag { name: constant_text(key)?, value: constant_text(value) });
+    pairs.iter().filter_map(tag).collect()
+}
+
+fn providers(files: &[Configuration]) -> Vec<Provider> {
+    let mut providers = BTreeMap::new();
+    for declaration in declarations(files, "provider", &[]) {
+        let (name, location) = (declaration.name, declaration.location());
+        let version = declaration.constant("version");
+        providers.insert(name, Provider { name: name.to_owned(), source: None, version, location });
+    }
+    for file in files {
+        let lists =
+            file.body.blocks_of("terraform").flat_map(|block| block.body.blocks_of("required_providers"));
+        for requirement in lists.flat_map(|list| &list.body.attributes) {
+            let (source, version) = match &requirement.value.kind {
+                Kind::Object(pairs) => (entry(pairs, "source"), entry(pairs, "version")),
+                _ => (None, constant_text(&requirement.value)),
+            };
+            let (name, location) = (requirement.name.as_str(), file.source.locate(requirement.offset));
+            providers.insert(name, Provider { name: name.to_owned(), source, version, location });
+        }
+    }
+    providers.into_values().collect()
+}
+
+fn entry(pairs: &[(Expression, Expression)], name: &str) -> Option<String> {
+    let (_, value) = pairs.iter().rfind(|(key, _)| matches!(&key.kind, Kind::Text(key) if key == name))?;
+    constant_text(value)
+}
