@@ -4,5 +4,6 @@ pub mod archive;
 pub mod contents;
 pub mod diagnostic;
 pub mod limits;
+pub mod plan;
 pub mod terraform;
 mod wasm;

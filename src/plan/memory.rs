@@ -1,0 +1,150 @@
+//! What a resource remembers between runs. Users store this, so every format written here must
+//! stay readable.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::desired::Strings;
+use super::observed::{Asking, Observed};
+use crate::diagnostic::Diagnostic;
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct Remembered {
+    /// The entries as the last finished apply left them, in order.
+    pub entries: Vec<Head>,
+    /// What [`remember`] last returned, or empty.
+    pub memory: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct Head {
+    /// Absent for an entry that was never built.
+    pub id: Option<String>,
+    pub active: bool,
+    #[tsify(type = "Record<string, string>")]
+    pub manifest: Strings,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    format: u32,
+    pub salt: String,
+    /// Ordered by when each was last declared, oldest first.
+    pub records: Vec<Record>,
+    /// The roles last granted to users, because Coder does not report those of suspended ones.
+    pub grants: Strings,
+    /// The last apply stopped early.
+    pub unfinished: bool,
+}
+
+/// A version whose identity is known.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// Empty while it is unknown whether Coder made the version.
+    pub id: String,
+    pub content_hash: String,
+    /// Variable name to a digest of its given value.
+    pub values: Strings,
+    pub tags: Strings,
+    /// Trigger name to a digest of its value.
+    pub triggers: Strings,
+    /// For each variable whose value Coder hides, a token that stands for that value.
+    pub origins: Strings,
+    /// This resource built it, as opposed to finding it.
+    pub published: bool,
+    /// The entry gave a message, so dropping the message clears it.
+    pub has_message: bool,
+    /// Set from the request to build until an apply finishes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<Attempt>,
+}
+
+/// What it takes to find a version whose id never came back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub name: String,
+    pub file_id: String,
+}
+
+impl Memory {
+    /// Reads stored memory. `salt` is taken up only if there is none yet.
+    pub fn open(text: &str, salt: &str) -> Result<Self, Diagnostic> {
+        if text.is_empty() {
+            return Ok(Self { format: FORMAT, salt: salt.to_owned(), ..Self::default() });
+        }
+        serde_json::from_str::<Self>(text).ok().filter(|memory| memory.format == FORMAT).ok_or_else(|| {
+            Diagnostic::error("state-format", "the stored state is damaged, or from a newer cdktf-coder")
+                .detail("Upgrade cdktf-coder, or remove the template from the state and import it again.")
+        })
+    }
+
+    /// Looks up the versions whose creation got no reply, and forgets those that were never made.
+    pub fn find_attempts(&mut self, observed: &Observed) -> Asking<()> {
+        for record in self.records.iter_mut().filter(|record| record.id.is_empty()) {
+            let Some(attempt) = &record.attempt else { continue };
+            let version = observed.version_named(&attempt.name)?;
+            if let Some(version) = version.filter(|version| version.file_id == attempt.file_id) {
+                record.id.clone_from(&version.id);
+            }
+        }
+        self.records.retain(|record| !record.id.is_empty());
+        Ok(())
+    }
+
+    pub fn record(&self, id: &str) -> Option<&Record> {
+        self.records.iter().find(|record| record.id == id)
+    }
+}
+
+/// What a plan would remember once its steps are done.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Draft {
+    pub memory: Memory,
+    /// One for each entry.
+    pub records: Vec<Record>,
+    pub grants: Strings,
+}
+
+/// How far an apply got.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct Progress {
+    /// The builds that were requested, whether or not a reply came.
+    pub builds: Vec<RequestedBuild>,
+    pub finished: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct RequestedBuild {
+    pub entry: usize,
+    pub name: String,
+    pub file_id: String,
+    #[serde(default)]
+    pub id: Option<String>,
+}
+
+/// The memory to store after carrying out some or all of the plan that `draft` came from.
+pub fn remember(draft: &str, progress: &Progress) -> serde_json::Result<String> {
+    let Draft { mut memory, records, grants } = serde_json::from_str(draft)?;
+    for (entry, mut record) in records.into_iter().enumerate() {
+        if let Some(build) = progress.builds.iter().find(|build| build.entry == entry) {
+            record.id = build.id.clone().unwrap_or_default();
+            record.attempt = Some(Attempt { name: build.name.clone(), file_id: build.file_id.clone() });
+        } else if record.id.is_empty() || (!progress.finished && memory.record(&record.id).is_some()) {
+            continue;
+        }
+        memory.records.retain(|old| old.id != record.id);
+        memory.records.push(record);
+    }
+    memory.unfinished = !progress.finished;
+    if progress.finished {
+        memory.grants = grants;
+        memory.records.iter_mut().for_each(|record| record.attempt = None);
+    }
+    serde_json::to_string(&memory)
+}

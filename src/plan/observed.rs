@@ -1,0 +1,177 @@
+//! What has been seen on the server, and how a plan asks to see more.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::desired::{Strings, Summary};
+use super::settings::Settings;
+
+/// Something that the caller must fetch into [`Observed`] before it asks again. A plan with no
+/// changes needs next to nothing, which keeps it cheap.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Need {
+    /// Every version of the template.
+    History,
+    /// The variables of the version with this id.
+    Variables { id: String },
+    /// The contents of the file with this id.
+    Contents { id: String },
+    /// The template's ACL, and whom the desired one names.
+    Access,
+}
+
+pub type Asking<T> = Result<T, Need>;
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Observed {
+    /// The server's version, such as `v2.26.0`.
+    pub release: String,
+    /// The licence features that are enabled.
+    pub features: Vec<String>,
+    /// Where the template is asked to be.
+    pub organization: ObservedOrganization,
+    #[serde(default)]
+    pub template: Option<ObservedTemplate>,
+    /// Another template has the desired name.
+    pub name_taken: bool,
+    /// Oldest first when `has_history` is set; otherwise any few.
+    pub versions: Vec<ObservedVersion>,
+    pub has_history: bool,
+    /// By version id.
+    #[tsify(type = "Record<string, StoredVariable[]>")]
+    pub variables: BTreeMap<String, Vec<StoredVariable>>,
+    /// By file id. Null for a file that cannot be read.
+    #[tsify(type = "Record<string, Summary | null>")]
+    pub contents: BTreeMap<String, Option<Summary>>,
+    #[serde(default)]
+    pub access: Option<Access>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct ObservedOrganization {
+    pub id: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ObservedTemplate {
+    pub organization_id: String,
+    pub active_version_id: String,
+    /// Only the settings that this server has.
+    #[tsify(type = "object")]
+    pub settings: Settings,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ObservedVersion {
+    pub id: String,
+    pub name: String,
+    pub message: String,
+    pub archived: bool,
+    /// The job's status.
+    pub status: String,
+    pub file_id: String,
+    /// The job's tags, after Coder's overlay.
+    #[tsify(type = "Record<string, string>")]
+    pub tags: Strings,
+}
+
+impl ObservedVersion {
+    pub fn is_built(&self) -> bool {
+        self.status == "succeeded"
+    }
+
+    pub fn is_building(&self) -> bool {
+        matches!(self.status.as_str(), "pending" | "running")
+    }
+
+    pub fn is_spoiled(&self) -> bool {
+        matches!(self.status.as_str(), "failed" | "canceled")
+    }
+}
+
+/// A variable as Coder keeps it. A sensitive one's value and default are placeholders.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct StoredVariable {
+    pub name: String,
+    pub value: String,
+    pub default_value: String,
+    pub sensitive: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct Access {
+    pub users: AccessList,
+    pub groups: AccessList,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+pub struct AccessList {
+    /// Id to role, as Coder reports them.
+    #[tsify(type = "Record<string, string>")]
+    pub roles: Strings,
+    /// For each desired grant, in order, whom it names. Null if nobody.
+    #[tsify(type = "(Principal | null)[]")]
+    pub named: Vec<Option<Principal>>,
+}
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct Principal {
+    pub id: String,
+    /// A suspended user, whom Coder leaves out of its ACL replies.
+    pub hidden: bool,
+}
+
+impl Observed {
+    pub fn has_feature(&self, feature: &str) -> bool {
+        self.features.iter().any(|enabled| enabled == feature)
+    }
+
+    pub fn is_live(&self, id: &str) -> bool {
+        self.template.as_ref().is_some_and(|template| template.active_version_id == id)
+    }
+
+    pub fn history(&self) -> Asking<&[ObservedVersion]> {
+        if self.has_history || self.template.is_none() { Ok(&self.versions) } else { Err(Need::History) }
+    }
+
+    /// The version that passes `test`, asking for the history only if none at hand does.
+    fn find(&self, test: impl Fn(&ObservedVersion) -> bool) -> Asking<Option<&ObservedVersion>> {
+        match self.versions.iter().find(|version| test(version)) {
+            Some(version) => Ok(Some(version)),
+            None => self.history().map(|_| None),
+        }
+    }
+
+    pub fn version(&self, id: &str) -> Asking<Option<&ObservedVersion>> {
+        self.find(|version| version.id == id)
+    }
+
+    pub fn version_named(&self, name: &str) -> Asking<Option<&ObservedVersion>> {
+        self.find(|version| version.name == name)
+    }
+
+    pub fn live(&self) -> Asking<Option<&ObservedVersion>> {
+        self.find(|version| self.is_live(&version.id))
+    }
+
+    pub fn variables_of(&self, version: &ObservedVersion) -> Asking<&[StoredVariable]> {
+        if version.is_building() {
+            return Ok(&[]);
+        }
+        let variables = self.variables.get(&version.id);
+        variables.map(Vec::as_slice).ok_or_else(|| Need::Variables { id: version.id.clone() })
+    }
+
+    pub fn contents_of(&self, version: &ObservedVersion) -> Asking<Option<&Summary>> {
+        let contents = self.contents.get(&version.file_id);
+        contents.map(Option::as_ref).ok_or_else(|| Need::Contents { id: version.file_id.clone() })
+    }
+}

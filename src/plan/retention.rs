@@ -1,0 +1,24 @@
+//! Which old versions to archive.
+
+use super::observed::ObservedVersion;
+use super::step::{Action, Step};
+
+/// Archives all but the first `keep` of the candidates that built, and every one that failed.
+/// The candidates come newest first.
+pub fn archive<'a>(candidates: impl Iterator<Item = &'a ObservedVersion>, keep: usize) -> Vec<Step> {
+    let mut built = 0;
+    let mut steps = Vec::new();
+    for version in candidates.filter(|version| !version.archived) {
+        built += usize::from(version.is_built());
+        let why = if version.is_spoiled() {
+            "its build did not succeed".to_owned()
+        } else if version.is_built() && built > keep {
+            format!("the number of older versions to keep is {keep}")
+        } else {
+            continue;
+        };
+        let action = Action::Archive { id: version.id.clone(), name: version.name.clone() };
+        steps.push(action.because(format!("Archive version {}: {why}", version.name)));
+    }
+    steps
+}

@@ -1,0 +1,64 @@
+//! What a plan says to do.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::desired::Strings;
+use super::settings::Settings;
+use super::variables::SentVariable;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Step {
+    pub action: Action,
+    /// A sentence for people.
+    pub reason: String,
+}
+
+/// `entry` is an index into the plan's `versions`.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Action {
+    /// Upload the entry's contents, create a version and wait for its job.
+    Build {
+        entry: usize,
+        name: String,
+        message: String,
+        variables: Vec<SentVariable>,
+        #[tsify(type = "Record<string, string>")]
+        tags: Strings,
+    },
+    /// Wait for a job that an earlier run started.
+    Await { entry: usize },
+    /// Create the template with the entry's version as its active one.
+    Create {
+        entry: usize,
+        #[tsify(type = "object")]
+        settings: Settings,
+        /// Whether Everyone gets access.
+        open: bool,
+    },
+    Unarchive { entry: usize },
+    /// Set a version's name and message.
+    Label { entry: usize, name: String, message: String },
+    /// Change these settings and keep the others.
+    Configure {
+        #[tsify(type = "object")]
+        settings: Settings,
+    },
+    Activate { entry: usize },
+    /// Archive a version unless a workspace uses it.
+    Archive { id: String, name: String },
+    /// Merge these roles into the ACL. An empty role removes the entry.
+    Grant {
+        #[tsify(type = "Record<string, string>")]
+        users: Strings,
+        #[tsify(type = "Record<string, string>")]
+        groups: Strings,
+    },
+}
+
+impl Action {
+    pub fn because(self, reason: impl Into<String>) -> Step {
+        Step { action: self, reason: reason.into() }
+    }
+}

@@ -1,0 +1,121 @@
+//! Seeded random histories of edits, outside changes and failures.
+
+use std::collections::BTreeSet;
+
+use super::world::{Fault, World, codes, entry, strings};
+use crate::plan::desired::Entry;
+use crate::plan::step::Action;
+
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) as usize % limit
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    /// Drawn from few enough choices that identities and names come round again.
+    fn entry(&mut self) -> Entry {
+        let variables: &[&str] = self.pick(&[&["secret=0", "x=1"][..], &["secret=0", "x=2"], &["x=1"]]);
+        let mut entry = entry(self.pick(&["a", "b"]), variables);
+        match self.below(12) {
+            0 | 1 => entry = entry.given("x", self.pick(&["1", "given"])),
+            2 => entry = entry.given("secret", self.pick(&["s1", "s2"])),
+            3 => entry.triggers = strings(&[("t", self.pick(&["1", "2"]))]),
+            4 => entry.provisioner_tags = strings(&[("zone", "eu")]),
+            _ => {}
+        }
+        entry.name = (self.below(4) == 0).then(|| format!("n{}", self.below(12)));
+        entry.message = self.pick(&[None, None, Some("m1"), Some("m2")]).map(str::to_owned);
+        entry
+    }
+
+    fn edit(&mut self, entries: &mut Vec<Entry>) {
+        let at = self.below(entries.len());
+        match self.below(6) {
+            0 if entries.len() < 3 => entries.push(self.entry()),
+            1 if entries.len() > 1 => drop(entries.remove(at)),
+            2 => entries.reverse(),
+            3 => entries.iter_mut().enumerate().for_each(|(index, entry)| entry.active = index == at),
+            _ => entries[at] = Entry { active: entries[at].active, ..self.entry() },
+        }
+        let mut names = BTreeSet::new();
+        entries.iter_mut().for_each(|entry| entry.name = entry.name.take().filter(|name| names.insert(name.clone())));
+    }
+
+    fn meddle(&mut self, world: &mut World) {
+        let other = world.versions[self.below(world.versions.len())].observed.clone();
+        let name = format!("outside{}", world.versions.len());
+        match self.below(5) {
+            0 => drop(world.outsider(&name, &Entry { active: self.below(2) == 0, ..self.entry() })),
+            1 => drop(world.push(Entry { active: true, ..self.entry() }, false)),
+            2 if other.is_built() && !other.archived => world.activate(&other.id),
+            3 if other.id != world.active().observed.id => world.version(&other.id).archived = true,
+            _ => world.version(&other.id).message = "edited".into(),
+        }
+    }
+}
+
+fn assert_declared(world: &mut World, entries: &[Entry]) {
+    let ids: Vec<_> = world.remembered.entries.iter().map(|head| head.id.clone().unwrap()).collect();
+    assert_eq!(ids.iter().collect::<BTreeSet<_>>().len(), entries.len(), "entries share a version");
+    for (id, entry) in ids.iter().zip(entries) {
+        let version = world.versions.iter().find(|version| version.observed.id == *id).unwrap();
+        let observed = &version.observed;
+        assert!(observed.is_built() && !observed.archived);
+        assert_eq!(version.contents.content_hash, entry.contents.as_ref().unwrap().content_hash);
+        assert!(entry.name.as_ref().is_none_or(|name| *name == observed.name));
+        assert!(entry.message.as_ref().is_none_or(|message| *message == observed.message));
+        assert_eq!(observed.tags.get("zone"), entry.provisioner_tags.get("zone"));
+        for (name, value) in entry.tf_vars.iter().chain(&entry.sensitive_tf_vars) {
+            assert!(version.values.get(name).is_none_or(|stored| stored == value));
+        }
+        assert!(!entry.active || world.active().observed.id == *id);
+    }
+}
+
+#[test]
+fn every_history_converges() {
+    let (mut applies, mut reruns) = (0, 0);
+    for seed in 0..120 {
+        let mut random = Random(seed);
+        let mut world = World { keep_versions: random.pick(&[None, Some(0), Some(2)]), ..World::default() };
+        let mut entries = vec![Entry { active: true, ..random.entry() }];
+        for round in 0..25 {
+            println!("seed {seed}, round {round}");
+            let before = entries.clone();
+            random.edit(&mut entries);
+            if world.template.is_some() && random.below(3) == 0 {
+                random.meddle(&mut world);
+            }
+            let plan = world.plan(&entries);
+            if let Some(error) = plan.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+                assert!(["version-name-taken", "no-active-version"].contains(&error.code.as_str()), "{error:?}");
+                entries = before;
+                continue;
+            }
+            let builds = plan.steps.iter().filter(|step| matches!(step.action, Action::Build { .. })).count();
+            let built = |world: &World| world.versions.iter().filter(|version| version.observed.is_built()).count();
+            let built_before = built(&world);
+            if random.below(2) == 0 {
+                let fault = (random.below(4), random.pick(&[Fault::Refused, Fault::ReplyLost, Fault::BuildFails]));
+                let (_, finished) = world.try_apply(&entries, Some(fault));
+                reruns += usize::from(!finished);
+                // Now and then the user edits again instead of running again.
+                if random.below(4) == 0 {
+                    continue;
+                }
+                assert!(!codes(&world.plan(&entries)).contains(&"version-name-taken"));
+            }
+            world.apply(&entries);
+            assert_declared(&mut world, &entries);
+            assert!(built(&world) - built_before <= builds, "a version was built twice");
+            applies += 1;
+        }
+    }
+    assert!(applies > 2000 && reruns > 300, "{applies} applies, {reruns} reruns");
+}

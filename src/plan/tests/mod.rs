@@ -1,0 +1,7 @@
+mod check;
+mod histories;
+mod push;
+mod settings;
+mod variables;
+mod versions;
+mod world;
