@@ -27,7 +27,8 @@ pub fn resolve(acl: &DesiredAcl, granted: &Strings, observed: &Observed) -> Aski
 
     // Coder does not report a suspended user's role, so there memory has to stand in for it. That
     // includes a user who is no longer named: the role would come back with the account.
-    let is_visible = |id: &String| access.users.named.iter().flatten().any(|user| user.id == *id && !user.hidden);
+    let is_visible =
+        |id: &String| access.users.named.iter().flatten().any(|user| user.id == *id && !user.hidden);
     let mut current = granted.clone();
     current.retain(|id, _| !is_visible(id));
     current.extend(access.users.roles.clone());
@@ -42,8 +43,10 @@ fn roles(kind: &str, grants: &[Grant], list: &AccessList, diagnostics: &mut Vec<
     let mut roles = Strings::new();
     for (Grant { who, role }, principal) in grants.iter().zip(&list.named) {
         let error = match principal {
-            None => Diagnostic::error("acl-unknown", format!("there is no {kind} \"{who}\" in the organization"))
-                .detail("Give a username (not an email address), a group's exact name, or an id."),
+            None => {
+                Diagnostic::error("acl-unknown", format!("there is no {kind} \"{who}\" in the organization"))
+                    .detail("Give a username (not an email address), a group's exact name, or an id.")
+            }
             Some(principal) if roles.insert(principal.id.clone(), role.clone()).is_some() => {
                 Diagnostic::error("acl-repeated", format!("{kind} \"{who}\" is listed twice"))
                     .detail("Keep one entry, with the role that it should have.")
@@ -58,6 +61,7 @@ fn roles(kind: &str, grants: &[Grant], list: &AccessList, diagnostics: &mut Vec<
 fn merge(current: &Strings, desired: &Strings) -> Strings {
     let mut changes = desired.clone();
     changes.retain(|id, role| current.get(id) != Some(role));
-    changes.extend(current.keys().filter(|id| !desired.contains_key(*id)).map(|id| (id.clone(), String::new())));
+    changes
+        .extend(current.keys().filter(|id| !desired.contains_key(*id)).map(|id| (id.clone(), String::new())));
     changes
 }

@@ -28,7 +28,9 @@ pub fn check(config: &Value) -> Vec<Diagnostic> {
 /// Letters and digits, in runs that single separators join.
 fn is_name(text: &str, longest: usize, separators: &[char]) -> bool {
     text.len() <= longest
-        && text.split(separators).all(|run| !run.is_empty() && run.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+        && text
+            .split(separators)
+            .all(|run| !run.is_empty() && run.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
 impl Checker {
@@ -38,7 +40,8 @@ impl Checker {
 
     fn require(&mut self, attribute: &str, value: &Value, rule: &str, holds: bool) {
         if !value.is_null() && !holds {
-            let shown = Some(value.to_string()).filter(|text| text.len() <= 80).map(|text| format!(" {text}"));
+            let shown =
+                Some(value.to_string()).filter(|text| text.len() <= 80).map(|text| format!(" {text}"));
             let summary = format!("{attribute} cannot be{}", shown.as_deref().unwrap_or(" what it is"));
             self.fail("invalid-setting", attribute, summary, &format!("It must be {rule}."));
         }
@@ -46,17 +49,23 @@ impl Checker {
 
     fn text(&mut self, attribute: &str, value: &Value, rule: &str, test: impl Fn(&str) -> bool) {
         match value.as_str() {
-            Some(text) if text.contains('\0') => self.require(attribute, value, "free of NUL characters", false),
+            Some(text) if text.contains('\0') => {
+                self.require(attribute, value, "free of NUL characters", false)
+            }
             text => self.require(attribute, value, rule, text.is_some_and(test)),
         }
     }
 
     fn short_text(&mut self, attribute: &str, value: &Value, most: usize) {
-        self.text(attribute, value, &format!("text of at most {most} characters"), |text| text.chars().count() <= most);
+        self.text(attribute, value, &format!("text of at most {most} characters"), |text| {
+            text.chars().count() <= most
+        });
     }
 
     fn one_of(&mut self, attribute: &str, value: &Value, choices: &[&str]) {
-        self.text(attribute, value, &format!("one of {}", choices.join(", ")), |text| choices.contains(&text));
+        self.text(attribute, value, &format!("one of {}", choices.join(", ")), |text| {
+            choices.contains(&text)
+        });
     }
 
     fn number(&mut self, attribute: &str, value: &Value, rule: &str, test: impl Fn(u64) -> bool) {
@@ -71,7 +80,8 @@ impl Checker {
     }
 
     fn settings(&mut self, config: &Value) {
-        let rule = "1 to 32 letters and digits with single hyphens between them, and not new, create or examples";
+        let rule =
+            "1 to 32 letters and digits with single hyphens between them, and not new, create or examples";
         self.text("name", &config["name"], rule, |name| {
             is_name(name, 32, &['-']) && !["new", "create", "examples"].contains(&name)
         });
@@ -83,7 +93,9 @@ impl Checker {
         self.short_text("icon", &config["icon"], 256);
         self.text("deprecationMessage", &config["deprecationMessage"], "text", |_| true);
         for key in ["defaultTtlMs", "activityBumpMs"] {
-            self.number(key, &config[key], "a whole number of milliseconds, 0 or more", |ms| ms <= LONGEST_MS);
+            self.number(key, &config[key], "a whole number of milliseconds, 0 or more", |ms| {
+                ms <= LONGEST_MS
+            });
         }
         for key in ["failureTtlMs", "timeTilDormantMs", "timeTilDormantAutodeleteMs"] {
             self.number(key, &config[key], "0, or a whole number of milliseconds from 60000 up", |ms| {
@@ -92,7 +104,9 @@ impl Checker {
         }
         let autostop = &config["autoStopRequirement"];
         self.days("autoStopRequirement.daysOfWeek", &autostop["daysOfWeek"]);
-        self.number("autoStopRequirement.weeks", &autostop["weeks"], "a whole number from 0 to 16", |n| n <= 16);
+        self.number("autoStopRequirement.weeks", &autostop["weeks"], "a whole number from 0 to 16", |n| {
+            n <= 16
+        });
         self.days("autoStartPermittedDaysOfWeek", &config["autoStartPermittedDaysOfWeek"]);
         let levels = ["owner", "authenticated", "organization", "public"];
         self.one_of("maxPortShareLevel", &config["maxPortShareLevel"], &levels);
@@ -129,8 +143,10 @@ impl Checker {
         }
         for (index, version) in versions.iter().enumerate() {
             let at = |prop: &str| format!("versions.{index}.{prop}");
-            let earlier = |prop: &str| versions[..index].iter().position(|other| other[prop] == version[prop]);
-            let sources: Vec<_> = version["sources"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+            let earlier =
+                |prop: &str| versions[..index].iter().position(|other| other[prop] == version[prop]);
+            let sources: Vec<_> =
+                version["sources"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
             if sources.len() != 1 {
                 let has = if sources.is_empty() { "no source".to_owned() } else { sources.join(" and ") };
                 let attribute = at(sources.last().unwrap_or(&"directory"));
@@ -141,7 +157,8 @@ impl Checker {
             self.text(&at("name"), &version["name"], rule, |name| is_name(name, 64, &['.', '-', '_']));
             self.short_text(&at("message"), &version["message"], 1 << 20);
             if let Some(first) = earlier("name").filter(|_| version["name"].is_string()) {
-                let summary = format!("versions.{first} and versions.{index} are both named {}", version["name"]);
+                let summary =
+                    format!("versions.{first} and versions.{index} are both named {}", version["name"]);
                 self.fail("version-name-repeated", &at("name"), summary, "Give each its own name, or none.");
             }
             if let Some(first) = earlier("active").filter(|_| version["active"] == true) {

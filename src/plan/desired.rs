@@ -80,4 +80,3 @@ pub struct Summary {
     pub module: Module,
     pub values: Vec<FileValue>,
 }
-

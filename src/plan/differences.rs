@@ -47,7 +47,11 @@ pub fn from_record(identity: &Identity, record: &Record, manifest: &Strings) -> 
 
 /// Differences from a version that is known only through the server. Variables with no given value
 /// do not count, since inherited values never cause a build.
-pub fn from_server(identity: &Identity, version: &ObservedVersion, observed: &Observed) -> Asking<Vec<String>> {
+pub fn from_server(
+    identity: &Identity,
+    version: &ObservedVersion,
+    observed: &Observed,
+) -> Asking<Vec<String>> {
     let Some(contents) = observed.contents_of(version)? else {
         return Ok(vec![format!("the files of version {} cannot be read", version.name)]);
     };

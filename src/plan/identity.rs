@@ -67,7 +67,11 @@ impl<'a> Identity<'a> {
     }
 
     pub fn digest(&self, given: Given) -> String {
-        if given.secret { digest::slow(self.salt, given.value) } else { digest::quick(self.salt, given.value) }
+        if given.secret {
+            digest::slow(self.salt, given.value)
+        } else {
+            digest::quick(self.salt, given.value)
+        }
     }
 
     pub fn changed_values(&self, record: &Record) -> Vec<String> {

@@ -95,7 +95,10 @@ impl<'a> Matcher<'a> {
     /// The versions that entries stood for, and those that an unfinished apply meant them to.
     fn declared(&self) -> impl Iterator<Item = &'a str> {
         let attempts = self.memory.records.iter().filter(|record| record.attempt.is_some());
-        self.heads.iter().filter_map(|head| head.id.as_deref()).chain(attempts.map(|record| record.id.as_str()))
+        self.heads
+            .iter()
+            .filter_map(|head| head.id.as_deref())
+            .chain(attempts.map(|record| record.id.as_str()))
     }
 
     /// The unremembered versions that are worth a download: the live one, those named after these
@@ -117,7 +120,12 @@ impl<'a> Matcher<'a> {
     }
 
     /// Why the entry cannot stand for `version`. Empty if it can.
-    pub fn objections(&self, index: usize, identity: &Identity, version: &ObservedVersion) -> Asking<Vec<String>> {
+    pub fn objections(
+        &self,
+        index: usize,
+        identity: &Identity,
+        version: &ObservedVersion,
+    ) -> Asking<Vec<String>> {
         let objection = |text: &str| Ok(vec![text.to_owned()]);
         let record = self.memory.record(&version.id);
         let is_declared = self.declared().any(|id| id == version.id);
@@ -135,7 +143,8 @@ impl<'a> Matcher<'a> {
             }
         } else {
             // Coder knows nothing of triggers, so no stranger can satisfy one that has changed.
-            let last = self.predecessor(index, identity).and_then(|head| self.memory.record(head.id.as_ref()?));
+            let last =
+                self.predecessor(index, identity).and_then(|head| self.memory.record(head.id.as_ref()?));
             if last.is_some_and(|last| !identity.changed_triggers(last).is_empty()) {
                 return objection("a trigger changed");
             }

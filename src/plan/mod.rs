@@ -125,7 +125,8 @@ pub fn plan(request: &PlanRequest) -> Asking<Plan> {
         draft.records.push(outcome.record);
         versions.push(outcome.version);
     }
-    let draft = serde_json::to_string(&Draft { memory, ..draft }).expect("a draft holds only strings and flags");
+    let draft =
+        serde_json::to_string(&Draft { memory, ..draft }).expect("a draft holds only strings and flags");
     Ok(Plan { steps, diagnostics, settings: settings.settings, versions, changes, draft })
 }
 
@@ -179,12 +180,15 @@ fn how_to_import(request: &PlanRequest) -> String {
 fn check_place(request: &PlanRequest) -> Vec<Diagnostic> {
     let observed = &request.observed;
     let mut diagnostics = Vec::new();
-    if observed.template.as_ref().is_some_and(|template| template.organization_id != observed.organization.id) {
+    if observed.template.as_ref().is_some_and(|template| template.organization_id != observed.organization.id)
+    {
         let summary = format!("the template cannot move to organization \"{}\"", observed.organization.name);
-        diagnostics.push(Diagnostic::error("organization-changed", summary).attribute("organization").detail(
-            "Coder cannot move templates, and replacing this one would lose its versions. Restore the \
+        diagnostics.push(
+            Diagnostic::error("organization-changed", summary).attribute("organization").detail(
+                "Coder cannot move templates, and replacing this one would lose its versions. Restore the \
              organization, and declare a second template in the other one.",
-        ));
+            ),
+        );
     } else if observed.name_taken {
         // A replacement plans exactly like a new resource, and frees the name before it needs it.
         let report = if request.applying { Diagnostic::error } else { Diagnostic::warning };

@@ -42,11 +42,13 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> Asking<RolloutPlan> {
             let steps = retention::archive(history.iter().rev().filter(is_other), *keep);
             return Ok(RolloutPlan { steps, ..RolloutPlan::default() });
         }
-        Rollout::Promote { version } => observed.version_named(version)?.or(observed.version(version)?).ok_or_else(|| {
-            let names: Vec<_> = history.iter().rev().map(|version| version.name.clone()).collect();
-            Diagnostic::error("version-not-found", format!("there is no version \"{version}\""))
-                .detail(format!("The versions, newest first: {}.", list(&names)))
-        }),
+        Rollout::Promote { version } => {
+            observed.version_named(version)?.or(observed.version(version)?).ok_or_else(|| {
+                let names: Vec<_> = history.iter().rev().map(|version| version.name.clone()).collect();
+                Diagnostic::error("version-not-found", format!("there is no version \"{version}\""))
+                    .detail(format!("The versions, newest first: {}.", list(&names)))
+            })
+        }
         Rollout::Rollback => {
             let older = history.iter().take_while(is_other);
             older.filter(|version| version.is_built() && !version.archived).last().ok_or_else(|| {
@@ -58,7 +60,8 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> Asking<RolloutPlan> {
     match target {
         Ok(version) if version.is_built() => activate(version, observed),
         Ok(version) => {
-            let summary = format!("version {} cannot be activated: its build is {}", version.name, version.status);
+            let summary =
+                format!("version {} cannot be activated: its build is {}", version.name, version.status);
             Ok(refuse(Diagnostic::error("version-not-built", summary)))
         }
         Err(error) => Ok(refuse(error)),
@@ -76,12 +79,14 @@ fn by_name(variables: &[StoredVariable]) -> impl Iterator<Item = (&str, &StoredV
 fn activate(version: &ObservedVersion, observed: &Observed) -> Asking<RolloutPlan> {
     let mut plan = RolloutPlan { version_id: Some(version.id.clone()), ..RolloutPlan::default() };
     let Some(live) = observed.live()?.filter(|live| live.id != version.id) else { return Ok(plan) };
-    plan.variables =
-        differing(by_name(observed.variables_of(live)?), by_name(observed.variables_of(version)?), |old, new| {
-            !old.sensitive && !new.sensitive && old.value == new.value
-        });
+    plan.variables = differing(
+        by_name(observed.variables_of(live)?),
+        by_name(observed.variables_of(version)?),
+        |old, new| !old.sensitive && !new.sensitive && old.value == new.value,
+    );
     if version.archived {
-        plan.steps.push(Action::Unarchive { entry: 0 }.because(format!("Unarchive version {}", version.name)));
+        plan.steps
+            .push(Action::Unarchive { entry: 0 }.because(format!("Unarchive version {}", version.name)));
     }
     let reason = format!("Activate version {} in place of {}", version.name, live.name);
     plan.steps.push(Action::Activate { entry: 0 }.because(reason));

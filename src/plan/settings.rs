@@ -44,7 +44,8 @@ const SETTINGS: [(&str, &str, Option<&str>); 20] = [
 ];
 
 /// The 2.x release that first takes a setting on create. An existing template tells by its keys.
-const SINCE: [(&str, u32); 3] = [("useClassicParameterFlow", 25), ("corsBehavior", 26), ("agentsAllowed", 37)];
+const SINCE: [(&str, u32); 3] =
+    [("useClassicParameterFlow", 25), ("corsBehavior", 26), ("agentsAllowed", 37)];
 
 #[derive(Default)]
 pub struct Resolved {
@@ -58,7 +59,9 @@ pub struct Resolved {
 /// A value in the form that Coder reports it back.
 fn canonical(key: &str, value: &Value) -> Value {
     let days = |list: &Value| -> Vec<&str> {
-        DAYS.into_iter().filter(|day| list.as_array().is_some_and(|list| list.contains(&json!(day)))).collect()
+        DAYS.into_iter()
+            .filter(|day| list.as_array().is_some_and(|list| list.contains(&json!(day))))
+            .collect()
     };
     match key {
         "autoStartPermittedDaysOfWeek" => json!(days(value)),
@@ -73,13 +76,16 @@ fn has_setting(key: &str, observed: &Observed) -> bool {
     if let Some(template) = &observed.template {
         return template.settings.contains_key(key);
     }
-    let minor = observed.release.strip_prefix("v2.").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
+    let minor =
+        observed.release.strip_prefix("v2.").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
     !SINCE.iter().any(|&(name, since)| name == key && minor.is_some_and(|minor| minor < since))
 }
 
 pub fn unlicensed(attribute: &str, feature: &str) -> Diagnostic {
     Diagnostic::error("licence-required", format!("{attribute} needs a Coder licence"))
-        .detail(format!("This server does not have the {feature} feature. Remove {attribute}, or add a licence."))
+        .detail(format!(
+            "This server does not have the {feature} feature. Remove {attribute}, or add a licence."
+        ))
         .attribute(attribute)
 }
 

@@ -28,7 +28,9 @@ pub enum Action {
         tags: Strings,
     },
     /// Wait for a job that an earlier run started.
-    Await { entry: usize },
+    Await {
+        entry: usize,
+    },
     /// Create the template with the entry's version as its active one.
     Create {
         entry: usize,
@@ -37,17 +39,28 @@ pub enum Action {
         /// Whether Everyone gets access.
         open: bool,
     },
-    Unarchive { entry: usize },
+    Unarchive {
+        entry: usize,
+    },
     /// Set a version's name and message.
-    Label { entry: usize, name: String, message: String },
+    Label {
+        entry: usize,
+        name: String,
+        message: String,
+    },
     /// Change these settings and keep the others.
     Configure {
         #[tsify(type = "object")]
         settings: Settings,
     },
-    Activate { entry: usize },
+    Activate {
+        entry: usize,
+    },
     /// Archive a version unless a workspace uses it.
-    Archive { id: String, name: String },
+    Archive {
+        id: String,
+        name: String,
+    },
     /// Merge these roles into the ACL. An empty role removes the entry.
     Grant {
         #[tsify(type = "Record<string, string>")]

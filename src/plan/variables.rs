@@ -100,7 +100,8 @@ impl Donor {
 
     /// What to send for a build of `identity`.
     pub fn resolve(&self, identity: &Identity, memory: &Memory) -> Resolved {
-        let sent = |name: &str, value: &str, secret| SentVariable { name: name.into(), value: value.into(), secret };
+        let sent =
+            |name: &str, value: &str, secret| SentVariable { name: name.into(), value: value.into(), secret };
         let mut variables = Vec::new();
         let mut origins = Strings::new();
         let mut diagnostics = Vec::new();
@@ -120,7 +121,9 @@ impl Donor {
                 continue;
             }
             match self.fallback(variable, memory) {
-                Fallback::Default | Fallback::Kept("") if variable.required => diagnostics.push(unset(variable, "")),
+                Fallback::Default | Fallback::Kept("") if variable.required => {
+                    diagnostics.push(unset(variable, ""))
+                }
                 Fallback::Default => {}
                 Fallback::Reset(default) => variables.push(sent(name, default, false)),
                 Fallback::Kept(_) => kept.push(name.clone()),
@@ -192,23 +195,30 @@ pub fn check_given(entry: &Entry, contents: &Summary, has_props: bool) -> Vec<Di
         .chain(entry.tf_vars.keys().chain(entry.sensitive_tf_vars.keys()).map(|name| (name, None)));
     for (name, location) in given.filter(|(name, _)| !contents.may_declare(name)) {
         let hint = nearest_name(name, &contents.module).map(|near| format!(" Did you mean \"{near}\"?"));
-        let warning = Diagnostic::warning("variable-undeclared", format!("variable \"{name}\" is not declared"))
-            .detail(format!("Its value is ignored.{}", hint.unwrap_or_default()));
+        let warning =
+            Diagnostic::warning("variable-undeclared", format!("variable \"{name}\" is not declared"))
+                .detail(format!("Its value is ignored.{}", hint.unwrap_or_default()));
         diagnostics.push(Diagnostic { location: location.cloned(), ..warning });
     }
     for variable in contents.module.variables.iter().filter(|_| has_props) {
         let name = &variable.name;
         if variable.sensitive && entry.tf_vars.contains_key(name) {
             diagnostics.push(
-                Diagnostic::error("variable-sensitive", format!("sensitive variable \"{name}\" is given in tfVars"))
-                    .detail("tfVars is stored in plans and in the state. Move it to sensitiveTfVars.")
-                    .at(variable.location.clone()),
+                Diagnostic::error(
+                    "variable-sensitive",
+                    format!("sensitive variable \"{name}\" is given in tfVars"),
+                )
+                .detail("tfVars is stored in plans and in the state. Move it to sensitiveTfVars.")
+                .at(variable.location.clone()),
             );
         } else if !variable.sensitive && entry.sensitive_tf_vars.contains_key(name) {
             diagnostics.push(
-                Diagnostic::warning("variable-exposed", format!("secret \"{name}\" is not declared sensitive"))
-                    .detail("Coder shows its value to template admins. Add `sensitive = true` to the variable.")
-                    .at(variable.location.clone()),
+                Diagnostic::warning(
+                    "variable-exposed",
+                    format!("secret \"{name}\" is not declared sensitive"),
+                )
+                .detail("Coder shows its value to template admins. Add `sensitive = true` to the variable.")
+                .at(variable.location.clone()),
             );
         }
     }

@@ -124,7 +124,9 @@ impl Planner<'_> {
             outcome.steps.push(Action::Await { entry: index }.because(reason));
         }
         if version.archived {
-            outcome.steps.push(Action::Unarchive { entry: index }.because(format!("Unarchive version {name}")));
+            outcome
+                .steps
+                .push(Action::Unarchive { entry: index }.because(format!("Unarchive version {name}")));
         }
         if name != version.name || message != version.message {
             let reason = format!("Update the name and message of version {}", version.name);
@@ -138,7 +140,8 @@ impl Planner<'_> {
             Some(sentence(&format!("Reuse version {name}"), &self.changes(index, identity)?))
         };
         let id = version.id.clone();
-        outcome.record = identity.record(known.cloned().unwrap_or(Record { id: id.clone(), ..Record::default() }));
+        outcome.record =
+            identity.record(known.cloned().unwrap_or(Record { id: id.clone(), ..Record::default() }));
         outcome.version = PlannedVersion { id: Some(id), name, message, reason, certain: version.is_built() };
         Ok(outcome)
     }
@@ -182,7 +185,8 @@ impl Planner<'_> {
             let label = Action::Label { entry: index, name: name.clone(), message: message.clone() };
             steps.push(label.because(format!("Name it {name}")));
         }
-        let record = identity.record(Record { origins: resolved.origins, published: true, ..Record::default() });
+        let record =
+            identity.record(Record { origins: resolved.origins, published: true, ..Record::default() });
         if is_first {
             self.first = Some(Donor::first(&name, identity, &record));
         }

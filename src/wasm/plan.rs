@@ -15,7 +15,8 @@ fn answer(result: Asking<impl Serialize>) -> Result<String, JsError> {
 
 /// Reads a request. The parser's own message is dropped, since it may quote a secret.
 fn parse<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T, JsError> {
-    serde_json::from_str(text).map_err(|error| JsError::new(&format!("malformed request at column {}", error.column())))
+    serde_json::from_str(text)
+        .map_err(|error| JsError::new(&format!("malformed request at column {}", error.column())))
 }
 
 #[wasm_bindgen(js_name = checkTemplate)]

@@ -44,7 +44,9 @@ impl Random {
             _ => entries[at] = Entry { active: entries[at].active, ..self.entry() },
         }
         let mut names = BTreeSet::new();
-        entries.iter_mut().for_each(|entry| entry.name = entry.name.take().filter(|name| names.insert(name.clone())));
+        entries
+            .iter_mut()
+            .for_each(|entry| entry.name = entry.name.take().filter(|name| names.insert(name.clone())));
     }
 
     fn meddle(&mut self, world: &mut World) {
@@ -94,15 +96,20 @@ fn every_history_converges() {
             }
             let plan = world.plan(&entries);
             if let Some(error) = plan.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-                assert!(["version-name-taken", "no-active-version"].contains(&error.code.as_str()), "{error:?}");
+                assert!(
+                    ["version-name-taken", "no-active-version"].contains(&error.code.as_str()),
+                    "{error:?}"
+                );
                 entries = before;
                 continue;
             }
             let builds = plan.steps.iter().filter(|step| matches!(step.action, Action::Build { .. })).count();
-            let built = |world: &World| world.versions.iter().filter(|version| version.observed.is_built()).count();
+            let built =
+                |world: &World| world.versions.iter().filter(|version| version.observed.is_built()).count();
             let built_before = built(&world);
             if random.below(2) == 0 {
-                let fault = (random.below(4), random.pick(&[Fault::Refused, Fault::ReplyLost, Fault::BuildFails]));
+                let fault =
+                    (random.below(4), random.pick(&[Fault::Refused, Fault::ReplyLost, Fault::BuildFails]));
                 let (_, finished) = world.try_apply(&entries, Some(fault));
                 reruns += usize::from(!finished);
                 // Now and then the user edits again instead of running again.

@@ -4,12 +4,14 @@ use super::world::{codes, kinds, live};
 use crate::plan::memory::Progress;
 use crate::plan::{Plan, PlanRequest, plan, remember};
 
-const LICENSED: [&str; 4] = ["advanced_template_scheduling", "access_control", "control_shared_ports", "template_rbac"];
+const LICENSED: [&str; 4] =
+    ["advanced_template_scheduling", "access_control", "control_shared_ports", "template_rbac"];
 
 /// `stored` is the template's settings, or null if it does not exist yet.
 fn request(desired: Value, stored: &Value, features: &[&str]) -> PlanRequest {
-    let template =
-        stored.is_object().then(|| json!({ "organizationId": "o", "activeVersionId": "v", "settings": stored }));
+    let template = stored
+        .is_object()
+        .then(|| json!({ "organizationId": "o", "activeVersionId": "v", "settings": stored }));
     let observed = json!({
         "release": "v2.26.1+abc", "features": features, "organization": { "id": "o", "name": "acme" },
         "template": template, "nameTaken": false, "versions": [], "hasHistory": true, "variables": {}, "contents": {},
@@ -78,8 +80,14 @@ fn leftovers_of_a_lapsed_licence_stay_but_a_deprecation_can_be_lifted() {
 
 #[test]
 fn a_setting_that_the_server_lacks_is_an_error() {
-    assert_eq!(codes(&settle(json!({ "agentsAllowed": false }), &Value::Null, &LICENSED)), ["setting-unsupported"]);
-    assert_eq!(codes(&settle(json!({ "corsBehavior": "simple" }), &json!({}), &LICENSED)), ["setting-unsupported"]);
+    assert_eq!(
+        codes(&settle(json!({ "agentsAllowed": false }), &Value::Null, &LICENSED)),
+        ["setting-unsupported"]
+    );
+    assert_eq!(
+        codes(&settle(json!({ "corsBehavior": "simple" }), &json!({}), &LICENSED)),
+        ["setting-unsupported"]
+    );
     assert!(codes(&settle(json!({ "corsBehavior": "simple" }), &Value::Null, &LICENSED)).is_empty());
 }
 
@@ -111,7 +119,8 @@ fn a_suspended_user_is_granted_once_and_can_still_be_removed() {
     let with = |users: Value, named: Value, memory: &str| {
         let desired = json!({ "settings": {}, "acl": { "users": users, "groups": [] } });
         let mut request = request(desired, &json!({}), &LICENSED);
-        let access = json!({ "users": { "roles": {}, "named": named }, "groups": { "roles": {}, "named": [] } });
+        let access =
+            json!({ "users": { "roles": {}, "named": named }, "groups": { "roles": {}, "named": [] } });
         request.observed.access = Some(from_value(access).unwrap());
         request.remembered.memory = memory.into();
         plan(&request).unwrap()

@@ -59,7 +59,10 @@ fn reordering_changes_nothing_even_among_equal_entries() {
 #[test]
 fn a_new_name_or_message_builds_nothing() {
     let mut world = World::with(&[live("a", &[])]);
-    assert_eq!(world.apply(&[Entry { message: Some("hello".into()), ..live("a", &[]).named("v1") }]), ["label"]);
+    assert_eq!(
+        world.apply(&[Entry { message: Some("hello".into()), ..live("a", &[]).named("v1") }]),
+        ["label"]
+    );
     assert_eq!(world.apply(&[live("a", &[])]), ["label"]);
     assert_eq!((world.active().observed.name.as_str(), world.active().observed.message.as_str()), ("v1", ""));
 }
@@ -127,7 +130,10 @@ fn an_import_adopts_the_live_version_and_records_triggers() {
     let mut world = World::default();
     world.outsider("brave_turing1", &live("a", &["x=1", "y=1"]).given("x", "2").given("y", "3"));
     world.version("v1").message = "by hand".into();
-    let with = |trigger| Entry { triggers: strings(&[("t", trigger)]), ..live("a", &["x=1", "y=1"]).given("x", "2") };
+    let with = |trigger| Entry {
+        triggers: strings(&[("t", trigger)]),
+        ..live("a", &["x=1", "y=1"]).given("x", "2")
+    };
     assert!(world.plan(&[with("1")]).changes);
     assert_eq!(world.apply(&[with("1")]), NOTHING);
     assert_eq!(world.apply(&[with("2")]), ["build", "activate"]);
@@ -152,7 +158,8 @@ fn a_secret_cannot_be_compared_so_an_import_publishes_once() {
 
 #[test]
 fn memory_holds_no_value() {
-    let world = World::with(&[live("a", &["x", "secret"]).given("x", "plain-value").given("secret", "hunter2")]);
+    let world =
+        World::with(&[live("a", &["x", "secret"]).given("x", "plain-value").given("secret", "hunter2")]);
     let memory = &world.remembered.memory;
     assert!(!memory.contains("plain-value") && !memory.contains("hunter2"));
     assert!(memory.contains(r#""secret":"argon2id:"#));
@@ -173,7 +180,10 @@ fn keep_versions_archives_only_older_versions_of_this_resource() {
         world.apply(&[live(text, &[]), entry("staged", &[])]);
     }
     let archived = world.versions.iter().filter(|version| version.observed.archived);
-    assert_eq!(archived.map(|version| version.observed.name.clone()).collect::<Vec<_>>(), [live("b", &[]).stem()]);
+    assert_eq!(
+        archived.map(|version| version.observed.name.clone()).collect::<Vec<_>>(),
+        [live("b", &[]).stem()]
+    );
 }
 
 #[test]

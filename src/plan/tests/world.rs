@@ -1,13 +1,12 @@
 //! A model of one template on a Coder server, and of a resource that applies plans to it.
 
-use std::collections::BTreeMap;
-
 use serde_json::json;
 
 use crate::diagnostic::Location;
 use crate::plan::desired::{Desired, Entry, Push, Strings, Summary};
 use crate::plan::memory::{Head, Progress, Remembered, RequestedBuild};
 use crate::plan::observed::{Asking, Need, Observed, ObservedTemplate, ObservedVersion, StoredVariable};
+use crate::plan::settings::Settings;
 use crate::plan::step::{Action, Step};
 use crate::plan::{Plan, PlanRequest, digest, plan, remember};
 use crate::terraform::{Module, Variable};
@@ -21,7 +20,8 @@ pub fn strings(pairs: &[(&str, &str)]) -> Strings {
 pub fn entry(text: &str, variables: &[&str]) -> Entry {
     let digest = digest::quick(text, &variables.join(","));
     let variables = variables.iter().map(|variable| {
-        let (name, default) = variable.split_once('=').map_or((*variable, None), |(n, d)| (n, Some(d.into())));
+        let (name, default) =
+            variable.split_once('=').map_or((*variable, None), |(n, d)| (n, Some(d.into())));
         Variable {
             name: name.into(),
             type_constraint: None,
@@ -59,6 +59,10 @@ impl Entry {
     pub fn stem(&self) -> String {
         self.contents.as_ref().unwrap().content_hash[..12].to_owned()
     }
+}
+
+fn name_only() -> Settings {
+    Settings::from([("name".to_owned(), json!("docker"))])
 }
 
 pub fn codes(plan: &Plan) -> Vec<&str> {
@@ -99,7 +103,10 @@ impl World {
     }
 
     pub fn active(&self) -> &Version {
-        self.versions.iter().find(|v| v.observed.id == self.template.as_ref().unwrap().active_version_id).unwrap()
+        self.versions
+            .iter()
+            .find(|v| v.observed.id == self.template.as_ref().unwrap().active_version_id)
+            .unwrap()
     }
 
     pub fn version(&mut self, id: &str) -> &mut ObservedVersion {
@@ -113,7 +120,8 @@ impl World {
 
     /// Answers what `ask` needs, starting from what a refresh sees, and returns what it needed.
     pub fn ask<T>(&self, ask: impl Fn(&Observed) -> Asking<T>) -> (T, Vec<Need>) {
-        let is_head = |v: &&Version| self.remembered.entries.iter().any(|h| h.id.as_ref() == Some(&v.observed.id));
+        let is_head =
+            |v: &&Version| self.remembered.entries.iter().any(|h| h.id.as_ref() == Some(&v.observed.id));
         let mut observed = Observed {
             template: self.template.clone(),
             versions: self.versions.iter().filter(is_head).map(|version| version.observed.clone()).collect(),
@@ -128,13 +136,15 @@ impl World {
             assert!(!needs.contains(&need), "asked twice for {need:?}");
             match &need {
                 Need::History => {
-                    observed.versions = self.versions.iter().map(|version| version.observed.clone()).collect();
+                    observed.versions =
+                        self.versions.iter().map(|version| version.observed.clone()).collect();
                     observed.has_history = true;
                 }
                 Need::Variables { id } => {
                     let version = self.versions.iter().find(|version| version.observed.id == *id).unwrap();
                     let stored = version.contents.module.variables.iter().map(|variable| {
-                        let shown = |text: &str| if variable.sensitive { "*redacted*" } else { text }.to_owned();
+                        let shown =
+                            |text: &str| if variable.sensitive { "*redacted*" } else { text }.to_owned();
                         StoredVariable {
                             name: variable.name.clone(),
                             value: shown(&version.values[&variable.name]),
@@ -145,7 +155,8 @@ impl World {
                     observed.variables.insert(id.clone(), stored.collect());
                 }
                 Need::Contents { id } => {
-                    let version = self.versions.iter().find(|version| version.observed.file_id == *id).unwrap();
+                    let version =
+                        self.versions.iter().find(|version| version.observed.file_id == *id).unwrap();
                     observed.contents.insert(id.clone(), Some(version.contents.clone()));
                 }
                 Need::Access => unreachable!("the model has no ACL"),
@@ -156,7 +167,7 @@ impl World {
 
     pub fn plan_with(&self, entries: &[Entry], push: Option<Push>, applying: bool) -> (Plan, Vec<Need>) {
         let desired = Desired {
-            settings: BTreeMap::from([("name".to_owned(), json!("docker"))]),
+            settings: name_only(),
             versions: Some(entries.to_vec()),
             keep_versions: self.keep_versions,
             push,
@@ -220,7 +231,9 @@ impl World {
         let mut values = entry.tf_vars.clone();
         values.extend(entry.sensitive_tf_vars.clone());
         let id = self.build(name, "", entry, &values, &entry.provisioner_tags);
-        self.template.get_or_insert_with(|| ObservedTemplate { active_version_id: id.clone(), ..Default::default() });
+        let first =
+            ObservedTemplate { active_version_id: id.clone(), settings: name_only(), ..Default::default() };
+        self.template.get_or_insert(first);
         if entry.active {
             self.activate(&id);
         }
@@ -232,12 +245,14 @@ impl World {
         let contents = entry.contents.clone().unwrap();
         let inherited = self.template.as_ref().map(|_| self.active().values.clone()).unwrap_or_default();
         let values = contents.module.variables.iter().map(|variable| {
-            let value = sent.get(&variable.name).or(inherited.get(&variable.name)).or(variable.default.as_ref());
+            let value =
+                sent.get(&variable.name).or(inherited.get(&variable.name)).or(variable.default.as_ref());
             (variable.name.clone(), value.expect("a required variable has a value").clone())
         });
         let mut job_tags = strings(&[("scope", "organization"), ("owner", "")]);
         let own_tags = contents.module.workspace_tags.iter();
-        job_tags.extend(own_tags.map(|tag| (tag.name.clone(), tag.value.clone().unwrap_or("evaluated".into()))));
+        job_tags
+            .extend(own_tags.map(|tag| (tag.name.clone(), tag.value.clone().unwrap_or("evaluated".into()))));
         job_tags.extend(tags.clone());
         let id = format!("v{}", self.versions.len() + 1);
         let observed = ObservedVersion {
@@ -253,7 +268,12 @@ impl World {
         id
     }
 
-    fn run(&mut self, plan: &Plan, entries: &[Entry], fault: Option<(usize, Fault)>) -> (Vec<Option<String>>, Progress) {
+    fn run(
+        &mut self,
+        plan: &Plan,
+        entries: &[Entry],
+        fault: Option<(usize, Fault)>,
+    ) -> (Vec<Option<String>>, Progress) {
         let mut ids: Vec<_> = plan.versions.iter().map(|version| version.id.clone()).collect();
         let mut progress = Progress::default();
         for (index, step) in plan.steps.iter().enumerate() {
@@ -282,7 +302,8 @@ impl World {
                 Action::Await { entry } => self.version(&id(entry)).status = "succeeded".into(),
                 Action::Create { entry, settings, .. } => {
                     let (active_version_id, settings) = (id(entry), settings.clone());
-                    self.template = Some(ObservedTemplate { active_version_id, settings, ..Default::default() });
+                    self.template =
+                        Some(ObservedTemplate { active_version_id, settings, ..Default::default() });
                 }
                 Action::Unarchive { entry } => self.version(&id(entry)).archived = false,
                 Action::Label { entry, name, message } => {
@@ -291,7 +312,9 @@ impl World {
                     let version = self.version(&id);
                     (version.name, version.message) = (name.clone(), message.clone());
                 }
-                Action::Configure { settings } => self.template.as_mut().unwrap().settings.extend(settings.clone()),
+                Action::Configure { settings } => {
+                    self.template.as_mut().unwrap().settings.extend(settings.clone())
+                }
                 Action::Activate { entry } => self.activate(&id(entry)),
                 Action::Archive { id, .. } => {
                     assert_ne!(&self.active().observed.id, id);

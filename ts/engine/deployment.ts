@@ -1,0 +1,65 @@
+// One run's connection to a Coder deployment.
+import { CoderClient, type Organization, resolveConnection, type Template } from "../client/index.js";
+import { failure } from "../core/diagnostics.js";
+
+/** News of work in progress. `text` may come from Coder, so it can hold anything but a secret. */
+export interface Report {
+  /** A step that begins, a line of a build's log, or the reason for a wait. */
+  kind: "step" | "log" | "wait";
+  text: string;
+  /** The name of the template, unless the news concerns them all. */
+  template?: string;
+}
+
+export interface Deployment {
+  client: CoderClient;
+  /** The name or id of the organization to use when none is given. */
+  organization: string;
+  report(report: Report): void;
+  /** Aborted on Ctrl-C. */
+  signal: AbortSignal;
+}
+
+export interface Login {
+  url?: string;
+  token?: string;
+  headers?: Record<string, string>;
+  organization?: string;
+}
+
+/** Makes no request. Close `client` when the run is over. */
+export async function connect(
+  login: Login,
+  { report, signal }: Pick<Deployment, "report" | "signal">,
+): Promise<Deployment> {
+  const connection = await resolveConnection(login);
+  const client = new CoderClient(connection, { signal, onWait: (text) => report({ kind: "wait", text }) });
+  return { client, organization: login.organization || connection.organization || "default", report, signal };
+}
+
+export async function findOrganization(
+  deployment: Deployment,
+  nameOrId = deployment.organization,
+): Promise<Organization> {
+  const organization = await deployment.client.organization(nameOrId);
+  if (organization) return organization;
+  const detail = "Give the name or id of an organization that this token's user can see.";
+  throw failure("organization-not-found", `there is no organization "${nameOrId}"`, detail, "organization");
+}
+
+/** Finds a template by its id, `organization/name` or name. Null if there is none. */
+export async function findTemplate(deployment: Deployment, reference: string): Promise<Template | null> {
+  if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(reference))
+    return deployment.client.template(reference);
+  const slash = reference.indexOf("/");
+  const organization = await findOrganization(deployment, slash < 0 ? undefined : reference.slice(0, slash));
+  return deployment.client.templateByName(organization.id, reference.slice(slash + 1));
+}
+
+/** As {@link findTemplate}, but fails if there is none. */
+export async function requireTemplate(deployment: Deployment, reference: string): Promise<Template> {
+  const template = await findTemplate(deployment, reference);
+  if (template) return template;
+  const detail = "Check the name and the organization, and that this token's user may see the template.";
+  throw failure("template-not-found", `there is no template "${reference}"`, detail);
+}

@@ -1,0 +1,129 @@
+// What has been seen of one template, fetched only as a plan asks for it.
+import {
+  type CoderClient,
+  isNotFound,
+  type Template,
+  type TemplateAcl,
+  type TemplateVersion,
+} from "../client/index.js";
+import { type Contents, DiagnosticError, readStoredArchive } from "../core/index.js";
+import { type Answer, type DesiredAcl, type Need, type Observed, summarize } from "../core/plan.js";
+import { NO_ACCESS, observeAccess } from "./access.js";
+import { type Settings, settingsOf } from "./settings.js";
+
+/** As much of a template as a plan looks at. */
+export interface TemplateView {
+  id: string;
+  organizationId: string;
+  activeVersionId: string;
+  settings: Settings;
+}
+
+export function viewOf(template: Template): TemplateView {
+  const { id, organization_id: organizationId, active_version_id: activeVersionId } = template;
+  return { id, organizationId, activeVersionId, settings: settingsOf(template) };
+}
+
+/** The part of an observation that is not about the template's versions or access. */
+export type Surroundings = Pick<Observed, "release" | "features" | "organization" | "nameTaken">;
+
+export class Observation {
+  /** Oldest first once the whole history has been asked for. */
+  versions: TemplateVersion[] = [];
+  acl?: TemplateAcl;
+  #hasHistory = false;
+  readonly #files = new Map<string, Contents | null>();
+
+  /** `templateId` is absent for a template that does not exist yet. */
+  constructor(
+    private readonly client: CoderClient,
+    private readonly templateId?: string,
+  ) {}
+
+  /** Fetches these versions in one request, which for a single one spares listing them all. */
+  async loadVersions(ids: readonly string[]): Promise<void> {
+    if (ids.length > 1) return this.#loadHistory();
+    const version = ids[0] && (await this.client.version(ids[0]));
+    if (version && version.template_id === this.templateId) this.versions = [version];
+  }
+
+  async loadAcl(): Promise<TemplateAcl> {
+    return (this.acl ??= this.templateId ? await this.client.acl(this.templateId) : NO_ACCESS);
+  }
+
+  /** A version's files as its provisioner sees them. Null if they are refused or unreadable. */
+  async contents(fileId: string): Promise<Contents | null> {
+    if (!this.#files.has(fileId)) this.#files.set(fileId, await this.#download(fileId));
+    return this.#files.get(fileId) ?? null;
+  }
+
+  /** Calls `plan` again and again, each time having fetched what it asked for. */
+  async answer<T>(
+    plan: (observed: Observed) => Answer<T>,
+    surroundings: Surroundings,
+    template?: TemplateView,
+    acl?: DesiredAcl,
+  ): Promise<T> {
+    const observed: Observed = {
+      ...surroundings,
+      template,
+      versions: [],
+      hasHistory: false,
+      variables: {},
+      contents: {},
+    };
+    for (;;) {
+      observed.hasHistory = this.#hasHistory;
+      observed.versions = this.versions.map(({ id, name, message, archived, job }) => {
+        return { id, name, message, archived, status: job.status, fileId: job.file_id, tags: job.tags };
+      });
+      const answer = plan(observed);
+      if ("plan" in answer) return answer.plan;
+      await this.#supply(answer.need, observed, acl ?? { users: [], groups: [] });
+    }
+  }
+
+  async #supply(need: Need, observed: Observed, acl: DesiredAcl): Promise<void> {
+    switch (need.kind) {
+      case "history":
+        return this.#loadHistory();
+      case "variables":
+        observed.variables[need.id] = (await this.client.variables(need.id)).map((variable) => {
+          const { name, value, default_value: defaultValue, sensitive } = variable;
+          return { name, value, defaultValue, sensitive };
+        });
+        return;
+      case "contents": {
+        const contents = await this.contents(need.id);
+        observed.contents[need.id] = contents && summarize(contents);
+        return;
+      }
+      case "access":
+        observed.access = await observeAccess(
+          this.client,
+          acl,
+          await this.loadAcl(),
+          observed.organization.id,
+        );
+    }
+  }
+
+  async #loadHistory(): Promise<void> {
+    this.versions = this.templateId ? await this.client.versions(this.templateId) : [];
+    this.#hasHistory = true;
+  }
+
+  async #download(fileId: string): Promise<Contents | null> {
+    const archive = await this.client.download(fileId).catch((error: unknown) => {
+      if (isNotFound(error)) return null;
+      throw error;
+    });
+    try {
+      return archive && readStoredArchive(archive);
+    } catch (error) {
+      // Coder stores whatever it is sent.
+      if (error instanceof DiagnosticError) return null;
+      throw error;
+    }
+  }
+}

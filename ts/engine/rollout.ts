@@ -1,0 +1,42 @@
+// Promoting, rolling back and pruning.
+import type { Template, TemplateVersion } from "../client/index.js";
+import { throwOnErrors } from "../core/index.js";
+import { planRollout, type Rollout, type RolloutPlan } from "../core/plan.js";
+import { type Applied, Run } from "./apply.js";
+import type { Deployment } from "./deployment.js";
+import { Observation, viewOf } from "./observation.js";
+
+export interface PreparedRollout {
+  plan: RolloutPlan;
+  template: Template;
+  /** Oldest first. */
+  versions: TemplateVersion[];
+}
+
+/** Writes nothing. Throws if the rollout is impossible. */
+export async function prepareRollout(
+  deployment: Deployment,
+  template: Template,
+  rollout: Rollout,
+): Promise<PreparedRollout> {
+  const observation = new Observation(deployment.client, template.id);
+  const organization = { id: template.organization_id, name: template.organization_name };
+  const surroundings = { release: "", features: [], organization, nameTaken: false };
+  const plan = await observation.answer(
+    (observed) => planRollout(rollout, observed),
+    surroundings,
+    viewOf(template),
+  );
+  throwOnErrors(plan.diagnostics);
+  return { plan, template, versions: observation.versions };
+}
+
+export function applyRollout(deployment: Deployment, { plan, template }: PreparedRollout): Promise<Applied> {
+  const subject = {
+    desired: { settings: { name: template.name } },
+    organizationId: template.organization_id,
+    templateId: template.id,
+    versionIds: [plan.versionId],
+  };
+  return new Run(deployment, subject, plan.steps).all();
+}
