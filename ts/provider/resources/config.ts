@@ -1,0 +1,191 @@
+// Reads the resource's configuration.
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { type Contents, type Diagnostic, DiagnosticError, failure } from "../../core/index.js";
+import { checkTemplate, type DesiredAcl } from "../../core/plan.js";
+import type { DesiredTemplate, DesiredVersion } from "../../engine/plan.js";
+import type { Settings } from "../../engine/settings.js";
+import { loadContents } from "../../engine/sources.js";
+import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
+import {
+  hasUnknown,
+  isSet,
+  list,
+  number,
+  object,
+  objects,
+  strings,
+  text,
+  texts,
+  toProps,
+} from "./attributes.js";
+import { settingsSchema } from "./schema.js";
+
+const SOURCE_ATTRIBUTES = [
+  ...["directory", "files", "files_base64", "archive_file", "archive_base64"],
+  ...["staged_hash", "subdirectory", "include", "exclude", "executable"],
+];
+
+/** The sources that an entry sets, by the names of their props. */
+function sourcesOf(entry: Values): string[] {
+  const { directory, files, files_base64, archive_file: archiveFile, archive_base64: archiveBase64 } = entry;
+  const sources = Object.entries({ directory, files: files ?? files_base64, archiveFile, archiveBase64 });
+  const set = sources.filter(([, value]) => isSet(value));
+  const known = set.filter(([, value]) => value !== UNKNOWN);
+  // An unknown one may yet turn out to be null.
+  return (known.length > 0 ? known : set.slice(0, 1)).map(([name]) => name);
+}
+
+export function validate(config: Values, client: { writeOnlyAllowed: boolean }): Diagnostic[] {
+  const grants = (value?: Value) =>
+    list(value)?.map((grant) => ({ ...toProps(object(grant) ?? {}), unknown: hasUnknown(grant) }));
+  const acl = object(config.acl);
+  const diagnostics = checkTemplate({
+    ...toProps({ ...config, versions: null }),
+    acl: { users: grants(acl?.users), groups: grants(acl?.groups) },
+    versions: list(config.versions)?.map((value) => {
+      const entry = object(value) ?? { directory: UNKNOWN };
+      return {
+        sources: sourcesOf(entry),
+        name: text(entry.name),
+        message: text(entry.message),
+        active: entry.active === true,
+      };
+    }),
+  });
+  const secret = objects(config.versions).findIndex((entry) => isSet(entry.sensitive_tf_vars));
+  if (secret >= 0 && !client.writeOnlyAllowed) {
+    const summary = "sensitiveTfVars needs Terraform or OpenTofu 1.11 or later";
+    const detail =
+      "Earlier releases have no write-only attributes, and would store the secret. Upgrade to use it.";
+    diagnostics.push(
+      ...failure("write-only-unsupported", summary, detail, `versions.${secret}.sensitiveTfVars`).diagnostics,
+    );
+  }
+  return diagnostics;
+}
+
+/** The settings that are set and wholly known, in a configuration or a state. */
+export function settingsIn(values: Values): Settings {
+  const known = Object.entries(values).filter(
+    ([name, value]) => name in settingsSchema && !hasUnknown(value),
+  );
+  return toProps(Object.fromEntries(known));
+}
+
+/** Loads every source that is known. The diagnostics are those of the contents. */
+export function desiredBy(config: Values): { desired: DesiredTemplate; diagnostics: Diagnostic[] } {
+  const diagnostics: Diagnostic[] = [];
+  const versionOf = (value: Value, index: number): DesiredVersion => {
+    const entry = object(value);
+    if (!entry) return { unknown: true };
+    const note = (found: readonly Diagnostic[]) => {
+      const at = (prop = sourcesOf(entry)[0]) =>
+        prop === "maxArchiveBytes" ? prop : `versions.${index}.${prop}`;
+      diagnostics.push(
+        ...found.map((diagnostic) => ({ ...diagnostic, attribute: at(diagnostic.attribute) })),
+      );
+    };
+    let contents;
+    try {
+      contents = contentsOf(entry, config.max_archive_bytes);
+      note(contents?.diagnostics ?? []);
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) throw error;
+      note(error.diagnostics);
+    }
+    return {
+      contents,
+      name: text(entry.name),
+      message: text(entry.message),
+      active: entry.active === true,
+      tfVars: strings(entry.tf_vars),
+      sensitiveTfVars: strings(entry.sensitive_tf_vars),
+      provisionerTags: strings(entry.provisioner_tags),
+      triggers: strings(entry.triggers),
+      unknown: !contents || hasUnknown({ ...entry, message: null }),
+    };
+  };
+  const desired = {
+    settings: settingsIn(config),
+    organization: text(config.organization),
+    acl: aclOf(config.acl),
+    versions: (config.versions === UNKNOWN ? [UNKNOWN] : list(config.versions))?.map(versionOf),
+    keepVersions: number(config.keep_versions),
+    buildTimeoutMs: number(config.build_timeout_ms),
+  };
+  return { desired, diagnostics };
+}
+
+/** Whom an ACL entry names. */
+export function whoIn(grant: Values): string {
+  return text(grant.id) ?? text(grant.name) ?? "";
+}
+
+/** Only the entries that are known: the plan that is carried out will have them all. */
+function aclOf(value?: Value): DesiredAcl | undefined {
+  const grants = (grants?: Value) =>
+    objects(list(grants)?.filter((grant) => !hasUnknown(grant))).map((grant) => ({
+      who: whoIn(grant),
+      role: text(grant.role) ?? "",
+    }));
+  const acl = object(value);
+  return acl && { users: grants(acl.users), groups: grants(acl.groups) };
+}
+
+function contentsOf(entry: Values, maxArchiveBytes?: Value): Contents | undefined {
+  if (hasUnknown(maxArchiveBytes) || SOURCE_ATTRIBUTES.some((name) => hasUnknown(entry[name])))
+    return undefined;
+  const archiveFile = text(entry.archive_file);
+  const stagedHash = text(entry.staged_hash);
+  if (archiveFile && stagedHash) checkStaged(archiveFile, stagedHash);
+  const source = {
+    directory: text(entry.directory),
+    files: isSet(entry.files ?? entry.files_base64) ? filesOf(entry) : undefined,
+    archiveFile,
+    archiveBase64: text(entry.archive_base64),
+    subdirectory: text(entry.subdirectory),
+    include: texts(entry.include),
+    exclude: texts(entry.exclude),
+    executable: texts(entry.executable),
+    maxArchiveBytes: number(maxArchiveBytes),
+  };
+  return loadContents(source, { baseDirectory: process.cwd() });
+}
+
+function filesOf(entry: Values): Record<string, string | Uint8Array> {
+  const files = strings(entry.files);
+  const decoded = Object.entries(strings(entry.files_base64)).map(([path, encoded]) => {
+    const pieces = encoded.split(",").map((piece) => Buffer.from(piece, "base64"));
+    // Node skips what is not base64 instead of refusing it.
+    if (pieces.map((piece) => piece.toString("base64")).join(",") !== encoded) {
+      throw failure(
+        "invalid-base64",
+        `the contents of ${path} are not base64`,
+        "Use base64encode().",
+        "filesBase64",
+      );
+    }
+    if (Object.hasOwn(files, path)) {
+      throw failure(
+        "path-collision",
+        `${path} is in both files and files_base64`,
+        "Keep one.",
+        "filesBase64",
+      );
+    }
+    return [path, Buffer.concat(pieces)] as const;
+  });
+  return { ...files, ...Object.fromEntries(decoded) };
+}
+
+function checkStaged(path: string, hash: string): void {
+  let problem = "has changed since synth";
+  try {
+    if (createHash("sha256").update(readFileSync(path)).digest("hex") === hash) return;
+  } catch (error) {
+    problem = `cannot be read (${(error as NodeJS.ErrnoException).code})`;
+  }
+  const detail = "The contents no longer match the configuration or saved plan. Synthesize and plan again.";
+  throw failure("staged-mismatch", `the staged archive ${path} ${problem}`, detail);
+}

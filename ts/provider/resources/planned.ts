@@ -1,0 +1,76 @@
+// A plan as the values that Terraform shows and holds the apply to.
+import { isDeepStrictEqual } from "node:util";
+import { type Plan, type PlannedVersion, summarize } from "../../core/plan.js";
+import type { DesiredTemplate, DesiredVersion } from "../../engine/plan.js";
+import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
+import { hasUnknown, isSet, list, object, objects, toAttributes } from "./attributes.js";
+import { settingsSchema } from "./schema.js";
+
+/** `plan` is absent while the deployment or the organization is unknown. */
+export function plannedState(
+  config: Values,
+  prior: Values | null,
+  desired: DesiredTemplate,
+  plan?: Plan,
+): Values {
+  const versions = list(config.versions)?.map((entry, index) =>
+    plannedVersion(entry, objects(prior?.versions), desired.versions?.[index], plan?.versions[index]),
+  );
+  const planned: Values = {
+    ...config,
+    ...plannedSettings(config, prior, plan),
+    id: prior?.id ?? UNKNOWN,
+    organization_id: prior?.organization_id ?? UNKNOWN,
+    versions: versions ?? config.versions ?? null,
+  };
+  const active = objects(versions).find((entry) => entry.active === true);
+  const mayActivate =
+    config.versions === UNKNOWN ||
+    versions?.some((entry) => entry === UNKNOWN || object(entry)?.active === UNKNOWN);
+  planned.active_version_id = active?.id ?? (mayActivate ? UNKNOWN : (prior?.active_version_id ?? UNKNOWN));
+  // Terraform applies nothing unless an attribute differs, yet there is work that none of them shows,
+  // such as unarchiving a version or finishing an interrupted apply.
+  if (plan?.changes && isDeepStrictEqual(planned, prior)) planned.active_version_id = UNKNOWN;
+  return planned;
+}
+
+function plannedSettings(config: Values, prior: Values | null, plan?: Plan): Values {
+  const resolved = toAttributes(plan?.settings ?? {});
+  if (config.name === UNKNOWN) resolved.display_name = UNKNOWN;
+  const setting = (name: string): Value => {
+    const [given = null, final, stored = null] = [config[name], resolved[name], prior?.[name]];
+    const undecided = !plan || hasUnknown(given);
+    if (given === null) return final ?? (prior && plan ? null : UNKNOWN);
+    // What means the same as the stored value, such as 0 weeks for 1, is no change.
+    if (!undecided && isDeepStrictEqual(final, stored)) return stored;
+    const fields = object(given);
+    if (!fields) return given;
+    const field = (key: string) => fields[key] ?? (undecided ? UNKNOWN : (object(final)?.[key] ?? null));
+    return Object.fromEntries(Object.keys(fields).map((key) => [key, field(key)]));
+  };
+  return Object.fromEntries(Object.keys(settingsSchema).map((name) => [name, setting(name)]));
+}
+
+function plannedVersion(
+  given: Value,
+  priors: Values[],
+  desired?: DesiredVersion,
+  planned?: PlannedVersion,
+): Value {
+  const entry = object(given);
+  if (!entry) return given;
+  const summary = desired?.contents && summarize(desired.contents);
+  const version = planned?.certain ? planned : undefined;
+  const earlierReason = priors.find((prior) => isSet(prior.id) && prior.id === version?.id)?.reason ?? null;
+  return {
+    ...entry,
+    sensitive_tf_vars: null,
+    id: version?.id ?? UNKNOWN,
+    // A generated name may be taken between plan and apply.
+    name: entry.name ?? (version?.id ? version.name : UNKNOWN),
+    message: entry.message ?? version?.message ?? UNKNOWN,
+    content_hash: summary?.contentHash ?? UNKNOWN,
+    manifest: summary?.manifest ?? UNKNOWN,
+    reason: version ? (version.reason ?? earlierReason) : UNKNOWN,
+  };
+}
