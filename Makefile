@@ -5,7 +5,7 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 
-.PHONY: test quick lint build pkg protocol format
+.PHONY: test quick lint build pkg protocol format sandbox
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: lint build
@@ -33,6 +33,11 @@ lint:
 build:
 	@$(TOOLS) packages
 	npm run --silent build
+
+## Serves a stand-in for Coder and prints its URL and token. ARGS=--help lists its options.
+sandbox:
+	@$(TOOLS) packages >&2
+	@$(RUN) node --import tsx ts/sandbox/main.ts $(ARGS)
 
 ## Rebuilds the committed wasm and bindings after a change to src/.
 pkg:
