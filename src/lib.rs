@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod contents;
 pub mod diagnostic;
+pub mod diff;
 pub mod limits;
 pub mod plan;
 pub mod terraform;

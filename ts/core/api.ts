@@ -1,11 +1,16 @@
 // What the Node and browser entry points have in common.
 export * from "./diagnostics.js";
 export type {
+  Argument,
   Contents,
   Excluded,
   FileValue,
   Format,
   Module,
+  ModuleCall,
+  Parameter,
+  ParameterOption,
+  Provider,
   TemplateFile,
   Variable,
 } from "../../pkg/core.js";
@@ -22,3 +27,5 @@ export {
   readFiles,
   readStoredArchive,
 } from "./contents.js";
+export * from "./diff.js";
+export * from "./variables.js";

@@ -51,7 +51,7 @@ export interface DirectoryReader {
 }
 
 /** The core throws a refusal as a bare diagnostic. Anything else is a fault, and passes. */
-function refusing<T>(read: () => T): T {
+export function refusing<T>(read: () => T): T {
   try {
     return read();
   } catch (error) {

@@ -1,0 +1,142 @@
+//! Compares two templates: their files, their variables, and whether the second would be published.
+//!
+//! Real bytes are compared and masked ones are shown, so a changed secret shows only that it changed.
+
+mod lines;
+mod pairs;
+mod variables;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::contents::{Contents, TemplateFile};
+use crate::terraform::{Inputs, Secrets};
+pub use lines::{DiffLine, Hunk, LineKind};
+use lines::{Differ, Text};
+use pairs::{Entry, Pair};
+pub use variables::{VariableChange, VariableState};
+
+/// Only a file can be renamed. A renamed file may have changed as well.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum ChangeStatus {
+    Added,
+    Removed,
+    Renamed,
+    Changed,
+}
+
+/// A file on one side of a comparison.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct FileState {
+    pub path: String,
+    pub size: usize,
+    pub executable: bool,
+    /// False for a tfvars file that is read as values.
+    pub uploaded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct FileChange {
+    pub status: ChangeStatus,
+    /// The new path, or the old one of a removed file.
+    pub path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<FileState>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<FileState>,
+    /// False when only the path or the mode changed.
+    pub bytes_changed: bool,
+    /// One side is not UTF-8 text, so there are no hunks.
+    pub binary: bool,
+    /// The text is past a limit of the comparison, so there are no hunks.
+    pub too_large: bool,
+    pub additions: usize,
+    pub deletions: usize,
+    pub hunks: Vec<Hunk>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Diff {
+    /// Whether the content hash differs, or the values given to declared variables do.
+    pub publishes: bool,
+    /// Sorted by path.
+    pub files: Vec<FileChange>,
+    /// Sorted by name.
+    pub variables: Vec<VariableChange>,
+}
+
+/// One side of a comparison.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub contents: &'a Contents,
+    /// Values as `-var` text, which win over those of the tfvars files.
+    pub given: &'a BTreeMap<String, String>,
+}
+
+impl<'a> Side<'a> {
+    fn inputs(self) -> Inputs<'a> {
+        Inputs { module: &self.contents.module, values: &self.contents.values, given: self.given }
+    }
+}
+
+pub fn diff(before: Side, after: Side) -> Diff {
+    let secrets = Secrets::of(&[before.contents, after.contents]);
+    let (variables, values_differ) = variables::compare(before.inputs(), after.inputs(), &secrets);
+    let mut differ = Differ::new();
+    let pairs = pairs::pair_up(before.contents, after.contents);
+    Diff {
+        publishes: values_differ || before.contents.content_hash != after.contents.content_hash,
+        files: pairs.into_iter().map(|pair| compare(pair, &secrets, &mut differ)).collect(),
+        variables,
+    }
+}
+
+fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {
+    let Pair { before, after } = pair;
+    let state = |Entry { file, uploaded }: Entry| FileState {
+        path: file.path.clone(),
+        size: file.bytes.len(),
+        executable: file.executable,
+        uploaded,
+    };
+    let (old, new) = (before.map(|entry| entry.file), after.map(|entry| entry.file));
+    let mut change = FileChange {
+        status: match (old, new) {
+            (None, _) => ChangeStatus::Added,
+            (_, None) => ChangeStatus::Removed,
+            (Some(old), Some(new)) if old.path != new.path => ChangeStatus::Renamed,
+            _ => ChangeStatus::Changed,
+        },
+        path: pair.path().to_owned(),
+        before: before.map(state),
+        after: after.map(state),
+        bytes_changed: old.map(|file| &file.sha256) != new.map(|file| &file.sha256),
+        binary: [old, new].into_iter().flatten().any(|file| as_text(file).is_none()),
+        too_large: false,
+        additions: 0,
+        deletions: 0,
+        hunks: Vec::new(),
+    };
+    if change.bytes_changed && !change.binary {
+        let shown =
+            [old, new].map(|file| file.map_or(Cow::Borrowed(&[][..]), |file| secrets.mask_file(file)));
+        let real = [old, new].map(|file| file.map_or(&[][..], |file| &file.bytes));
+        let hunks =
+            differ.hunks(Text { real: real[0], shown: &shown[0] }, Text { real: real[1], shown: &shown[1] });
+        change.too_large = hunks.is_none();
+        change.hunks = hunks.unwrap_or_default();
+        let count =
+            |kind| change.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|line| line.kind == kind).count();
+        (change.additions, change.deletions) = (count(LineKind::Added), count(LineKind::Removed));
+    }
+    change
+}
+
+fn as_text(file: &TemplateFile) -> Option<&str> {
+    std::str::from_utf8(&file.bytes).ok().filter(|text| !text.contains('\0'))
+}
