@@ -50,6 +50,47 @@ export interface Variable {
 }
 
 /**
+ * A declared variable with the value that it would get in a new template.
+ */
+export interface EffectiveVariable {
+    name: string;
+    type?: string;
+    description?: string;
+    /**
+     * As `-var` text. Null if it is sensitive or unset, or a default that cannot be worked out.
+     */
+    value: string | null;
+    origin: ValueOrigin;
+    /**
+     * The line that sets the value, when it comes from a tfvars file.
+     */
+    setAt?: Location;
+    required: boolean;
+    /**
+     * Required, and unset or empty. Coder refuses both.
+     */
+    missing: boolean;
+    sensitive: boolean;
+    /**
+     * Of the declaration.
+     */
+    location: Location;
+}
+
+/**
+ * A file on one side of a comparison.
+ */
+export interface FileState {
+    path: string;
+    size: number;
+    executable: boolean;
+    /**
+     * False for a tfvars file that is read as values.
+     */
+    uploaded: boolean;
+}
+
+/**
  * A file or folder that was left out.
  */
 export interface Excluded {
@@ -98,6 +139,22 @@ export interface Provider {
 }
 
 /**
+ * A variable on one side of a comparison.
+ */
+export interface VariableState {
+    /**
+     * As `-var` text. Null if it is masked or unset.
+     */
+    value: string | null;
+    origin: ValueOrigin;
+    type?: string;
+    /**
+     * As this side declares it.
+     */
+    sensitive: boolean;
+}
+
+/**
  * A variable's value from a tfvars file.
  */
 export interface FileValue {
@@ -132,6 +189,17 @@ export interface Argument {
 }
 
 /**
+ * Changed lines with three lines of context. The numbers are those of a unified diff's `@@` line.
+ */
+export interface Hunk {
+    beforeStart: number;
+    beforeCount: number;
+    afterStart: number;
+    afterCount: number;
+    lines: DiffLine[];
+}
+
+/**
  * One tag of a `coder_workspace_tags` block.
  */
 export interface WorkspaceTag {
@@ -141,6 +209,11 @@ export interface WorkspaceTag {
      */
     value?: string;
 }
+
+/**
+ * Only a file can be renamed. A renamed file may have changed as well.
+ */
+export type ChangeStatus = "added" | "removed" | "renamed" | "changed";
 
 /**
  * The root module, as far as it could be read.
@@ -169,6 +242,11 @@ export interface Module {
     complete: boolean;
 }
 
+/**
+ * Where a variable's value comes from.
+ */
+export type ValueOrigin = "given" | "file" | "default" | "unset";
+
 export interface Contents {
     format: Format;
     contentHash: string;
@@ -196,6 +274,66 @@ export interface Contents {
     diagnostics: Diagnostic[];
 }
 
+export interface Diff {
+    /**
+     * Whether the content hash differs, or the values given to declared variables do.
+     */
+    publishes: boolean;
+    /**
+     * Sorted by path.
+     */
+    files: FileChange[];
+    /**
+     * Sorted by name.
+     */
+    variables: VariableChange[];
+}
+
+export interface DiffLine {
+    kind: LineKind;
+    /**
+     * With secrets masked, and without its line feed. A carriage return stays.
+     */
+    text: string;
+    /**
+     * The line's number in the old file, from 1.
+     */
+    before?: number;
+    /**
+     * The line's number in the new file, from 1.
+     */
+    after?: number;
+    /**
+     * Set on a last line that has no line feed.
+     */
+    noNewline?: boolean;
+}
+
+export interface FileChange {
+    status: ChangeStatus;
+    /**
+     * The new path, or the old one of a removed file.
+     */
+    path: string;
+    before?: FileState;
+    after?: FileState;
+    /**
+     * False when only the path or the mode changed.
+     */
+    bytesChanged: boolean;
+    /**
+     * One side is not UTF-8 text, so there are no hunks.
+     */
+    binary: boolean;
+    /**
+     * The text is past a limit of the comparison, so there are no hunks.
+     */
+    tooLarge: boolean;
+    additions: number;
+    deletions: number;
+    hunks: Hunk[];
+}
+
 export interface TemplateFile {
     /**
      * Relative, in NFC, with `/` between folders.
@@ -209,10 +347,42 @@ export interface TemplateFile {
     sha256: string;
 }
 
+export interface VariableChange {
+    status: ChangeStatus;
+    name: string;
+    /**
+     * Both values are masked, as they are when either side calls the variable sensitive.
+     */
+    sensitive: boolean;
+    /**
+     * False when only the type, the sensitivity or the origin of the value changed.
+     */
+    valueChanged: boolean;
+    before?: VariableState;
+    after?: VariableState;
+}
+
 export type Format = "directory" | "files" | "tar" | "tar.gz" | "zip";
+
+export type LineKind = "context" | "added" | "removed";
 
 export type Severity = "error" | "warning";
 
+
+export function defaultMaxArchiveBytes(): number;
+
+export function diff(before: Contents, before_names: string[], before_values: string[], after: Contents, after_names: string[], after_values: string[]): Diff;
+
+/**
+ * Throws a refusal as a plain diagnostic, which `ts/core` wraps.
+ */
+export function encodeJson(json: string): string;
+
+export function formatBytes(bytes: number): string;
+
+export function listVariables(module: Module, file_values: FileValue[], names: string[], values: string[]): EffectiveVariable[];
+
+export function maskSecrets(contents: Contents, other?: Contents | null): Contents;
 
 /**
  * The most that is read of an archive.
@@ -235,6 +405,12 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
+    readonly defaultMaxArchiveBytes: () => number;
+    readonly diff: (a: any, b: number, c: number, d: number, e: number, f: any, g: number, h: number, i: number, j: number) => [number, number, number];
+    readonly encodeJson: (a: number, b: number) => [number, number, number, number];
+    readonly formatBytes: (a: number) => [number, number];
+    readonly listVariables: (a: any, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
+    readonly maskSecrets: (a: any, b: number) => [number, number, number];
     readonly maxInputBytes: () => number;
     readonly pack: (a: number, b: number) => [number, number, number, number];
     readonly readArchive: (a: any, b: any, c: number) => [number, number, number];
