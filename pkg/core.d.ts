@@ -139,6 +139,16 @@ export interface Provider {
 }
 
 /**
+ * A variable as Coder keeps it. A sensitive one's value and default are placeholders.
+ */
+export interface StoredVariable {
+    name: string;
+    value: string;
+    defaultValue: string;
+    sensitive: boolean;
+}
+
+/**
  * A variable on one side of a comparison.
  */
 export interface VariableState {
@@ -200,6 +210,30 @@ export interface Hunk {
 }
 
 /**
+ * Contents without their bytes.
+ */
+export interface Summary {
+    contentHash: string;
+    /**
+     * Path to `<644 or 755> <sha256>`.
+     */
+    manifest: Record<string, string>;
+    module: Module;
+    values: FileValue[];
+}
+
+/**
+ * How far an apply got.
+ */
+export interface Progress {
+    /**
+     * The builds that were requested, whether or not a reply came.
+     */
+    builds: RequestedBuild[];
+    finished: boolean;
+}
+
+/**
  * One tag of a `coder_workspace_tags` block.
  */
 export interface WorkspaceTag {
@@ -214,6 +248,33 @@ export interface WorkspaceTag {
  * Only a file can be renamed. A renamed file may have changed as well.
  */
 export type ChangeStatus = "added" | "removed" | "renamed" | "changed";
+
+/**
+ * Something that the caller must fetch into [`Observed`] before it asks again. A plan with no
+ * changes needs next to nothing, which keeps it cheap.
+ */
+export type Need = { kind: "history" } | { kind: "variables"; id: string } | { kind: "contents"; id: string } | { kind: "access" };
+
+/**
+ * The head of a line of versions.
+ */
+export interface Entry {
+    name?: string | undefined;
+    message?: string | undefined;
+    active?: boolean;
+    /**
+     * Absent while the source is unknown.
+     */
+    contents?: Summary | undefined;
+    tfVars?: Record<string, string>;
+    sensitiveTfVars?: Record<string, string>;
+    provisionerTags?: Record<string, string>;
+    triggers?: Record<string, string>;
+    /**
+     * Something that decides which version this is will be known only during apply.
+     */
+    unknown?: boolean;
+}
 
 /**
  * The root module, as far as it could be read.
@@ -243,9 +304,50 @@ export interface Module {
 }
 
 /**
+ * What an entry comes to.
+ */
+export interface PlannedVersion {
+    /**
+     * Absent for a version that is yet to be built.
+     */
+    id?: string;
+    name: string;
+    message: string;
+    /**
+     * Why the entry moves to another version. Absent if it stays.
+     */
+    reason?: string;
+    /**
+     * Nothing that is still unknown can change this outcome.
+     */
+    certain: boolean;
+}
+
+/**
  * Where a variable's value comes from.
  */
 export type ValueOrigin = "given" | "file" | "default" | "unset";
+
+/**
+ * `entry` is an index into the plan's `versions`.
+ */
+export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: Record<string, string> } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message: string } | { kind: "configure"; settings: object } | { kind: "activate"; entry: number } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+
+export interface Access {
+    users: AccessList;
+    groups: AccessList;
+}
+
+export interface AccessList {
+    /**
+     * Id to role, as Coder reports them.
+     */
+    roles: Record<string, string>;
+    /**
+     * For each desired grant, in order, whom it names. Null if nobody.
+     */
+    named: (Principal | null)[];
+}
 
 export interface Contents {
     format: Format;
@@ -272,6 +374,31 @@ export interface Contents {
      * Problems in contents that could be read. Contents with an error must not be published.
      */
     diagnostics: Diagnostic[];
+}
+
+export interface Desired {
+    /**
+     * The settings that are given and known, `name` among them.
+     */
+    settings: object;
+    /**
+     * Absent when access is not managed.
+     */
+    acl?: DesiredAcl | undefined;
+    /**
+     * Absent when only settings are managed.
+     */
+    versions?: Entry[] | undefined;
+    keepVersions?: number | undefined;
+    /**
+     * Present for a push, which leaves settings alone and renames nothing.
+     */
+    push?: Push | undefined;
+}
+
+export interface DesiredAcl {
+    users: Grant[];
+    groups: Grant[];
 }
 
 export interface Diff {
@@ -334,6 +461,188 @@ export interface FileChange {
     hunks: Hunk[];
 }
 
+export interface Grant {
+    /**
+     * A name or an id.
+     */
+    who: string;
+    role: string;
+}
+
+export interface Head {
+    /**
+     * Absent for an entry that was never built.
+     */
+    id?: string | undefined;
+    active?: boolean;
+    manifest?: Record<string, string>;
+}
+
+export interface Observed {
+    /**
+     * The server's version, such as `v2.26.0`.
+     */
+    release: string;
+    /**
+     * The licence features that are enabled.
+     */
+    features: string[];
+    /**
+     * Where the template is asked to be.
+     */
+    organization: ObservedOrganization;
+    template?: ObservedTemplate | undefined;
+    /**
+     * Another template has the desired name.
+     */
+    nameTaken: boolean;
+    /**
+     * Oldest first when `has_history` is set; otherwise any few.
+     */
+    versions: ObservedVersion[];
+    hasHistory: boolean;
+    /**
+     * By version id.
+     */
+    variables: Record<string, StoredVariable[]>;
+    /**
+     * By file id. Null for a file that cannot be read.
+     */
+    contents: Record<string, Summary | null>;
+    access?: Access | undefined;
+}
+
+export interface ObservedOrganization {
+    id: string;
+    name: string;
+}
+
+export interface ObservedTemplate {
+    organizationId: string;
+    activeVersionId: string;
+    /**
+     * Only the settings that this server has.
+     */
+    settings: object;
+}
+
+export interface ObservedVersion {
+    id: string;
+    name: string;
+    message: string;
+    archived: boolean;
+    /**
+     * The job's status.
+     */
+    status: string;
+    fileId: string;
+    /**
+     * The job's tags, after Coder's overlay.
+     */
+    tags: Record<string, string>;
+}
+
+export interface Plan {
+    steps: Step[];
+    /**
+     * A plan with an error must not be carried out.
+     */
+    diagnostics: Diagnostic[];
+    /**
+     * The settings afterwards. Those that Coder will choose, or does not have, are absent.
+     */
+    settings: object;
+    /**
+     * One for each entry.
+     */
+    versions: PlannedVersion[];
+    /**
+     * There is something to do or to remember.
+     */
+    changes: boolean;
+    /**
+     * To be handed to `remember`.
+     */
+    draft: string;
+}
+
+export interface PlanRequest {
+    desired: Desired;
+    remembered: Remembered;
+    observed: Observed;
+    /**
+     * The steps are about to be carried out, as opposed to shown.
+     */
+    applying: boolean;
+    /**
+     * Fresh random text. It shapes nothing but what is remembered.
+     */
+    salt: string;
+}
+
+export interface Principal {
+    id: string;
+    /**
+     * A suspended user, whom Coder leaves out of its ACL replies.
+     */
+    hidden: boolean;
+}
+
+export interface Push {
+    /**
+     * Build even if an equal version exists.
+     */
+    force: boolean;
+}
+
+export interface Remembered {
+    /**
+     * The entries as the last finished apply left them, in order.
+     */
+    entries: Head[];
+    /**
+     * What [`remember`] last returned, or empty.
+     */
+    memory: string;
+}
+
+export interface RequestedBuild {
+    entry: number;
+    name: string;
+    fileId: string;
+    id?: string | undefined;
+}
+
+export interface RolloutPlan {
+    /**
+     * The version to activate, which the steps call entry 0.
+     */
+    versionId?: string;
+    /**
+     * The variables whose value in that version differs, or may differ, from the active version's.
+     */
+    variables: string[];
+    steps: Step[];
+    diagnostics: Diagnostic[];
+}
+
+export interface SentVariable {
+    name: string;
+    value: string;
+    /**
+     * The value must be kept out of logs.
+     */
+    secret: boolean;
+}
+
+export interface Step {
+    action: Action;
+    /**
+     * A sentence for people.
+     */
+    reason: string;
+}
+
 export interface TemplateFile {
     /**
      * Relative, in NFC, with `/` between folders.
@@ -366,8 +675,12 @@ export type Format = "directory" | "files" | "tar" | "tar.gz" | "zip";
 
 export type LineKind = "context" | "added" | "removed";
 
+export type Rollout = { kind: "promote"; version: string } | { kind: "rollback" } | { kind: "prune"; keep: number };
+
 export type Severity = "error" | "warning";
 
+
+export function checkTemplate(config: string): string;
 
 export function defaultMaxArchiveBytes(): number;
 
@@ -391,6 +704,10 @@ export function maxInputBytes(): number;
 
 export function pack(files: TemplateFile[]): Uint8Array;
 
+export function planRollout(request: string, observed: string): string;
+
+export function planTemplate(request: string): string;
+
 export function readArchive(bytes: Uint8Array, options: any, sha256?: Function | null): Contents;
 
 export function readArchiveBase64(text: string, options: any, sha256?: Function | null): Contents;
@@ -401,10 +718,13 @@ export function readFiles(paths: string[], files: Uint8Array[], options: any, sh
 
 export function readStoredArchive(bytes: Uint8Array, sha256?: Function | null): Contents;
 
+export function remember(draft: string, progress: string): string;
+
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
+    readonly checkTemplate: (a: number, b: number) => [number, number, number, number];
     readonly defaultMaxArchiveBytes: () => number;
     readonly diff: (a: any, b: number, c: number, d: number, e: number, f: any, g: number, h: number, i: number, j: number) => [number, number, number];
     readonly encodeJson: (a: number, b: number) => [number, number, number, number];
@@ -413,19 +733,22 @@ export interface InitOutput {
     readonly maskSecrets: (a: any, b: number) => [number, number, number];
     readonly maxInputBytes: () => number;
     readonly pack: (a: number, b: number) => [number, number, number, number];
+    readonly planRollout: (a: number, b: number, c: number, d: number) => [number, number, number, number];
+    readonly planTemplate: (a: number, b: number) => [number, number, number, number];
     readonly readArchive: (a: any, b: any, c: number) => [number, number, number];
     readonly readArchiveBase64: (a: any, b: any, c: number) => [number, number, number];
     readonly readDirectory: (a: any, b: number, c: number, d: any, e: number) => [number, number, number];
     readonly readFiles: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number];
     readonly readStoredArchive: (a: any, b: number) => [number, number, number];
+    readonly remember: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
     readonly __wbindgen_exn_store: (a: number) => void;
     readonly __externref_table_alloc: () => number;
     readonly __wbindgen_externrefs: WebAssembly.Table;
-    readonly __externref_drop_slice: (a: number, b: number) => void;
     readonly __externref_table_dealloc: (a: number) => void;
+    readonly __externref_drop_slice: (a: number, b: number) => void;
     readonly __wbindgen_start: () => void;
 }
 
