@@ -1,0 +1,116 @@
+import { accessSync, constants, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { delimiter, join } from "node:path";
+import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+
+const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+
+function isProgram(path: string) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function launchChromium() {
+  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
+  );
+  const executablePath = process.env.CHROMIUM || onPath.find(isProgram);
+  if (!executablePath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+  return chromium.launch({
+    executablePath,
+    args: [
+      "--disable-gpu",
+      "--disable-quic",
+      "--no-first-run",
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-sync",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ],
+  });
+}
+
+/**
+ * Gives a way to open a page in a browser that the test file shares. A test fails if its page
+ * throws, opens an alert, or runs into its content security policy.
+ */
+export function useBrowser() {
+  let browser: Browser;
+  beforeAll(async () => void (browser = await launchChromium()));
+  afterAll(() => browser?.close());
+
+  return async (url: string, options: BrowserContextOptions = {}) => {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+    page.setDefaultTimeout(30_000);
+    const faults: string[] = [];
+    const requests: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("dialog", (dialog) => (faults.push(`alert: ${dialog.message()}`), dialog.dismiss()));
+    page.on(
+      "console",
+      (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+    );
+    page.on("request", (request) => /^(blob|data):/.test(request.url()) || requests.push(request.url()));
+    onTestFinished(async () => {
+      await page.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(url);
+    return { page, requests, faults };
+  };
+}
+
+/** Waits until the text of what the selector finds, each with its spaces folded, is as expected. */
+export function texts(page: Page, selector: string) {
+  const read = async () =>
+    (await page.locator(selector).allInnerTexts()).map((text) => text.replace(/\s+/g, " ").trim());
+  return expect.poll(read, { timeout: 30_000, interval: 25 });
+}
+
+export function tab(page: Page, name: string) {
+  return page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click();
+}
+
+export async function choose(page: Page, button: string, files: Parameters<Page["setInputFiles"]>[1]) {
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByRole("button", { name: button }).click(),
+  ]);
+  await chooser.setFiles(files);
+}
+
+/** Drags files or folders from the disk onto the page, as the desktop does. */
+export async function drop(page: Page, files: string[], at = { x: 200, y: 400 }) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  const send = (type: "dragEnter" | "dragOver" | "drop") =>
+    session.send("Input.dispatchDragEvent", { type, ...at, data });
+  await page.locator("main").waitFor();
+  await send("dragEnter");
+  await send("dragOver");
+  await page.locator(".drop-overlay").waitFor();
+  await send("dragOver");
+  await send("drop");
+}
+
+export async function downloaded(page: Page, button: string) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: button }).click(),
+  ]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+}
+
+/** Every finding of axe, whatever its impact. */
+export async function accessibilityFindings(page: Page) {
+  await page.evaluate(`if (!window.axe) { ${axeSource} }`);
+  const { violations } = await page.evaluate<import("axe-core").AxeResults>(
+    "axe.run({ preload: false, resultTypes: ['violations'] })",
+  );
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`));
+}

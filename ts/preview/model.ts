@@ -1,0 +1,68 @@
+// What the page shows of a template. The core's worker and the command line both make it.
+import {
+  listVariables,
+  maskSecrets,
+  type Contents,
+  type EffectiveVariable,
+  type TemplateFile,
+} from "../core/api.js";
+import { defaultMaxArchiveBytes } from "../core/contents.js";
+
+export interface ShownFile extends TemplateFile {
+  /** A withheld file has no bytes here. */
+  shown: "intact" | "masked" | "withheld";
+  size: number;
+}
+
+/** Contents with their secrets masked. */
+export interface Template extends Contents {
+  files: ShownFile[];
+  valueFiles: ShownFile[];
+  variables: EffectiveVariable[];
+  /** The values that Coder stores with a version, without the sensitive ones. */
+  givenValues: Record<string, string>;
+  hasSecrets: boolean;
+  maxArchiveBytes: number;
+}
+
+export interface Original {
+  contents: Contents;
+  values?: Record<string, string>;
+  maxArchiveBytes?: number;
+}
+
+function shownFiles(masked: TemplateFile[], originals: TemplateFile[]): ShownFile[] {
+  return masked.map((file, index) => {
+    const { bytes } = file;
+    const original = originals[index]?.bytes;
+    const intact = bytes.length === original?.length && bytes.every((byte, at) => byte === original[at]);
+    // The digest of a small file would let a guess at its secret be checked.
+    return {
+      ...file,
+      size: bytes.length,
+      ...(intact ? { shown: "intact" } : { shown: "masked", sha256: "" }),
+    };
+  });
+}
+
+/** @param other What it is compared with. A name that is sensitive there is masked here too. */
+export function templateOf({ contents, values = {}, maxArchiveBytes }: Original, other?: Original): Template {
+  const masked = maskSecrets(contents, other?.contents);
+  const files = shownFiles(masked.files, contents.files);
+  const valueFiles = shownFiles(masked.valueFiles, contents.valueFiles);
+  const variables = listVariables(masked, values);
+  const given = variables.flatMap(({ name, value, origin }) =>
+    origin === "given" && value !== null ? [[name, value] as const] : [],
+  );
+  return {
+    ...masked,
+    files,
+    valueFiles,
+    variables,
+    givenValues: Object.fromEntries(given),
+    hasSecrets:
+      variables.some(({ sensitive }) => sensitive) ||
+      [...files, ...valueFiles].some(({ shown }) => shown === "masked"),
+    maxArchiveBytes: maxArchiveBytes ?? defaultMaxArchiveBytes(),
+  };
+}

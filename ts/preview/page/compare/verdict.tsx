@@ -1,0 +1,28 @@
+import { isError } from "../../../core/diagnostics.js";
+import type { Comparison } from "../../comparison.js";
+import { Icon } from "../parts/icon.js";
+
+function reason({ diff, before, after }: Comparison): string {
+  if (before.contentHash !== after.contentHash) return "The files that Coder receives differ.";
+  if (diff.publishes)
+    return "The files that Coder receives are the same, but the values of variables differ.";
+  return "The files that Coder receives and the values of variables are the same.";
+}
+
+export function Verdict({ comparison }: { comparison: Comparison }) {
+  const { publishes } = comparison.diff;
+  const blocked = comparison.after.diagnostics.some(isError);
+  const [tone, icon, text] = blocked
+    ? (["error", "error", "This cannot be published until its errors are fixed"] as const)
+    : publishes
+      ? (["publishes", "publish", "This would publish a new version"] as const)
+      : (["same", "check", "This would not publish a new version"] as const);
+  return (
+    <div class={`verdict ${tone}`} role="status">
+      <Icon name={icon} />
+      <p>
+        <strong>{text}</strong> {reason(comparison)}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import type { EffectiveVariable } from "../../../core/api.js";
+import type { Template } from "../../model.js";
+import { Icon } from "../parts/icon.js";
+import { Place } from "../parts/place.js";
+import { State } from "../parts/state.js";
+import { Table } from "../parts/table.js";
+import { Secret, Value } from "../parts/value.js";
+import { Visible } from "../parts/visible.js";
+
+export function VariableValue({ variable }: { variable: EffectiveVariable }) {
+  if (variable.missing) return <span class="chip warning">needs a value</span>;
+  if (variable.sensitive) return <Secret />;
+  if (variable.value === null) return <span class="quiet">worked out by Terraform</span>;
+  return <Value text={variable.value} />;
+}
+
+function origin({ origin, setAt }: EffectiveVariable) {
+  if (setAt) return <Place location={setAt} />;
+  if (origin === "unset") return <span class="quiet">nowhere</span>;
+  return origin === "given" ? "stored in Coder" : "its default";
+}
+
+export function Variables({ template: { variables, module } }: { template: Template }) {
+  return (
+    <>
+      {!module.complete && (
+        <p class="note warning">
+          <Icon name="warning" /> A Terraform file could not be read, so this list may be incomplete.
+        </p>
+      )}
+      {variables.length === 0 ? (
+        <State icon="options" title="No variables" />
+      ) : (
+        <>
+          <p class="intro">Set when the template is published, and the same for every workspace.</p>
+          <Table
+            label="Variables"
+            items={variables}
+            columns={{
+              Variable: ({ name, description }) => (
+                <>
+                  <Visible text={name} />
+                  <p>
+                    <Visible text={description ?? ""} />
+                  </p>
+                </>
+              ),
+              Value: (variable) => <VariableValue variable={variable} />,
+              From: origin,
+              Type: ({ type }) => type && <Value text={type} />,
+              Declared: ({ location }) => <Place location={location} />,
+            }}
+          />
+        </>
+      )}
+    </>
+  );
+}

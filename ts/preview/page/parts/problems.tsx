@@ -1,0 +1,45 @@
+import { isError, type Diagnostic } from "../../../core/diagnostics.js";
+import { Icon } from "./icon.js";
+import { Message } from "./message.js";
+import { Paged } from "./paged.js";
+import { Place } from "./place.js";
+import { Visible } from "./visible.js";
+
+interface ProblemsProps {
+  diagnostics: readonly Diagnostic[];
+  /** False when there are no contents to link into. */
+  linked?: boolean;
+}
+
+export function Problems({ diagnostics, linked = true }: ProblemsProps) {
+  return (
+    <Paged items={diagnostics.toSorted((a, b) => Number(isError(b)) - Number(isError(a)))} noun="problem">
+      {(shown) => (
+        <ul class="problems">
+          {shown.map(({ severity, summary, detail, location }) => (
+            <li class={severity}>
+              <Icon name={severity} />
+              <div>
+                <strong>
+                  <span class="for-readers">{severity}: </span>
+                  <Message text={summary} />
+                </strong>
+                {detail && (
+                  <p>
+                    <Message text={detail} />
+                  </p>
+                )}
+                {location && linked && <Place location={location} />}
+                {location && !linked && (
+                  <code>
+                    <Visible text={location.file} />
+                  </code>
+                )}
+              </div>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Paged>
+  );
+}

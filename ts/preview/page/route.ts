@@ -1,0 +1,53 @@
+import { createContext } from "preact";
+import { useContext, useEffect, useMemo, useState } from "preact/hooks";
+
+/** What the page shows. It lives in the URL's fragment, which browsers never send. */
+export interface Route {
+  example?: string;
+  /** `before` to look at the first of two sources. */
+  side?: string;
+  tab?: string;
+  file?: string;
+  /** One line, or a range such as `4-9`. */
+  line?: string;
+  /** `source` to see the text of a README or an SVG. */
+  view?: string;
+}
+
+export const RouteContext = createContext<Route>({});
+
+export function useRoute(): Route {
+  return useContext(RouteContext);
+}
+
+export function currentRoute(): Route {
+  return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+}
+
+/** The route in the address bar, kept up to date. */
+export function useAddressBar(): Route {
+  const [hash, setHash] = useState(location.hash);
+  useEffect(() => {
+    const update = () => setHash(location.hash);
+    addEventListener("hashchange", update);
+    update();
+    return () => removeEventListener("hashchange", update);
+  }, []);
+  return useMemo(currentRoute, [hash]);
+}
+
+export function hrefOf(route: Route): string {
+  const entries = Object.entries(route).filter((entry): entry is [string, string] => Boolean(entry[1]));
+  return `#${new URLSearchParams(entries).toString().replaceAll("%2F", "/")}`;
+}
+
+export function fileHref({ example, side }: Route, file: string, line?: number | string): string {
+  return hrefOf({ example, side, file, line: line?.toString() });
+}
+
+export function lineRange({ line }: Route): [first: number, last: number] | undefined {
+  const match = /^(\d+)(?:-(\d+))?$/.exec(line ?? "");
+  if (!match) return undefined;
+  const ends = [Number(match[1]), Number(match[2] ?? match[1])];
+  return [Math.min(...ends), Math.max(...ends)];
+}

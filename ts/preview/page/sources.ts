@@ -1,0 +1,96 @@
+import { proxy } from "comlink";
+import { useEffect, useState } from "preact/hooks";
+import type { Contents, ContentsOptions, Diagnostic } from "../../core/api.js";
+import type { Comparison } from "../comparison.js";
+import type { Original } from "../model.js";
+import { problemsOf, type Source } from "../source.js";
+import type { Session } from "../session.js";
+import type { Opened } from "../workers/core.js";
+import type { Input } from "./inputs.js";
+import { inCoreWorker } from "./workers.js";
+
+/** An open source. It is still being read while it has neither a template nor problems. */
+export interface Entry extends Source, Pick<Opened, "original"> {
+  options: ContentsOptions;
+  /** For what the user opened in the page. */
+  input?: Input;
+  /** For what came from the command line: its place in the session. */
+  served?: number;
+}
+
+function read(input: Input, options: ContentsOptions): Promise<Opened> {
+  return inCoreWorker((core) => {
+    if (input.kind === "archive") return core.openArchive(input.file, options);
+    if (input.kind === "folder") return core.openFolder(proxy(input.list), options);
+    return core.openFiles(input.files, options);
+  });
+}
+
+/** The open sources: none, one, or two to compare. */
+export function useEntries(session: Session | undefined) {
+  const [entries, setEntries] = useState<Entry[]>([]);
+  const [shownSession, setShownSession] = useState<Session>();
+
+  useEffect(() => {
+    if (!session) return;
+    const served = session.sources.map((source, index) => ({ ...source, options: {}, served: index }));
+    setEntries((open) => (shownSession ? open.map((entry) => served[entry.served ?? -1] ?? entry) : served));
+    setShownSession(session);
+  }, [session]);
+
+  const replace = (old: Entry, entry: Entry) =>
+    setEntries((open) => open.map((other) => (other === old ? entry : other)));
+
+  /** An entry that is replaced with the outcome of reading it, if it is still open by then. */
+  const start = (input: Input, options: ContentsOptions = {}): Entry => {
+    const pending = { label: input.label, input, options };
+    read(input, options).then(
+      (opened) => replace(pending, { ...pending, ...opened }),
+      (error) => replace(pending, { ...pending, problems: problemsOf(error) }),
+    );
+    return pending;
+  };
+
+  return { entries, setEntries, replace, start, shownSession };
+}
+
+/** The contents as Coder would receive them, unless they came masked from the command line. */
+export function packable({ original, template }: Entry): Contents | undefined {
+  return (
+    original?.contents ?? (template?.files.every(({ shown }) => shown === "intact") ? template : undefined)
+  );
+}
+
+/** Whether the page knows all that a comparison needs. A masked secret could differ unseen. */
+export function isComparable({ served, template }: Entry): boolean {
+  return served === undefined || !template?.hasSecrets;
+}
+
+/** A served entry stands in for its own original, which is right when nothing in it is masked. */
+function originalOf({ original, template }: Entry): Original | undefined {
+  if (original || !template) return original;
+  return { contents: template, values: template.givenValues, maxArchiveBytes: template.maxArchiveBytes };
+}
+
+export type Compared = Comparison | { problems: readonly Diagnostic[] };
+
+/** The comparison of two entries, once both are read and it is worked out. */
+export function useComparison([first, second]: Entry[], session: Session | undefined): Compared | undefined {
+  const [done, setDone] = useState<{ first: Entry; second: Entry; result: Compared }>();
+  const diff = first?.served === 0 && second?.served === 1 ? session?.diff : undefined;
+
+  useEffect(() => {
+    if (diff || !first || !second) return;
+    const [before, after] = [originalOf(first), originalOf(second)];
+    if (!before || !after) return;
+    let wanted = true;
+    void inCoreWorker((core) => core.compare(before, after))
+      .catch((error) => ({ problems: problemsOf(error) }))
+      .then((result) => wanted && setDone({ first, second, result }));
+    return () => void (wanted = false);
+  }, [first, second]);
+
+  if (diff && first?.template && second?.template)
+    return { diff, before: first.template, after: second.template };
+  return done && done.first === first && done.second === second ? done.result : undefined;
+}
