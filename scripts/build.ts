@@ -1,6 +1,7 @@
 // Builds dist/. With names as arguments (`npm run build -- provider cli`), only those parts.
 import { build, type BuildOptions } from "esbuild";
 import { existsSync } from "node:fs";
+import { buildPreview } from "../ts/preview/build.js";
 import { NODE_BUNDLE } from "./bundle.js";
 
 /** Each lands two folders below the root, as its source does, so that `../../pkg/` resolves from both. */
@@ -27,3 +28,4 @@ await Promise.all(
     .filter(([, { entryPoints }]) => existsSync(entryPoints[0]))
     .map(([, options]) => build(options)),
 );
+if (wanted.length === 0 || wanted.includes("preview")) await buildPreview("dist/preview");

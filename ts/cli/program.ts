@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
+import { registerPreview } from "./commands/preview.js";
 import { withExamples } from "./help.js";
 import { printDiagnostics, printJson, visibleLines } from "./terminal.js";
 
@@ -11,6 +12,7 @@ function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError("Add --help for usage and examples.")
     .configureOutput({ outputError: (text, write) => write(visibleLines(text)) });
+  registerPreview(program);
   return withExamples(program, ["inspect ./templates/docker", "help pack"]);
 }
 
