@@ -21,8 +21,8 @@ pub const VALUES_BYTES: u64 = MIB;
 pub const PATH_BYTES: usize = 1024;
 /// One name in a path. Linux file systems, where Coder unpacks, allow no more.
 pub const FILE_NAME_BYTES: usize = 255;
-/// Links that lead to further links.
-pub const LINK_DEPTH: usize = 32;
+/// Links that lead to further links, as on Linux.
+pub const LINK_DEPTH: usize = 40;
 /// What Coder's CLI allows for an upload.
 pub const DEFAULT_ARCHIVE_BYTES: u64 = MIB;
 /// The largest message that Coder sends to a provisioner. It holds the whole upload.

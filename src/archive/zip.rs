@@ -17,11 +17,12 @@ use crate::limits::{self, Refusal, Tally};
 const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
                      └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
 
+const SPLIT_SIGNATURE: &[u8] = b"PK\x07\x08";
 const TYPE_MASK: u32 = 0o170_000;
 const DOS_DIRECTORY: u32 = 0x10;
 
 pub fn open(bytes: &[u8]) -> Result<Archive<'_>, Refusal> {
-    if bytes.starts_with(b"PK\x07\x08") && ZipArchive::from_slice(bytes).is_err() {
+    if bytes.starts_with(SPLIT_SIGNATURE) && ZipArchive::from_slice(bytes).is_err() {
         return Err(damaged("It is one part of a split zip."));
     }
     let corrupt = || damaged("The zip's list of entries is corrupt.");
@@ -31,8 +32,10 @@ pub fn open(bytes: &[u8]) -> Result<Archive<'_>, Refusal> {
     })?;
     let mut files = Files { zip: zip.clone(), members: Vec::new(), inflater: Decompress::new(false) };
     let (mut entries, mut tally, mut unclaimed) = (Vec::new(), Tally::default(), bytes.len() as u64);
+    let mut start = zip.directory_offset();
     for record in zip.entries() {
         let record = record.map_err(|_| corrupt())?;
+        start = start.min(record.local_header_offset());
         // Entries that share data could have the same bytes unpacked without end.
         unclaimed = (unclaimed.checked_sub(record.compressed_size_hint()))
             .ok_or_else(|| damaged("Its entries claim more data than it holds."))?;
@@ -53,6 +56,10 @@ pub fn open(bytes: &[u8]) -> Result<Archive<'_>, Refusal> {
         admit(&entry, &mut tally)?;
         entries.push(entry);
     }
+    // In a zip that is cut short, the last directory may be that of another zip stored inside it.
+    if start > SPLIT_SIGNATURE.len() as u64 {
+        return Err(truncated());
+    }
     // Writers without zip64 let the 16-bit count wrap around.
     if entries.len() as u16 != zip.entries_hint() as u16 && zip.entries_hint() != 0xffff {
         return Err(corrupt());
@@ -63,8 +70,9 @@ pub fn open(bytes: &[u8]) -> Result<Archive<'_>, Refusal> {
 /// Some Windows writers differ between the two copies in code page or separator.
 fn same_name(local: &[u8], central: &[u8]) -> bool {
     let separator = |byte| b"/\\".contains(byte);
-    local.len() == central.len()
-        && local.iter().zip(central).all(|(a, b)| a == b || a & b >= 128 || (separator(a) && separator(b)))
+    let same = |(a, b)| a == b || (separator(a) && separator(b));
+    let in_code_pages = || str::from_utf8(local).is_err() && str::from_utf8(central).is_err();
+    local.len() == central.len() && (local.iter().zip(central).all(same) || in_code_pages())
 }
 
 fn crc32(bytes: &[u8]) -> u32 {

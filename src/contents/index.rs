@@ -256,8 +256,18 @@ impl Storage for Index<'_> {
         let mut positions: Vec<_> = wanted.iter().flatten().copied().collect();
         positions.sort_unstable();
         positions.dedup();
-        let files = self.payloads.read(&positions)?;
-        let bytes = |position: Option<usize>| Some(files[positions.binary_search(&position?).ok()?].clone());
-        Ok(wanted.into_iter().map(|position| bytes(position).ok_or(Fault::Missing)).collect())
+        let mut unpacked = self.payloads.read(&positions)?;
+        // Only a file that links repeat is copied, from where it was first given.
+        let mut first_given = vec![None; positions.len()];
+        let mut files: Vec<Result<Vec<u8>, Fault>> = Vec::new();
+        for position in wanted {
+            let slot = position.and_then(|position| positions.binary_search(&position).ok());
+            files.push(match slot.map(|slot| (slot, *first_given[slot].get_or_insert(files.len()))) {
+                Some((_, first)) if first < files.len() => files[first].clone(),
+                Some((slot, _)) => Ok(std::mem::take(&mut unpacked[slot])),
+                None => Err(Fault::Missing),
+            });
+        }
+        Ok(files)
     }
 }

@@ -113,3 +113,6 @@ impl Contents {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

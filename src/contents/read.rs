@@ -194,9 +194,8 @@ fn read_tree(
     let is_archive = !matches!(format, Format::Directory | Format::Files);
     let limit = size::upload_limit(options.max_archive_bytes)?;
     let rules = Rules::new(options, is_archive, host)?;
-    let boundary = if is_archive { "the archive" } else { "the project" };
     let Selection { files: mut picked, excluded, mut problems } =
-        Walk::new(storage, &rules, host, boundary).run(root)?;
+        Walk::new(storage, &rules, host).run(root)?;
     picked.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     problems.extend(size::check(&picked, limit)?);
 

@@ -37,6 +37,11 @@ pub enum Fault {
 
 /// Paths start at the boundary that links must stay within. Only `resolve` is given paths with links.
 pub trait Storage {
+    /// The project that links must stay inside, for messages. An archive has none.
+    fn project(&self) -> Option<&str> {
+        None
+    }
+
     /// A folder's entries, in any order. It may stop once there are more than `limits::ENTRIES`.
     fn list(&mut self, folder: &str) -> Result<Vec<(String, Kind)>, Fault>;
     /// Where a path leads once every link in it is followed.

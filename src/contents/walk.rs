@@ -33,8 +33,6 @@ pub struct Walk<'a> {
     storage: &'a mut dyn Storage,
     rules: &'a Rules,
     host: &'a dyn Host,
-    /// What links must stay inside, for messages.
-    boundary: &'a str,
     /// The source paths of the folders being walked, the root first.
     trail: Vec<String>,
     seen: Tally,
@@ -43,14 +41,9 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(
-        storage: &'a mut dyn Storage,
-        rules: &'a Rules,
-        host: &'a dyn Host,
-        boundary: &'a str,
-    ) -> Self {
+    pub fn new(storage: &'a mut dyn Storage, rules: &'a Rules, host: &'a dyn Host) -> Self {
         let (trail, seen, selection) = Default::default();
-        Self { storage, rules, host, boundary, trail, seen, visited: 0, selection }
+        Self { storage, rules, host, trail, seen, visited: 0, selection }
     }
 
     pub fn run(mut self, root: &str) -> Result<Selection, Refusal> {
@@ -203,23 +196,32 @@ impl<'a> Walk<'a> {
     }
 
     fn link_problem(&self, path: &str, fault: Fault) -> Diagnostic {
-        let boundary = self.boundary;
-        let (code, what) = match fault {
-            Fault::Missing => ("link-dangling", format!("is dangling: its target is not in {boundary}")),
-            Fault::Outside => ("link-outside", format!("leads outside {boundary}")),
-            Fault::Loop => (
+        let project = self.storage.project();
+        let pack_targets = "Pack the target too, as `tar -h` does";
+        let (code, what, fix) = match (fault, project) {
+            (Fault::Missing, Some(_)) => ("link-dangling", "is dangling".to_owned(), "Restore its target"),
+            (Fault::Missing, None) => {
+                ("link-dangling", "is dangling: its target is not in the archive".to_owned(), pack_targets)
+            }
+            (Fault::Outside, Some(project)) => (
+                "link-outside",
+                format!("leads outside the project {}", quote(project)),
+                "Move its target into the project",
+            ),
+            (Fault::Outside, None) => ("link-outside", "leads outside the archive".to_owned(), pack_targets),
+            (Fault::Loop, _) => (
                 "link-cycle",
                 format!(
                     "makes a cycle, or leads through more links than the limit of {}",
                     limits::LINK_DEPTH
                 ),
+                "Point it at a file or folder",
             ),
-            _ => return problem(path, fault),
+            (fault, _) => return problem(path, fault),
         };
-        Diagnostic::error(code, format!("The link {} {what}", quote(path))).detail(
-            "Coder drops links, so each is replaced by its target. Put the target inside (`tar -h` and `zip` \
-             without `-y` pack targets), or leave the link out with `exclude`.",
-        )
+        Diagnostic::error(code, format!("The link {} {what}", quote(path))).detail(format!(
+            "Coder drops links, so each is replaced by its target. {fix}, or leave the link out with `exclude`."
+        ))
     }
 }
 

@@ -28,6 +28,8 @@ extern "C" {
 
     /// `DirectoryReader` in `ts/core/contents.ts`.
     pub type Reader;
+    #[wasm_bindgen(method, getter)]
+    fn project(this: &Reader) -> Option<String>;
     #[wasm_bindgen(method, catch)]
     fn list(this: &Reader, folder: &str, limit: usize) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
@@ -83,25 +85,32 @@ struct Status {
     executable: bool,
 }
 
-struct Disk<'a>(&'a Reader);
+struct Disk<'a> {
+    reader: &'a Reader,
+    project: Option<String>,
+}
 
 impl Storage for Disk<'_> {
+    fn project(&self) -> Option<&str> {
+        self.project.as_deref()
+    }
+
     fn list(&mut self, folder: &str) -> Result<Vec<(String, Kind)>, Fault> {
-        let listed: Vec<Listed> = answer(self.0.list(folder, limits::ENTRIES + 1))?;
+        let listed: Vec<Listed> = answer(self.reader.list(folder, limits::ENTRIES + 1))?;
         Ok(listed.into_iter().map(|entry| (entry.name, entry.kind)).collect())
     }
 
     fn resolve(&mut self, path: &str) -> Result<String, Fault> {
-        self.0.resolve(path).map_err(fault)?.ok_or(Fault::Outside)
+        self.reader.resolve(path).map_err(fault)?.ok_or(Fault::Outside)
     }
 
     fn stat(&mut self, path: &str) -> Result<Stat, Fault> {
-        let Status { kind, size, executable } = answer(self.0.stat(path))?;
+        let Status { kind, size, executable } = answer(self.reader.stat(path))?;
         Ok(Stat { kind, size: size as u64, executable })
     }
 
     fn read(&mut self, paths: &[&str]) -> Result<Vec<Result<Vec<u8>, Fault>>, Refusal> {
-        Ok(paths.iter().map(|path| self.0.read(path).map_err(fault)).collect())
+        Ok(paths.iter().map(|path| self.reader.read(path).map_err(fault)).collect())
     }
 }
 
@@ -179,7 +188,7 @@ pub fn read_directory(
     sha256: Option<Function>,
 ) -> Result<Ts<Contents>, JsValue> {
     run(0, options, sha256, &mut |options, host| {
-        contents::read_directory(&mut Disk(reader), root, options, host)
+        contents::read_directory(&mut Disk { reader, project: reader.project() }, root, options, host)
     })
 }
 

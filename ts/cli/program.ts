@@ -1,6 +1,8 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
+import { registerInspect } from "./commands/inspect.js";
+import { registerPack } from "./commands/pack.js";
 import { registerPreview } from "./commands/preview.js";
 import { withExamples } from "./help.js";
 import { printDiagnostics, printJson, visibleLines } from "./terminal.js";
@@ -12,6 +14,8 @@ function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError("Add --help for usage and examples.")
     .configureOutput({ outputError: (text, write) => write(visibleLines(text)) });
+  registerInspect(program);
+  registerPack(program);
   registerPreview(program);
   return withExamples(program, ["inspect ./templates/docker", "help pack"]);
 }

@@ -18,6 +18,7 @@ export {
   type ContentsOptions,
   type DirectoryReader,
   type EntryKind,
+  formatBytes,
   maxInputBytes,
   pack,
   packWithValues,

@@ -40,6 +40,8 @@ export type EntryKind = "file" | "directory" | "link" | "special";
  * A method that fails throws an error with a `code` as in Node, such as `ENOENT` or `ELOOP`.
  */
 export interface DirectoryReader {
+  /** What to call the project in messages, such as its absolute path. */
+  readonly project: string;
   /** The template's folder, free of links. */
   readonly root: string;
   /** A folder's entries in any order. It may stop after `limit` of them. */
@@ -144,4 +146,9 @@ export function maxInputBytes(): number {
 /** The size that the uploaded tar must stay under when `maxArchiveBytes` is not given. */
 export function defaultMaxArchiveBytes(): number {
   return wasm.defaultMaxArchiveBytes();
+}
+
+/** A size as the core's messages give it, such as `1.5 MiB`. */
+export function formatBytes(bytes: number): string {
+  return wasm.formatBytes(bytes);
 }

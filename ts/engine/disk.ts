@@ -53,6 +53,7 @@ export function openDirectory(directory: string, projectDirectory: string | unde
   const real = realpathSync.native(directory);
   const project = findProject(real, projectDirectory);
   return {
+    project,
     root: within(project, real) ?? "",
     list(folder, limit) {
       const entries = [];

@@ -1,0 +1,79 @@
+import type { Command } from "commander";
+import {
+  type Contents,
+  type EffectiveVariable,
+  formatBytes,
+  isError,
+  listVariables,
+} from "../../core/index.js";
+import { withExamples } from "../help.js";
+import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../source.js";
+import { counted, paint, print, printDiagnostics, printJson, table, visible } from "../terminal.js";
+
+const SHOWN_VALUE_LENGTH = 60;
+
+export function registerInspect(program: Command): void {
+  const command = program
+    .command("inspect")
+    .description("show what would be uploaded, what is left out and why, and the variables")
+    .argument("<source>", SOURCE_HELP)
+    .option("--json", "print the result as JSON")
+    .action(inspect);
+  withExamples(withSourceOptions(command), [
+    "inspect ./templates/docker --exclude '*.md'",
+    "inspect repository.zip --subdirectory templates/docker --json",
+  ]);
+}
+
+async function inspect(source: string, options: SourceOptions & { json?: boolean }): Promise<void> {
+  const { label, contents, values } = await openSource(source, options);
+  const variables = listVariables(contents, values);
+  if (options.json) printJson(toJson(contents, variables));
+  else print(describe(label, contents, variables));
+  printDiagnostics(contents.diagnostics);
+  if (contents.diagnostics.some(isError)) process.exitCode = 1;
+}
+
+function toJson(contents: Contents, variables: EffectiveVariable[]) {
+  const { contentHash, format, packedBytes, excluded, diagnostics } = contents;
+  const files = contents.files.map(({ path, bytes, executable, sha256 }) => {
+    return { path, size: bytes.length, executable, sha256 };
+  });
+  return { contentHash, format, packedBytes, files, excluded, variables, diagnostics };
+}
+
+function describe(label: string, contents: Contents, variables: EffectiveVariable[]): string[] {
+  const { files, excluded } = contents;
+  const fileRows = files.map((file) => [
+    file.path,
+    formatBytes(file.bytes.length),
+    file.executable ? "executable" : "",
+  ]);
+  const excludedRows = excluded.map(({ path, reason }) => [path, reason]);
+  return [
+    `${paint("bold", visible(label))} (${contents.format})`,
+    `${counted(files.length, "file")}, ${formatBytes(contents.packedBytes)} as uploaded`,
+    `Content hash ${paint("cyan", contents.contentHash)}`,
+    ...section("Files", table(fileRows, [{}, { right: true }, { style: "green" }])),
+    ...section("Left out", table(excludedRows, [{}, { style: "dim" }])),
+    ...section("Variables", table(variables.map(variableRow), [{}, {}, { style: "dim" }])),
+  ];
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : ["", paint("bold", title), ...lines.map((line) => `  ${line}`)];
+}
+
+function variableRow(variable: EffectiveVariable): string[] {
+  const { name, origin, setAt, missing } = variable;
+  const source = setAt ? `${setAt.file}:${setAt.line}` : origin;
+  return [name, showValue(variable), missing ? "required" : origin === "unset" ? "" : source];
+}
+
+function showValue({ value, sensitive, origin }: EffectiveVariable): string {
+  if (origin === "unset") return "(unset)";
+  if (value === null) return sensitive ? "(sensitive)" : "(an expression)";
+  const characters = [...value.slice(0, 2 * SHOWN_VALUE_LENGTH + 1)];
+  if (characters.length > SHOWN_VALUE_LENGTH) return `${characters.slice(0, SHOWN_VALUE_LENGTH).join("")}…`;
+  return value === "" ? '""' : value;
+}
