@@ -29,7 +29,12 @@ const SOURCE_ATTRIBUTES = [
 /** The sources that an entry sets, by the names of their props. */
 function sourcesOf(entry: Values): string[] {
   const { directory, files, files_base64, archive_file: archiveFile, archive_base64: archiveBase64 } = entry;
-  const sources = Object.entries({ directory, files: files ?? files_base64, archiveFile, archiveBase64 });
+  const sources = Object.entries<Value | undefined>({
+    directory,
+    files: files ?? files_base64,
+    archiveFile,
+    archiveBase64,
+  });
   const set = sources.filter(([, value]) => isSet(value));
   const known = set.filter(([, value]) => value !== UNKNOWN);
   // An unknown one may yet turn out to be null.
@@ -110,7 +115,7 @@ export function desiredBy(config: Values): { desired: DesiredTemplate; diagnosti
     settings: settingsIn(config),
     organization: text(config.organization),
     acl: aclOf(config.acl),
-    versions: (config.versions === UNKNOWN ? [UNKNOWN] : list(config.versions))?.map(versionOf),
+    versions: config.versions === UNKNOWN ? [{ unknown: true }] : list(config.versions)?.map(versionOf),
     keepVersions: number(config.keep_versions),
     buildTimeoutMs: number(config.build_timeout_ms),
   };

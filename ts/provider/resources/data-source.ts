@@ -2,7 +2,7 @@
 import { CoderError, type CoderClient } from "../../client/index.js";
 import { failure } from "../../core/index.js";
 import { requireTemplate } from "../../engine/deployment.js";
-import { type DataSource, UNKNOWN, type Value } from "../protocol/index.js";
+import { type DataSource, UNKNOWN, type Values } from "../protocol/index.js";
 import { isSet, text } from "./attributes.js";
 import { lookupSchema } from "./schema.js";
 import { attributesOf } from "./state.js";
@@ -39,14 +39,19 @@ export function templateDataSource(connect: Connect): DataSource {
         updated_at,
       } = template;
       const facts = { deprecated, active_user_count, created_by_user_id, created_at, updated_at };
-      const state = { ...attributesOf(template), ...facts, acl, active_version_name: version?.name ?? null };
+      const state: Values = {
+        ...attributesOf(template),
+        ...facts,
+        acl,
+        active_version_name: version?.name ?? null,
+      };
       return { state: { ...state, organization: config.organization ?? null } };
     },
   };
 }
 
 /** Null without the licence, or the right to see it. */
-async function readAcl(client: CoderClient, templateId: string): Promise<Value> {
+async function readAcl(client: CoderClient, templateId: string): Promise<Values | null> {
   if (!(await client.features()).has("template_rbac")) return null;
   try {
     const { users, groups } = await client.acl(templateId);

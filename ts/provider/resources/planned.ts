@@ -38,7 +38,9 @@ function plannedSettings(config: Values, prior: Values | null, plan?: Plan): Val
   const resolved = toAttributes(plan?.settings ?? {});
   if (config.name === UNKNOWN) resolved.display_name = UNKNOWN;
   const setting = (name: string): Value => {
-    const [given = null, final, stored = null] = [config[name], resolved[name], prior?.[name]];
+    const given = config[name] ?? null;
+    const stored = prior?.[name] ?? null;
+    const final = resolved[name];
     const undecided = !plan || hasUnknown(given);
     if (given === null) return final ?? (prior && plan ? null : UNKNOWN);
     // What means the same as the stored value, such as 0 weeks for 1, is no change.

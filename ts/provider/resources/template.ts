@@ -105,15 +105,10 @@ export function templateResource(connect: Connect): Resource {
         );
       }
       // Settings and the ACL have the same names in both. Versions are compared with the server's.
-      const versions = objects(state.versions).map(
-        ({ id = null, name = null, message = null, active = null }) => {
-          return { id, name, message, active };
-        },
+      const kept = ["id", "name", "message", "active"];
+      const versions = objects(state.versions).map((entry) =>
+        Object.fromEntries(Object.entries(entry).filter(([name]) => kept.includes(name))),
       );
-      return Promise.resolve({
-        state: { ...state, versions: list(state.versions) ? versions : null },
-        private: "",
-      });
     },
   };
 }

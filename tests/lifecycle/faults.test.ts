@@ -1,0 +1,85 @@
+import { describe, expect, test } from "vitest";
+import type { Fault, FaultRule } from "../../ts/sandbox/index.js";
+import { entry, live, open, variable } from "./project.js";
+
+/** More than the requests of one create or update. The tests check that. */
+const TEMPLATES = 24;
+
+const declare = (project, label: string, attributes = {}) => {
+  const secret = [{ sensitive_tf_vars: { key: label } }, variable("key", "sensitive = true")] as const;
+  const versions = [
+    live(`${label} \${count.index}`, { name: label, ...secret[0] }, secret[1]),
+    entry("staged ${count.index}", { name: "canary", message: label }),
+  ];
+  const it = { count: TEMPLATES, name: "t${count.index}", keep_versions: 0, versions, ...attributes };
+  return project.configure({ resource: { codercdk_template: { it } } });
+};
+
+/**
+ * Applies one template at a time and disturbs the nth request of the nth, then applies again.
+ * `firstRequest` gives the path with which the work on a template begins.
+ */
+async function disturbEachRequest(project, kind: FaultRule["kind"], firstRequest: (name: string) => string) {
+  const { sandbox, stack } = project;
+  await stack.plan();
+  const faults: Fault[] = [];
+  for (let index = 0; index < TEMPLATES; index++) {
+    const gate = sandbox.inject({
+      kind: "hold",
+      method: "GET",
+      path: new RegExp(`${firstRequest(`t${index}`)}$`),
+    });
+    void gate.reached.then(() => {
+      faults.at(-1)?.release();
+      faults.push(sandbox.inject({ kind, nth: faults.length + 1 }));
+      gate.release();
+    });
+  }
+  const once = ["/buildinfo", "/entitlements"].map((path) => sandbox.inject({ kind, path }));
+  const { output } = await stack.tryApply("-parallelism=1", "tfplan");
+  faults.at(-1)!.release();
+  expect(output).not.toMatch(/inconsistent|bug in|unexpectedly/);
+  expect([...once, ...faults.slice(0, 12)].map(({ hits }) => hits)).not.toContain(0);
+  expect(faults.slice(-2).map(({ hits }) => hits)).toEqual([0, 0]);
+
+  await stack.apply();
+  await project.expectNoChanges();
+  expect(sandbox.writes.filter(({ method }) => method === "DELETE")).toEqual([]);
+}
+
+const summaries = ({ sandbox: { state } }) =>
+  state.liveTemplates().map(({ id, activeVersionId, settings, userRoles, groupRoles }) => ({
+    versions: state.versionsOf(id).map(({ name, archived }) => (archived ? `(${name})` : name)),
+    active: state.versions.get(activeVersionId).name,
+    deprecation: settings.deprecation_message,
+    roles: [...userRoles.values(), ...groupRoles.values()],
+  }));
+
+describe.concurrent.for(["500", "429", "reset", "lost-reply"] as const)(
+  "a rerun converges after a %s",
+  (kind) => {
+    const settings = { deprecation_message: "Old", acl: { groups: [{ name: "Everyone", role: "admin" }] } };
+    const outcome = { deprecation: "Old", roles: ["admin"] };
+
+    test("in each request of a create", async (context) => {
+      const project = await open(context, { standIn: {} });
+      await declare(project, "one", settings);
+      await disturbEachRequest(project, kind, (name) => `/templates/${name}`);
+      expect(summaries(project)).toEqual(
+        Array(TEMPLATES).fill({ ...outcome, versions: ["one", "canary"], active: "one" }),
+      );
+    });
+
+    test("in each request of an update", async (context) => {
+      const project = await open(context, { standIn: {} });
+      await declare(project, "one");
+      await project.stack.apply();
+      await declare(project, "two", settings);
+      const idOf = (name) => project.sandbox.state.templateNamed(project.coder.organizationId, name)!.id;
+      await disturbEachRequest(project, kind, (name) => `/templates/${idOf(name)}/versions`);
+      expect(summaries(project)).toEqual(
+        Array(TEMPLATES).fill({ ...outcome, versions: ["(one)", "canary", "two"], active: "two" }),
+      );
+    });
+  },
+);
