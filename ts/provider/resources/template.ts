@@ -109,6 +109,10 @@ export function templateResource(connect: Connect): Resource {
       const versions = objects(state.versions).map((entry) =>
         Object.fromEntries(Object.entries(entry).filter(([name]) => kept.includes(name))),
       );
+      return Promise.resolve({
+        state: { ...state, versions: list(state.versions) ? versions : null },
+        private: "",
+      });
     },
   };
 }
