@@ -1,7 +1,7 @@
 // The Coder that a test talks to: a real one if CODER_TEST_URL and CODER_TEST_TOKEN are set, else a stand-in.
 import { randomBytes } from "node:crypto";
 import type { TestContext } from "vitest";
-import { CoderClient, resolveConnection } from "../../ts/client/index.js";
+import { CoderClient, resolveConnection, type Connection } from "../../ts/client/index.js";
 import { startSandbox, type Sandbox, type SandboxOptions } from "../../ts/sandbox/index.js";
 
 const { CODER_TEST_URL, CODER_TEST_TOKEN } = process.env;
@@ -17,6 +17,8 @@ export interface TestCoder {
   token: string;
   /** `CODER_URL` and `CODER_SESSION_TOKEN`, for a child process. */
   env: Record<string, string>;
+  /** For making further clients. */
+  connection: Connection;
   client: CoderClient;
   /** Absent on a real server. */
   sandbox?: Sandbox;
@@ -58,7 +60,8 @@ export function needStandIn(context: TestContext, coder: TestCoder): Sandbox {
 
 async function connect(url: string, token: string, sandbox?: Sandbox): Promise<TestCoder> {
   // A real server may need the environment's proxy, headers or CA. The stand-in gets none of them.
-  const client = new CoderClient(await resolveConnection({ url, token }, sandbox ? {} : process.env));
+  const connection = await resolveConnection({ url, token }, sandbox ? {} : process.env);
+  const client = new CoderClient(connection);
   const [features, organization] = await Promise.all([client.features(), client.organization("default")]);
   if (!organization) throw new Error("The token's user cannot see the default organization");
   const mark = randomBytes(4).toString("hex");
@@ -67,6 +70,7 @@ async function connect(url: string, token: string, sandbox?: Sandbox): Promise<T
     url: client.url,
     token,
     env: { CODER_URL: client.url, CODER_SESSION_TOKEN: token },
+    connection,
     client,
     sandbox,
     features,

@@ -26,6 +26,7 @@ export interface ClientOptions extends SessionOptions {
   signal?: AbortSignal;
 }
 
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** Routes under /users that a user of the same name cannot be reached past. */
 const USER_ROUTES = /^(me|first|roles|authmethods|login|logout|oauth2|oidc|otp|validate-password)$/;
 
@@ -90,7 +91,7 @@ export class CoderClient {
   /** `default` names the default organization, whatever it is called. */
   organization(nameOrId: string): Promise<Organization | null> {
     const [path, read] = [route`/organizations/${nameOrId}`, objectWith<Organization>("is_default")];
-    return orNull(nameOrId, () => this.#getOnce(`look up the organization "${nameOrId}"`, path, read));
+    return orNull(() => this.#getOnce(`look up the organization "${nameOrId}"`, path, read));
   }
 
   organizations(): Promise<Organization[]> {
@@ -104,9 +105,7 @@ export class CoderClient {
     return this.#session.remember(`user ${organizationId} ${wanted}`, async () => {
       const user = USER_ROUTES.test(wanted)
         ? null
-        : await orNull(wanted, () =>
-            this.#get(action, route`/users/${wanted}`, objectWith<User>("username")),
-          );
+        : await orNull(() => this.#get(action, route`/users/${wanted}`, objectWith<User>("username")));
       // A deleted user is still found by id, in no organization.
       if (user?.organization_ids?.length) return user;
 
@@ -119,21 +118,30 @@ export class CoderClient {
 
   /** Names are case-sensitive. A group of another organization is not found. Needs `template_rbac`. */
   async group(nameOrId: string, organizationId: string): Promise<Group | null> {
-    const path = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(nameOrId)
+    const action = `look up the group "${nameOrId}"`;
+    // A group synced from an identity provider can have a slash in its name, which no path can carry.
+    if (nameOrId.includes("/")) {
+      const groups = await this.#get(
+        action,
+        route`/organizations/${organizationId}/groups`,
+        listWith<Group>("name"),
+      );
+      return groups.find(({ name }) => name === nameOrId) ?? null;
+    }
+    const path = UUID.test(nameOrId)
       ? route`/groups/${nameOrId}`
       : route`/organizations/${organizationId}/groups/${nameOrId}`;
-    const read = objectWith<Group>("organization_id");
-    const group = await orNull(nameOrId, () => this.#getOnce(`look up the group "${nameOrId}"`, path, read));
+    const group = await orNull(() => this.#getOnce(action, path, objectWith<Group>("organization_id")));
     return group?.organization_id === organizationId.toLowerCase() ? group : null;
   }
 
   template(id: string): Promise<Template | null> {
-    return orNull(id, () => this.#readTemplate(id));
+    return orNull(() => this.#readTemplate(id));
   }
 
   /** Ignores case, as Coder does. */
   templateByName(organization: string, name: string): Promise<Template | null> {
-    return orNull(name, async () => {
+    return orNull(async () => {
       // This path belongs to the starter templates.
       if (name === "examples") {
         return (await this.templates(organization)).find((it) => it.name.toLowerCase() === name) ?? null;
@@ -186,7 +194,7 @@ export class CoderClient {
 
   /** Succeeds if it is already gone. While it has workspaces, fails with `template-has-workspaces`. */
   async deleteTemplate(id: string): Promise<void> {
-    await orNull(id, () => this.#write("delete the template", "DELETE", route`/templates/${id}`));
+    await orNull(() => this.#write("delete the template", "DELETE", route`/templates/${id}`));
   }
 
   async activate(templateId: string, versionId: string): Promise<void> {
@@ -245,13 +253,13 @@ export class CoderClient {
   }
 
   version(id: string): Promise<TemplateVersion | null> {
-    return orNull(id, () => this.#get("read the version", route`/templateversions/${id}`, asVersion));
+    return orNull(() => this.#get("read the version", route`/templateversions/${id}`, asVersion));
   }
 
   /** Case-sensitive. Finds failed and archived versions too. */
   versionByName(templateId: string, name: string): Promise<TemplateVersion | null> {
     const path = route`/templates/${templateId}/versions/${name}`;
-    return orNull(name, () => this.#get(`look up the version "${name}"`, path, asVersion));
+    return orNull(() => this.#get(`look up the version "${name}"`, path, asVersion));
   }
 
   /** Oldest first, archived ones included. */
@@ -334,14 +342,16 @@ export class CoderClient {
   }
 }
 
-/** A path in which each value stays one segment. */
+/**
+ * A path in which each value stays one segment. Coder decodes a path before it routes it, so a value that
+ * would lead elsewhere is encoded twice, and then names nothing.
+ */
 function route(parts: TemplateStringsArray, ...values: string[]): string {
-  return String.raw(parts, ...values.map(encodeURIComponent));
+  const segments = values.map((value) => value.replace(/\/|^\.{0,2}$/g, "%2F"));
+  return String.raw(parts, ...segments.map(encodeURIComponent));
 }
 
-async function orNull<T>(name: string, find: () => Promise<T>): Promise<T | null> {
-  // Nothing has such a name, and in a path it would lead to another route.
-  if (/^\.{0,2}$/.test(name)) return null;
+async function orNull<T>(find: () => Promise<T>): Promise<T | null> {
   try {
     return await find();
   } catch (error) {

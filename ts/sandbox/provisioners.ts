@@ -4,6 +4,8 @@ import { now, type Job, type LogEntry, type State, type Tags, type Version } fro
 
 const UNTAGGED = { scope: "organization", owner: "" };
 const MAX_LINE_LENGTH = 1024;
+/** How long a running job is `canceling`. */
+const CANCEL_MS = 50;
 
 /** The provisioner daemons. Each serves every organization and runs any number of jobs at once. */
 export class Provisioners {
@@ -46,7 +48,7 @@ export class Provisioners {
   cancel(version: Version): void {
     version.job.canceledAt = now();
     if (this.#pending.delete(version)) this.#complete(version.job);
-    this.#working.get(version.job)?.(true);
+    setTimeout(() => this.#working.get(version.job)?.(true), CANCEL_MS).unref();
   }
 
   /** Keeps builds running until the returned function is called. */

@@ -30,10 +30,10 @@ export class Call {
     readonly body: Buffer,
   ) {}
 
-  /** Whether the request fits a route's path. If so, its parameters become this call's. */
+  /** Whether the request fits a route's path. If so, its parameters become this call's. `%2F` divides it too. */
   matches(path: string): boolean {
     const expected = `/api/v2${path}`.split("/");
-    const actual = this.url.pathname.replace(/\/$/, "").split("/");
+    const actual = decodeURIComponent(this.url.pathname).replace(/\/$/, "").split("/");
     if (expected.length !== actual.length) return false;
     if (!expected.every((part, index) => part.startsWith(":") || part === actual[index])) return false;
     this.#params = Object.fromEntries(expected.map((part, index) => [part.slice(1), actual[index] ?? ""]));

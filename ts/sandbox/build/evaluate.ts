@@ -1,5 +1,5 @@
 // Evaluates the plainest expressions: literals, references, templates, comparisons and logic.
-import { parseTemplate, type Expression, type Json } from "./hcl.js";
+import { literalText, parseTemplate, type Expression, type Json } from "./hcl.js";
 
 /** Undefined stands for whatever cannot be worked out here. */
 export type Value = string | number | boolean | undefined;
@@ -16,7 +16,7 @@ export async function evaluate(value: Json | undefined, scope: Scope): Promise<V
 
 export function evaluateTree(node: Expression, scope: Scope): Value {
   if (node.type === "scopeTraversal") return scope.get(node.meta.fullAccessor);
-  if (node.type === "literalValue") return typed(node.meta.type, node.meta.value);
+  if (node.type === "literalValue") return typed(node.meta.type, literalText(node.meta.value));
 
   const operands = node.children.map((child) => evaluateTree(child, scope));
   const [first, second, third] = operands;

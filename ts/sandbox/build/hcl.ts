@@ -44,6 +44,11 @@ export function parseTemplate(text: string): Promise<Expression | null> {
   });
 }
 
+/** The parser leaves `$${` and `%%{` as they are written. */
+export function literalText(template: string): string {
+  return template.replace(/([$%])\1\{/g, "$1{");
+}
+
 export function isBody(value: Json | undefined): value is Body {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Variable } from "../state.js";
-import { blocks, isBody, parseFile, type Body, type Json } from "./hcl.js";
+import { blocks, isBody, literalText, parseFile, type Body, type Json } from "./hcl.js";
 import type { Files } from "./unpack.js";
 
 /** The configuration files of one directory, parsed, with overrides last. */
@@ -54,10 +54,10 @@ export function declaredVariables(module: Module): Variable[] {
 }
 
 function unescape(value: Json): Json {
-  if (typeof value === "string") return value.replaceAll("$${", "${");
+  if (typeof value === "string") return literalText(value);
   if (Array.isArray(value)) return value.map(unescape);
   return isBody(value)
-    ? Object.fromEntries(Object.entries(value).map(([key, it]) => [key, unescape(it)]))
+    ? Object.fromEntries(Object.entries(value).map(([key, it]) => [literalText(key), unescape(it)]))
     : value;
 }
 

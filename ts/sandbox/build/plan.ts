@@ -80,7 +80,7 @@ async function checkValue({ name, type, value }: Variable): Promise<void> {
     throw invalid("the value is not a valid expression.");
   });
   if (strings(parsed).some((text) => /(?<!\$)\$\{(?!["[{-])/.test(text)))
-    throw invalid("variables are not allowed.");
+    throw new TerraformError("terraform plan", "Variables not allowed", `on <value for var.${name}>:`);
   const kind = parsed === null ? "" : Array.isArray(parsed) ? "list" : typeof parsed;
   const expected = /^(list|set|tuple)\b/.test(type) ? "list" : /^(map|object)\b/.test(type) ? "object" : kind;
   if (kind && kind !== expected) throw invalid(`${type} is required.`);

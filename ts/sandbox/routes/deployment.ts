@@ -28,10 +28,14 @@ function listOrganizations(call: Call, ids?: string[]) {
   return ok(listed.map((organization) => showOrganization(call.state, organization)));
 }
 
+function mayRead(call: Call, group: Group): boolean {
+  return call.user().role !== "member" || group.memberIds.includes(call.user().id);
+}
+
 function findGroup(call: Call, fits: (group: Group) => boolean) {
-  const user = call.user();
+  call.user();
   const group = call.state.allGroups().find(fits);
-  if (!group || (user.role === "member" && !group.memberIds.includes(user.id))) throw notFound();
+  if (!group || !mayRead(call, group)) throw notFound();
   return ok(showGroup(call.state, group));
 }
 
@@ -74,6 +78,15 @@ export const deploymentRoutes: Routes = {
     return ok(
       shown.map((it) => ({ user_id: it.id, organization_id: id, username: it.username, email: it.email })),
     );
+  },
+
+  "GET /organizations/:organization/groups": (call) => {
+    call.requireTemplateRbac();
+    const { id } = call.organization();
+    const groups = call.state
+      .allGroups()
+      .filter((group) => group.organizationId === id && mayRead(call, group));
+    return ok(groups.map((group) => showGroup(call.state, group)));
   },
 
   "GET /organizations/:organization/groups/:name": (call) => {
