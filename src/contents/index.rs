@@ -178,16 +178,15 @@ impl<'a> Index<'a> {
         Ok((id, depth))
     }
 
-    /// Each folder that holds a Terraform file, the shallowest first, but none inside another.
+    /// Each folder that holds a Terraform file, the shallowest first, up to a hundred.
     pub fn template_folders(&self) -> Vec<String> {
         let (mut queue, mut found, mut next) = (vec![ROOT], Vec::new(), 0);
         while let Some(&id) = queue.get(next).filter(|_| found.len() < 100) {
             next += 1;
             if self.holds_terraform(id) {
                 found.push(self.path_of(id));
-            } else {
-                queue.extend(self.kept_children(id));
             }
+            queue.extend(self.kept_children(id));
         }
         found
     }

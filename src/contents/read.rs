@@ -102,8 +102,9 @@ fn read_entries(archive: Archive, options: &Options, host: &dyn Host) -> Result<
         (Some(wanted), wrapper) => {
             let wanted = host.nfc(&wanted);
             let unwrapped = wrapper.map(|wrapper| path::join(&wrapper, &wanted));
-            let chosen =
-                unwrapped.filter(|unwrapped| !index.is_template(&wanted) && index.resolve(unwrapped).is_ok());
+            let chosen = unwrapped.filter(|unwrapped| {
+                !index.is_template(&wanted) && !matches!(index.resolve(unwrapped), Err(Fault::Missing))
+            });
             let chosen = chosen.as_ref().unwrap_or(&wanted);
             let known = if index.is_template(chosen) { Vec::new() } else { index.template_folders() };
             open_folder(&mut index, chosen, &wanted, &known)?

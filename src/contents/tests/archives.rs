@@ -34,7 +34,7 @@ fn subdirectory_picks_a_template_out_of_a_repository() {
     for path in ["templates/a", "repo-main/templates/a", "./templates/a/", "templates\\a", "latest"] {
         assert_eq!(files(from_tar(&repository, &under(path))), ["common/x = shared", "main.tf"], "{path}");
     }
-    fails(from_tar(&repository[1..], &under("a")), "subdirectory-not-found", &[r#""repo-main/templates/a""#]);
+    fails(from_tar(&repository, &under("a")), "subdirectory-not-found", &[r#""repo-main/templates/a""#]);
     fails(from_tar(&repository, &under("main.tf")), "subdirectory-not-found", &["not a folder"]);
     fails(from_tar(&repository, &under("broken")), "subdirectory-not-found", &["leads outside"]);
     fails(from_tar(&repository, &under("../x")), "unsafe-path", &["leaves the root"]);
@@ -68,7 +68,7 @@ fn files_beyond_the_first_pass_are_read_in_a_second() {
 fn closing_blocks_are_optional_but_nothing_else_is() {
     let bytes = tar(&["main.tf", "a = x"]);
     let end = bytes.len() - 1024;
-    for length in [end, end + 100, end + 512] {
+    for length in [end, end + 512, end + 600] {
         assert_eq!(files(read(&bytes[..length])), ["a = x", "main.tf"]);
     }
     // In the padding, before the data, in a header, and after a long name.
@@ -124,7 +124,7 @@ fn other_input_is_named() {
 fn base64_is_read_as_tools_write_it() {
     use base64::Engine;
     let decode = |text: &str| read_archive_base64(text.to_owned(), &Options::default(), &Native);
-    let text = base64::engine::general_purpose::STANDARD.encode(tar(&["main.tf", "a = ???>>>"]));
+    let text = base64::engine::general_purpose::STANDARD.encode(&tar(&["main.tf", "a = ???>>>"])[..4096]);
     assert!(text.contains('/') && text.contains('+') && text.ends_with('='));
     let wrapped = format!("\u{feff}{}\r\n{}\n", &text[..76], &text[76..]);
     for text in [&text, &wrapped, &text.replace('/', "_").replace('+', "-").replace('=', "")] {
