@@ -1,6 +1,6 @@
 //! What the files of one module declare, with override files applied.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::evaluate::{constant_text, evaluate};
 use super::report::Report;
@@ -56,7 +56,7 @@ pub fn declarations<'a>(files: &'a [Configuration], kind: &'a str, prefix: &[&st
 }
 
 pub fn root_module(files: &[Configuration], report: &mut Report) -> Module {
-    let suspects: std::collections::BTreeSet<_> = files.iter().flat_map(suspected_secrets).collect();
+    let suspects: BTreeSet<_> = files.iter().flat_map(suspected_secrets).collect();
     let mut variables = BTreeMap::new();
     for declaration in declarations(files, "variable", &[]) {
         let mut variable = variable(&declaration, report);

@@ -28,7 +28,7 @@ const MAX_WORK: usize = 16 << 20;
 
 pub fn evaluate(expression: &Expression) -> Result<Value, NoValue> {
     let work_left = expression.span.len().saturating_mul(WORK_PER_SOURCE_BYTE).min(MAX_WORK);
-    let mut evaluator = Evaluator { scope: Vec::new(), work_left, failed_at: None };
+    let mut evaluator = Evaluator { scope: Vec::new(), work_left, failed_at: None, typed_null: false };
     let value = evaluator.value(expression);
     value.map_err(|reason| NoValue { offset: evaluator.failed_at.unwrap_or(expression.span.start), reason })
 }
@@ -43,6 +43,8 @@ struct Evaluator<'a> {
     scope: Vec<(&'a str, Value)>,
     work_left: usize,
     failed_at: Option<usize>,
+    /// A conditional has yielded a null with a type, which a later one would convert its result to.
+    typed_null: bool,
 }
 
 impl<'a> Evaluator<'a> {
@@ -114,7 +116,12 @@ impl<'a> Evaluator<'a> {
                 cases.iter().try_rfold(otherwise, |otherwise, (condition, then)| {
                     let (condition, then) = (self.boolean(condition)?, self.value(then)?);
                     self.spend(measure(&then).0 + measure(&otherwise).0)?;
-                    if condition { unify(then, &otherwise) } else { unify(otherwise, &then) }
+                    let (chosen, other) = if condition { (then, otherwise) } else { (otherwise, then) };
+                    if self.typed_null && other == Value::Null {
+                        return Err(UNSUPPORTED);
+                    }
+                    self.typed_null |= chosen == Value::Null && other != Value::Null;
+                    unify(chosen, &other)
                 })?
             }
             Kind::Traversal(subject, steps) => {

@@ -80,6 +80,14 @@ impl<'a> Upload<'a> {
                 format!("module \"{name}\" lies outside the template"),
             )
             .detail(format!("Coder sees only what is uploaded. {link}")),
+            // Terraform composes accents in strings, so the folder may be there under another spelling.
+            Some(target) if !target.is_ascii() && self.why_left_out(&target).is_none() => {
+                Diagnostic::warning(
+                    "module-not-uploaded",
+                    format!("module \"{name}\" may not be in the upload"),
+                )
+                .detail(format!("No folder is spelled exactly {target}. {link}"))
+            }
             Some(target) => {
                 let cause = match self.why_left_out(&target) {
                     Some(reason) => format!("{reason} Change include or exclude to keep it."),

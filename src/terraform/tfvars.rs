@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::evaluate::evaluate;
 use super::report::Report;
-use super::source::Allowance;
+use super::source::{Allowance, Source};
 use super::value::Value;
 use super::variables::{Reading, parse_text};
 use super::{FileValue, Module, Variable, place};
@@ -35,11 +35,7 @@ pub fn read_values(files: &[TemplateFile], module: &Module, report: &mut Report)
     values
 }
 
-fn read_file(
-    source: &super::source::Source,
-    winners: &mut BTreeMap<String, (Value, Location)>,
-    report: &mut Report,
-) {
+fn read_file(source: &Source, winners: &mut BTreeMap<String, (Value, Location)>, report: &mut Report) {
     let body = match source.values() {
         Ok(body) => body,
         Err(error) => return report.add(source.syntax_error(error)),

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
+import { registerDiff } from "./commands/diff.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerPack } from "./commands/pack.js";
 import { registerPreview } from "./commands/preview.js";
@@ -17,6 +18,7 @@ function createProgram(): Command {
   registerInspect(program);
   registerPack(program);
   registerPreview(program);
+  registerDiff(program);
   return withExamples(program, ["inspect ./templates/docker", "help pack"]);
 }
 

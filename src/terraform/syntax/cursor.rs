@@ -159,7 +159,11 @@ impl<'a> Cursor<'a> {
     pub fn unexpected<T>(&self, expected: &'static str) -> Parsed<T> {
         let message = match self.character() {
             None if self.rest().is_empty() => expected,
-            None => "This is not UTF-8 text. Save the file as UTF-8.",
+            // Terraform lets some of these bytes pass in a name.
+            None if matches!(self.rest(), [0xC0..=0xF7, ..]) => {
+                return Err(SyntaxError { fault: Fault::Doubtful, offset: self.offset, message: NOT_UTF8 });
+            }
+            None => NOT_UTF8,
             Some('\0') => "This is not UTF-8 text, and may be UTF-16. Save the file as UTF-8.",
             Some('\'' | '`') => "Strings take double quotes.",
             Some('‘' | '’' | '“' | '”' | '„') => {
@@ -220,6 +224,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
+pub const NOT_UTF8: &str = "This is not UTF-8 text. Save the file as UTF-8.";
 pub const LONE_RETURN: &str =
     "A carriage return alone does not end a line. Save the file with LF or CRLF line ends.";
 

@@ -1,6 +1,6 @@
 //! Quoted strings and heredocs, with their interpolations and directives.
 
-use super::cursor::{Cursor, invalid};
+use super::cursor::{Cursor, LONE_RETURN, NOT_UTF8, invalid};
 use super::{Expression, Kind, Loop, Parsed, Part, Span};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -161,7 +161,8 @@ impl<'a> Cursor<'a> {
                         text.push(c);
                         self.advance(c.len_utf8());
                     }
-                    _ => return self.unexpected(""),
+                    Some(_) => return invalid(self.offset, LONE_RETURN),
+                    None => return invalid(self.offset, NOT_UTF8),
                 },
             }
         }
@@ -218,7 +219,10 @@ fn strip(mut text: &str, start: bool, end: bool, quoted: bool) -> String {
         text = &text[first_line.len() - first_line.trim_start().len()..];
     }
     let last_line = text.split_inclusive('\n').next_back().filter(|_| !quoted).unwrap_or(text);
-    if end {
+    if end && !quoted && (text.ends_with("$\r\n") || text.ends_with("%\r\n")) {
+        // Terraform's scanner takes this carriage return along with the sign before it.
+        text = &text[..text.len() - 1];
+    } else if end {
         text = &text[..text.len() - (last_line.len() - last_line.trim_end().len())];
     }
     text.to_owned()

@@ -1,0 +1,108 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
+import MarkdownIt from "markdown-it";
+import { expect, test } from "vitest";
+import { readFiles } from "../../ts/core/index.js";
+import { loadContents } from "../../ts/engine/sources.js";
+import { ROOT, cleanEnvironment, scratch, writeFiles } from "../support/terraform.js";
+
+function sides(before, after) {
+  const directory = scratch();
+  writeFiles(join(directory, "a"), { "main.tf": "", ...before });
+  writeFiles(join(directory, "b"), { "main.tf": "", ...after });
+  const run = (args, env = {}) =>
+    spawnSync(process.execPath, [join(ROOT, "dist/cli/main.js"), "diff", ...args], {
+      cwd: directory,
+      encoding: "utf8",
+      env: { ...cleanEnvironment(directory), ...env },
+    });
+  return { directory, run };
+}
+
+const main = 'variable "image" {}\nvariable "token" { sensitive = true }\n';
+
+test("prints files, then variables, with secrets masked", () => {
+  const { run } = sides(
+    { "main.tf": main, "logo.png": "\0a", "terraform.tfvars": 'image = "a"\ntoken = "hunter2"\n' },
+    { "main.tf": main, "logo.png": "\0b", "terraform.tfvars": 'image = "b"\ntoken = "hunter3"\n' },
+  );
+  const { status, stdout, stderr } = run(["a", "b"]);
+  expect(stdout).toBe(`diff --git a/logo.png b/logo.png
+Binary files a/logo.png and b/logo.png differ
+diff --git a/terraform.tfvars b/terraform.tfvars
+--- a/terraform.tfvars
++++ b/terraform.tfvars
+@@ -1,2 +1,2 @@
+-image = "a"
+-token = "(sensitive)"
++image = "b"
++token = "(sensitive)"
+
+Variables
+- image = a  # from tfvars
++ image = b  # from tfvars
+- token = (sensitive)  # from tfvars
++ token = (sensitive)  # from tfvars, value changed
+`);
+  expect(stderr).toBe("2 files (+2 -2) and 2 variables changed. This would publish a new version.\n");
+  expect(status).toBe(0);
+
+  const json = run(["a", "b", "--json", "--exit-code"]);
+  expect(JSON.parse(json.stdout)).toMatchObject({ publishes: true, after: { source: "b" }, diagnostics: [] });
+  expect(json.stdout).not.toContain("hunter");
+  expect(json.status).toBe(1);
+  expect(run(["a", "a", "--exit-code"])).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("Git can apply the output, with its renames and modes", () => {
+  const text = "one\ntwo\nthree\nfour\n";
+  const after = { "new name.txt": `${text}five`, "run.sh": "x\n", 'say "é"': "hi\n", empty: "" };
+  const { directory, run } = sides({ "old.txt": text, "run.sh": "x\n", gone: "y" }, after);
+  chmodSync(join(directory, "b/run.sh"), 0o755);
+  const input = run(["a", "b"]).stdout;
+  expect(input).toContain("rename from old.txt\nrename to new name.txt\n");
+  expect(spawnSync("git", ["apply"], { cwd: join(directory, "a"), input, encoding: "utf8" }).stderr).toBe("");
+  expect(loadContents({ directory: "a" }, { baseDirectory: directory }).contentHash).toBe(
+    readFiles({ "main.tf": "", ...after }, { executable: ["run.sh"] }).contentHash,
+  );
+});
+
+test("only the new side's errors fail it, and bad usage exits with 2", () => {
+  const { run } = sides({ "main.tf": "}" }, {});
+  expect(run(["a", "b"])).toMatchObject({ status: 0, stderr: expect.stringContaining("a has 1 error") });
+  expect(run(["b", "a", "--markdown"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("cannot be published"),
+    stderr: expect.stringContaining("main.tf:1:1"),
+  });
+  expect(run(["-", "-"]).status).toBe(2);
+  expect(run(["a", "b", "--json", "--markdown"]).status).toBe(2);
+});
+
+const hostile = {
+  "main.tf": 'variable "v" { default = "\\u001b[2J\\n```\\n<img>" }',
+  "```` <img> \u202e.md": "```\n`````\n~~~\n# <img>\r```\r\x1b]0;title\x07\x9b2J\n",
+};
+
+test("its own colours are the only control sequences", () => {
+  const { run } = sides({}, hostile);
+  const { stdout } = run(["a", "b"], { FORCE_COLOR: "1" });
+  expect(stdout).toContain("\x1b[32m+~~~\x1b[39m");
+  const parts = stdout.split("\x1b").map((part, at) => (at > 0 && !/^\[\d+m/.test(part) ? "\0" : part));
+  expect(parts.join("")).not.toMatch(/(?!\n)[\p{Cc}\u202e]/u);
+});
+
+test("nothing breaks out of the Markdown's fences, and it fits a comment", () => {
+  const { run } = sides({}, { ...hostile, "big.txt": "a long line\n".repeat(10_000) });
+  const { stdout } = run(["a", "b", "--markdown"], { FORCE_COLOR: "1" });
+  const tokens = new MarkdownIt({ html: true }).parse(stdout, {});
+  expect(tokens.filter(({ type }) => type === "fence")).toHaveLength(4);
+  expect(
+    tokens.filter(({ type, content }) => type !== "fence" && content).map(({ content }) => content),
+  ).toEqual([
+    "**This would publish a new version.** 3 files (+10005 -0) and 1 variable changed.",
+    "1 change did not fit here. `cdktf-coder diff` shows all.",
+  ]);
+  expect(stdout).not.toContain("\x1b");
+});
