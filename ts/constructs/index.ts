@@ -1,0 +1,15 @@
+// The constructs, written against cdktf. The build makes the cdktn entry by swapping the module's name.
+import "./library.js";
+
+export { DataCoderTemplate, type DataCoderTemplateProps } from "./data-template.js";
+export { CoderProvider, type CoderProviderProps } from "./provider.js";
+export { CoderSecret, type CoderSecretProps } from "./secret.js";
+export type {
+  AccessEntry,
+  AutoStopRequirement,
+  CoderTemplateProps,
+  TemplateAcl,
+  TemplateVersionProps,
+  VariableValue,
+} from "./template-props.js";
+export { CoderTemplate, type TemplateVersionAttributes } from "./template.js";

@@ -1,0 +1,53 @@
+// A version's tfVars and sensitiveTfVars.
+import { type Diagnostic, encodeValue, type JsonValue } from "../core/index.js";
+import { type Input, type InputMap, isKnown, knownPart, mapValues, Pending } from "./input.js";
+import { warning } from "./report.js";
+import type { Staged } from "./source.js";
+import { expression, toHcl } from "./syntax.js";
+
+const USE_A_SECRET = "Give it in sensitiveTfVars as a CoderSecret, and set the value through TF_VAR_.";
+
+/** Turns each value into the text that Coder passes to Terraform as `-var`. */
+export function encodeVariables(version: InputMap): void {
+  for (const prop of ["tfVars", "sensitiveTfVars"]) {
+    const values = version.get(prop);
+    if (values instanceof Map) version.set(prop, mapValues(values, encode));
+  }
+}
+
+function encode(value: Input): Input {
+  if (isKnown(value)) return encodeValue(knownPart(value) as JsonValue);
+  if (value instanceof Pending && value.isScalar) return value;
+  // What `encodeValue` does, for Terraform to do: JSON is an expression once its templates are escaped.
+  const escaped = ["${", "%{"].reduce(
+    (json, opener) => `replace(${json}, ${toHcl(opener)}, ${toHcl(opener[0] + opener)})`,
+    `jsonencode(${toHcl(value)})`,
+  );
+  return expression(value instanceof Pending ? `try(tostring(${toHcl(value)}), ${escaped})` : escaped);
+}
+
+/** Warns of each secret that ends up in the synth output, by its name alone. */
+export function checkSecrets(version: InputMap, staged: Staged | undefined): Diagnostic[] {
+  const given = version.get("sensitiveTfVars");
+  const literal = [...(given instanceof Map ? given : [])]
+    .filter(([, value]) => isKnown(value))
+    .map(([name]) => {
+      const summary = `the secret ${typeof name === "string" ? `"${name}" ` : ""}is written to the synth output as plain text`;
+      return warning("literal-secret", "sensitiveTfVars", summary, USE_A_SECRET);
+    });
+  if (!staged) return literal;
+
+  const isSecret = (name: string) =>
+    (given instanceof Map && given.has(name)) ||
+    staged.module.variables.some((variable) => variable.name === name && variable.sensitive);
+  const inFiles = staged.values
+    .filter(({ name }) => isSecret(name))
+    .map(({ name, location }) => {
+      const summary = `the secret "${name}" is copied to the synth output with its tfvars file`;
+      return {
+        ...warning("staged-secret", staged.prop, summary, `Take it out of the file. ${USE_A_SECRET}`),
+        location,
+      };
+    });
+  return [...literal, ...inFiles];
+}
