@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { accessibilityFindings, drop, texts, useBrowser } from "./browser.js";
+import { drop } from "../support/chromium.js";
+import { accessibilityFindings, texts, useBrowser } from "./browser.js";
 import { ARCHIVES, PAGE } from "./fixtures.js";
 
 const open = useBrowser();

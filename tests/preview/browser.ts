@@ -1,39 +1,10 @@
-import { accessSync, constants, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { delimiter, join } from "node:path";
-import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { launchChromium } from "../support/chromium.js";
 
 const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
-
-function isProgram(path: string) {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-export function launchChromium() {
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM || onPath.find(isProgram);
-  if (!executablePath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
-  return chromium.launch({
-    executablePath,
-    args: [
-      "--disable-gpu",
-      "--disable-quic",
-      "--no-first-run",
-      "--disable-background-networking",
-      "--disable-component-update",
-      "--disable-sync",
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ],
-  });
-}
 
 /**
  * Gives a way to open a page in a browser that the test file shares. A test fails if its page
@@ -82,20 +53,6 @@ export async function choose(page: Page, button: string, files: Parameters<Page[
     page.getByRole("button", { name: button }).click(),
   ]);
   await chooser.setFiles(files);
-}
-
-/** Drags files or folders from the disk onto the page, as the desktop does. */
-export async function drop(page: Page, files: string[], at = { x: 200, y: 400 }) {
-  const session = await page.context().newCDPSession(page);
-  const data = { items: [], files, dragOperationsMask: 1 };
-  const send = (type: "dragEnter" | "dragOver" | "drop") =>
-    session.send("Input.dispatchDragEvent", { type, ...at, data });
-  await page.locator("main").waitFor();
-  await send("dragEnter");
-  await send("dragOver");
-  await page.locator(".drop-overlay").waitFor();
-  await send("dragOver");
-  await send("drop");
 }
 
 export async function downloaded(page: Page, button: string) {

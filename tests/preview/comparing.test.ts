@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { choose, drop, tab, texts, useBrowser } from "./browser.js";
+import { drop } from "../support/chromium.js";
+import { choose, tab, texts, useBrowser } from "./browser.js";
 import { archiveOf, ARCHIVES, numberedLines, PAGE } from "./fixtures.js";
 
 const open = useBrowser();

@@ -5,7 +5,8 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { maxInputBytes, pack, readArchive, readFiles } from "../../ts/core/index.js";
-import { choose, downloaded, drop, tab, texts, useBrowser } from "./browser.js";
+import { drop } from "../support/chromium.js";
+import { choose, downloaded, tab, texts, useBrowser } from "./browser.js";
 import { archiveOf, ARCHIVES, folderOf, PAGE, scratch } from "./fixtures.js";
 
 const open = useBrowser();

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { downloaded, drop, tab, texts, useBrowser } from "./browser.js";
+import { drop } from "../support/chromium.js";
+import { downloaded, tab, texts, useBrowser } from "./browser.js";
 import { archiveOf, numberedLines, PAGE } from "./fixtures.js";
 
 const open = useBrowser();

@@ -12,7 +12,7 @@ function sides(before, after) {
   writeFiles(join(directory, "a"), { "main.tf": "", ...before });
   writeFiles(join(directory, "b"), { "main.tf": "", ...after });
   const run = (args, env = {}) =>
-    spawnSync(process.execPath, [join(ROOT, "dist/cli/main.js"), "diff", ...args], {
+    spawnSync(process.execPath, [join(ROOT, "dist/cli/main.cjs"), "diff", ...args], {
       cwd: directory,
       encoding: "utf8",
       env: { ...cleanEnvironment(directory), ...env },

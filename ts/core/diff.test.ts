@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { diff, readFiles } from "./index.js";
 
 const read = (files, options = {}) => readFiles({ "main.tf": "", ...files }, options);
-const numbered = (count, name = "line") => Array.from({ length: count }, (_, index) => `${name} ${index}\n`).join("");
+const numbered = (count, name = "line") =>
+  Array.from({ length: count }, (_, index) => `${name} ${index}\n`).join("");
 
 /** Rebuilds the new text from the old one and the hunks, checking the line numbers on the way. */
 function patch(text, hunks) {
@@ -27,9 +28,25 @@ function randomLines(seed, count, kinds) {
 
 describe("files", () => {
   test("each kind of change is told apart", () => {
-    const before = read({ edited: "a\n", gone: "b\n", mode: "c\n", moved: "d\n", old: numbered(9), png: "\0a", same: "e" });
+    const before = read({
+      edited: "a\n",
+      gone: "b\n",
+      mode: "c\n",
+      moved: "d\n",
+      old: numbered(9),
+      png: "\0a",
+      same: "e",
+    });
     const after = read(
-      { added: "f\n", edited: "a\r\n", mode: "c\n", new: `${numbered(9)}more\n`, png: "\0b", same: "e", "z/moved": "d\n" },
+      {
+        added: "f\n",
+        edited: "a\r\n",
+        mode: "c\n",
+        new: `${numbered(9)}more\n`,
+        png: "\0b",
+        same: "e",
+        "z/moved": "d\n",
+      },
       { executable: ["mode"] },
     );
     expect(diff(before, after)).toMatchObject({
@@ -93,7 +110,9 @@ describe("variables", () => {
     ["list(string)", '["a","b"]', '["b","a"]', true],
   ])("as %s, %j and %j differ: %s", (type, a, b, differ) => {
     const contents = side("", `variable "v" { type = ${type} }`);
-    expect(diff(contents, contents, { beforeValues: { v: a }, afterValues: { v: b } }).publishes).toBe(differ);
+    expect(diff(contents, contents, { beforeValues: { v: a }, afterValues: { v: b } }).publishes).toBe(
+      differ,
+    );
   });
 
   test.each([
@@ -110,7 +129,9 @@ describe("variables", () => {
     const result = diff(secret(first, "hunter2"), secret(second, "hunter3"));
     expect(JSON.stringify(result)).not.toContain("hunter");
     expect(result.variables).toMatchObject([{ sensitive: true, valueChanged: true, after: { value: null } }]);
-    const added = result.files.map(({ hunks }) => hunks[0].lines.findLast(({ kind }) => kind === "added").text);
+    const added = result.files.map(
+      ({ hunks }) => hunks[0].lines.findLast(({ kind }) => kind === "added").text,
+    );
     expect(added).toEqual(['{"v": "(sensitive)"}', "(sensitive)", 'v = "(sensitive)"']);
   });
 });

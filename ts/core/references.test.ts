@@ -12,7 +12,9 @@ describe("local modules", () => {
     [{ "main.tf": call("./a"), "a/main.tf": "", "override.tf": call("../b") }, "override.tf", "ln -s ../b b"],
   ])("one outside the root is an error that shows the link (%#)", (files, file, link) => {
     const { diagnostics } = readFiles(files);
-    expect(diagnostics).toMatchObject([{ severity: "error", code: "module-outside-template", location: { file, line: 2 } }]);
+    expect(diagnostics).toMatchObject([
+      { severity: "error", code: "module-outside-template", location: { file, line: 2 } },
+    ]);
     expect(diagnostics[0].detail).toContain(`\n  ${link}\n`);
   });
 
@@ -62,7 +64,10 @@ describe("files that functions read", () => {
 
   test.each([
     ['file("${path.module}/.env")', /^warning: file\(\) reads a\/.env.*was left out/],
-    ['[upper("x${templatefile(".config/b", {})}")]', /^warning: templatefile\(\) reads .config\/b.*was left out/],
+    [
+      '[upper("x${templatefile(".config/b", {})}")]',
+      /^warning: templatefile\(\) reads .config\/b.*was left out/,
+    ],
     ['try(filebase64("${path.root}/a/.env"), "")', /was left out/],
     ['file("terraform.tfvars")', /read as variable values/],
     ['file("${path.module}/../../x")', /outside the template/],

@@ -26,7 +26,9 @@ describe("what Terraform accepts is not blocked", () => {
     ["50,000 conditions in a row", local(`${"a ? 1 : ".repeat(50_000)}2`)],
     ["50,000 attributes in a row", local(`a${".b[0]".repeat(50_000)}`)],
   ])("%s", (_, text) => {
-    const contents = readFiles({ "main.tf": Buffer.concat([text, '\nvariable "v" {}'].map((part) => Buffer.from(part))) });
+    const contents = readFiles({
+      "main.tf": Buffer.concat([text, '\nvariable "v" {}'].map((part) => Buffer.from(part))),
+    });
     expect(contents.diagnostics).toEqual([]);
     expect(contents.module).toMatchObject({ complete: true, variables: [{ name: "v" }] });
   });
@@ -82,7 +84,9 @@ describe("a syntax error has its place and cause, and quotes nothing", () => {
   });
 
   test("an uploaded tfvars file that Coder could not parse is a warning", () => {
-    expect(problems({ "main.tf": "", "env/prod.tfvars": "a = " })).toEqual(["warning syntax-error env/prod.tfvars:1:5"]);
+    expect(problems({ "main.tf": "", "env/prod.tfvars": "a = " })).toEqual([
+      "warning syntax-error env/prod.tfvars:1:5",
+    ]);
   });
 });
 
@@ -114,13 +118,18 @@ describe("limits", () => {
     ["main.tf.json", '{"a":['.repeat(100_000)],
     ["terraform.tfvars.json", "[".repeat(100_000)],
   ])("deep nesting in %s is refused (%#)", (path, text) => {
-    expect(readFiles({ "other.tf": "", [path]: text }).diagnostics).toMatchObject([{ code: "nesting-too-deep" }]);
+    expect(readFiles({ "other.tf": "", [path]: text }).diagnostics).toMatchObject([
+      { code: "nesting-too-deep" },
+    ]);
   });
 
   test("a value that would expand without bound is refused", () => {
     const bomb = `${"[for x in [1,2,3,4,5,6,7,8,9] : ".repeat(40)}x${"]".repeat(40)}`;
     const { diagnostics } = readFiles({ "main.tf": "", "terraform.tfvars": `a = ${bomb}\nb = 1e99999` });
-    expect(diagnostics.map(({ detail }) => detail)).toEqual([expect.stringMatching(/too much/), expect.stringMatching(/exponent/)]);
+    expect(diagnostics.map(({ detail }) => detail)).toEqual([
+      expect.stringMatching(/too much/),
+      expect.stringMatching(/exponent/),
+    ]);
   });
 
   test("more than 4 MiB of source is not parsed", () => {

@@ -9,7 +9,8 @@ describe("declarations", () => {
     const { module } = readFiles({
       "a.tf": `variable "id" {\n type = number\n default = 123456789012\n description = "Account"\n}
         variable "nothing" { default = null }\nvariable empty { default = "" }`,
-      "b.tf.json": '{"variable": [{"tags":\n{"type": "list(string)", "default": ["${x}"], "sensitive": true}}]}',
+      "b.tf.json":
+        '{"variable": [{"tags":\n{"type": "list(string)", "default": ["${x}"], "sensitive": true}}]}',
       "sub/c.tf": 'variable "inner" {}',
     });
     expect(module.variables).toMatchObject([
@@ -67,7 +68,13 @@ describe("declarations", () => {
     data: {
       coder_workspace_tags: { t: { tags: { zone: "eu", size: "${var.size}" } } },
       coder_parameter: {
-        label: { name: "cpu", display_name: "CPU", default: "${var.cpu}", mutable: true, option: [{ name: "Two", value: 2 }] },
+        label: {
+          name: "cpu",
+          display_name: "CPU",
+          default: "${var.cpu}",
+          mutable: true,
+          option: [{ name: "Two", value: 2 }],
+        },
       },
     },
   });
@@ -130,7 +137,10 @@ describe("values", () => {
 
   test("a JSON file may have a byte order mark and a comment, but no name twice", () => {
     const read = (json) => readFiles({ "main.tf": "", "a.auto.tfvars.json": json });
-    expect(read('\uFEFF{"//": "note", "v": "a"}')).toMatchObject({ diagnostics: [], values: [{ name: "v" }] });
+    expect(read('\uFEFF{"//": "note", "v": "a"}')).toMatchObject({
+      diagnostics: [],
+      values: [{ name: "v" }],
+    });
     expect(read('{"v": 1, "v": 2}').diagnostics).toMatchObject([{ code: "duplicate-value" }]);
   });
 
@@ -142,7 +152,9 @@ describe("values", () => {
       "x.auto.tfvars": "g = null",
     });
     const list = listVariables(contents, { a: "A" });
-    expect(list.map(({ name, value, origin, missing, setAt }) => [name, value, origin, missing, setAt?.line])).toEqual([
+    expect(
+      list.map(({ name, value, origin, missing, setAt }) => [name, value, origin, missing, setAt?.line]),
+    ).toEqual([
       ["a", "A", "given", false, undefined],
       ["b", "B", "file", false, 2],
       ["c", "C", "default", false, undefined],
@@ -156,14 +168,30 @@ describe("values", () => {
   test("encodeValue leaves a string alone, and writes JSON for the rest", () => {
     const value = { b: ["${x}", "$${y}", "%{z}", "\b\f/"], a: null };
     expect(JSON.parse(encodeValue(value))).toEqual(value);
-    expect(["${x}", true, 1e21, { b: 1, a: 2 }].map(encodeValue)).toEqual(["${x}", "true", `1${"0".repeat(21)}`, '{"a":2,"b":1}']);
+    expect(["${x}", true, 1e21, { b: 1, a: 2 }].map(encodeValue)).toEqual([
+      "${x}",
+      "true",
+      `1${"0".repeat(21)}`,
+      '{"a":2,"b":1}',
+    ]);
   });
 
   test("encodeValue refuses what JSON would lose", () => {
     const cycle = [];
     cycle.push(cycle);
     const deep = JSON.parse("[".repeat(129) + "]".repeat(129));
-    for (const value of [NaN, [Infinity], [undefined], undefined, new Map(), { a() {} }, 1n, ["\ud800"], cycle, deep]) {
+    for (const value of [
+      NaN,
+      [Infinity],
+      [undefined],
+      undefined,
+      new Map(),
+      { a() {} },
+      1n,
+      ["\ud800"],
+      cycle,
+      deep,
+    ]) {
       expect(() => encodeValue(value)).toThrow(DiagnosticError);
     }
   });
@@ -172,7 +200,9 @@ describe("values", () => {
 describe("maskSecrets", () => {
   const declared = 'variable "token" { sensitive = true }\nvariable "image" {}\n';
   const texts = ({ files, valueFiles }) =>
-    Object.fromEntries([...files, ...valueFiles].map(({ path, bytes }) => [path, Buffer.from(bytes).toString()]));
+    Object.fromEntries(
+      [...files, ...valueFiles].map(({ path, bytes }) => [path, Buffer.from(bytes).toString()]),
+    );
 
   test.each([
     ["terraform.tfvars", 'token = "hunter2"\r\nimage = "ubuntu"'],
@@ -183,7 +213,10 @@ describe("maskSecrets", () => {
     ["env/prod.tfvars", 'token = "hunter2"\nimage = "ubuntu"'],
     ["prod.tfvars.bak", 'token = "hunter2"\nimage = "ubuntu"'],
     ["a.tf", 'variable "a" {\n default = {\n  k = "hunter2"\n }\n sensitive = true\n} # ubuntu'],
-    ["a.tf.json", '{"variable": {"a": {"default": "hunter2", "sensitive": true}, "b": {"default": "ubuntu"}}}'],
+    [
+      "a.tf.json",
+      '{"variable": {"a": {"default": "hunter2", "sensitive": true}, "b": {"default": "ubuntu"}}}',
+    ],
     ["override.tf", 'variable "token" { default = "hunter2" }\nvariable "image" { default = "ubuntu" }'],
     ["module/a.tf", 'variable "a" {\n default = "hunter2"\n sensitive = "true"\n} # ubuntu'],
     ["broken.tf", 'variable "a" {\n default = "hunter2\n sensitive = true\n}\nlocals { a = "ubuntu" }'],
