@@ -133,7 +133,8 @@ impl<'a> Matcher<'a> {
         if !(version.is_built() || is_declared && version.is_building()) {
             return objection("its build did not succeed");
         }
-        let can_be_renamed = is_declared || is_live && record.is_none();
+        let last = self.predecessor(index, identity).and_then(|head| self.memory.record(head.id.as_ref()?));
+        let can_be_renamed = is_declared || is_live && (record.is_none() || last.is_none());
         if !can_be_renamed && identity.entry.name.as_ref().is_some_and(|name| *name != version.name) {
             return objection("it has another name");
         }
@@ -143,8 +144,6 @@ impl<'a> Matcher<'a> {
             }
         } else {
             // Coder knows nothing of triggers, so no stranger can satisfy one that has changed.
-            let last =
-                self.predecessor(index, identity).and_then(|head| self.memory.record(head.id.as_ref()?));
             if last.is_some_and(|last| !identity.changed_triggers(last).is_empty()) {
                 return objection("a trigger changed");
             }
@@ -153,7 +152,9 @@ impl<'a> Matcher<'a> {
                 return Ok(differences);
             }
         }
-        if is_declared || is_live || self.is_staged_again(identity, version)? {
+        // A live stranger may have inherited a value that the entry has since stopped giving.
+        let is_settled = is_live && (record.is_some() || last.is_none());
+        if is_declared || is_settled || self.is_staged_again(identity, version)? {
             return Ok(Vec::new());
         }
         let stale = Donor::live(self.observed)?.stale_in(version, identity, self.memory, self.observed)?;

@@ -70,3 +70,11 @@ fn secrets_and_plain_values_must_be_given_in_their_own_props() {
     assert_eq!(codes(&plan), ["variable-sensitive", "variable-exposed"]);
     assert!(!format!("{:?}", plan.diagnostics).contains("hunter2"));
 }
+
+#[test]
+fn a_removed_value_does_not_live_on_in_someone_elses_equal_version() {
+    let mut world = World::with(&[live("a", &["x=1"]).given("x", "mine")]);
+    world.outsider("again", &live("a", &["x=1"]));
+    world.apply(&[live("a", &["x=1"])]);
+    assert_eq!(world.active().values["x"], "1");
+}

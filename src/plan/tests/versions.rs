@@ -199,3 +199,10 @@ fn an_unknown_entry_leaves_its_neighbours_known() {
     assert_eq!(plan.versions.iter().map(|version| version.certain).collect::<Vec<_>>(), [true, false]);
     assert_eq!(kinds(&plan.steps), NOTHING);
 }
+
+#[test]
+fn declaring_versions_again_takes_the_live_one_back_under_any_name() {
+    let mut world = World::with(&[live("a", &[])]);
+    world.remembered.entries.clear();
+    assert_eq!(world.apply(&[live("a", &[]).named("one")]), ["label"]);
+}
