@@ -100,7 +100,7 @@ ensure() {
         missing Chromium "Install it with your package manager, or set CHROMIUM to its path."
       fi
       apt-get update -qq >&2
-      DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >&2
+      DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-liberation >&2
       ;;
     rust)
       if at_least 1.95 cargo --version && cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1; then

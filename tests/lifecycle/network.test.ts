@@ -35,7 +35,9 @@ test("a deploy goes through HTTPS_PROXY to a gateway with a private CA, a header
   });
 
   const { stack } = project;
-  const provider = { codercdk: { url: `https://localhost:${port}`, headers: { "X-Gateway-Key": "open sesame" } } };
+  const provider = {
+    codercdk: { url: `https://localhost:${port}`, headers: { "X-Gateway-Key": "open sesame" } },
+  };
   stack.env.HTTPS_PROXY = `http://127.0.0.1:${await listen(proxy)}`;
   await project.declare({ versions: [live("a")] }, { provider });
   expect((await stack.plan()).output).toMatch(/Error: .*certificate/i);

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratch, writeFiles } from "../../tests/support/terraform.js";
+import { resolveConnection } from "./connection.js";
+
+const URL = "https://coder.example.com";
+
+/** Resolves in an environment whose `coder login` folder holds these files. */
+function resolve(given, env = {}, login = {}) {
+  const directory = scratch();
+  writeFiles(directory, login);
+  return resolveConnection(given, { CODER_CONFIG_DIR: directory, ...env });
+}
+
+const refusal = (promise) =>
+  promise.then(
+    () => expect.unreachable(),
+    (error) => JSON.stringify(error.diagnostics),
+  );
+
+test("takes what is given, then the environment, then the stored login", async () => {
+  const login = { url: `${URL}\n`, session: "\uFEFFstored\r\n" };
+  const env = { CODER_URL: "https://env.example.com", CODER_SESSION_TOKEN: "env" };
+  expect(await resolve({ url: URL, token: "given" }, env, login)).toMatchObject({ url: URL, token: "given" });
+  expect(await resolve({}, env, login)).toMatchObject({ url: env.CODER_URL, token: "env" });
+  expect(await resolve({}, { CODER_URL: "" }, login)).toMatchObject({ url: URL, token: "stored" });
+});
+
+test.for(["https://other.example.com", "http://coder.example.com", `${URL}:8443`])(
+  "does not send a stored token to %s",
+  async (url) => {
+    const message = await refusal(resolve({ url }, {}, { url: URL, session: "stored-token" }));
+    expect(message).toContain(`The stored login is for ${URL}`);
+    expect(message).not.toContain("stored-token");
+  },
+);
+
+test("points to the keyring when the login has a URL and no token", async () => {
+  expect(await refusal(resolve({}, {}, { url: URL }))).toContain("coder login token");
+});
+
+test.for([
+  ["coder.example.com", URL],
+  ["HTTPS://Coder.Example.com:443/templates?x", URL],
+  ["localhost:3000", "http://localhost:3000"],
+  ["localhost.example.com", "https://localhost.example.com"],
+])("reads the address %s as %s", async ([url, origin]) => {
+  expect((await resolve({ url, token: "t" })).url).toBe(origin);
+});
+
+test("joins the headers of the variable and the command, and lets given ones replace them", async () => {
+  const env = {
+    CODER_HEADER: 'A=1=2,"B=x,""y""",C=old',
+    CODER_HEADER_COMMAND: 'printf "A=3\\r\\nD=$CODER_URL\\n"',
+  };
+  const { headers } = await resolve({ url: URL, token: "t", headers: { c: "new" } }, env);
+  expect(headers).toEqual({ a: "1=2, 3", b: 'x,"y"', c: "new", d: URL });
+});
+
+test.for([
+  ["no-url", { url: "" }, {}],
+  ["invalid-url", { url: "https://user:s3cret@coder.example.com" }, {}],
+  ["invalid-token", { token: "s3cret\nmore" }, {}],
+  ["invalid-header", { headers: { Key: "s3cret\r\nOther: 1" } }, {}],
+  ["invalid-header", { headers: { "Coder-Session-Token": "s3cret" } }, {}],
+  ["invalid-header", {}, { CODER_HEADER: "Authorization: Bearer s3cret" }],
+  ["invalid-header", {}, { CODER_HEADER: "Authorization: Basic s3cret==" }],
+  ["invalid-header", {}, { CODER_HEADER: 'Key="s3cret' }],
+  ["header-command-failed", {}, { CODER_HEADER_COMMAND: "echo s3cret; exit 3" }],
+  ["invalid-proxy", {}, { HTTPS_PROXY: "ftp://user:s3cret@proxy.example.com" }],
+  ["invalid-tls", {}, { CODER_CLIENT_TLS_KEY_FILE: "-----BEGIN s3cret" }],
+  ["invalid-tls", {}, { CODER_CLIENT_TLS_CA_FILE: join(import.meta.dirname, "index.ts") }],
+] as const)("fails with %s for %j in %j, and shows no secret", async ([code, given, env]) => {
+  const message = await refusal(resolve({ url: URL, token: "t", ...given }, env));
+  expect(message).toContain(`"code":"${code}"`);
+  expect(message).not.toContain("s3cret");
+});
