@@ -1,31 +1,70 @@
 // Builds dist/. With names as arguments (`npm run build -- provider cli`), only those parts.
-import { build, type BuildOptions } from "esbuild";
-import { existsSync } from "node:fs";
+import { build, type BuildOptions, type Plugin } from "esbuild";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
 import { buildPreview } from "../ts/preview/build.js";
 import { NODE_BUNDLE } from "./bundle.js";
 
+const CONSTRUCTS = "ts/constructs/index.ts";
+const CORE = "ts/core/index.ts";
+
+/** The two libraries have one API, so the constructs for cdktn differ only in that name. */
+const forCdktn = (code: string) => code.replace(/(["'])cdktf\1/g, '"cdktn"');
+
+const cdktnPlugin: Plugin = {
+  name: "cdktn",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /ts[\\/]constructs[\\/][\w-]+\.ts$/ }, async ({ path }) => ({
+      contents: forCdktn(await readFile(path, "utf8")),
+      loader: "ts",
+    })),
+};
+
 /** Each lands two folders below the root, as its source does, so that `../../pkg/` resolves from both. */
-const bundles: Record<string, BuildOptions & { entryPoints: [string] }> = {
-  provider: { ...NODE_BUNDLE, entryPoints: ["ts/provider/main.ts"], outfile: "dist/provider/main.cjs" },
-  cli: { ...NODE_BUNDLE, entryPoints: ["ts/cli/main.ts"], outfile: "dist/cli/main.cjs" },
-  cdktf: { ...NODE_BUNDLE, entryPoints: ["ts/constructs/cdktf.ts"], outfile: "dist/constructs/cdktf.cjs" },
-  cdktn: { ...NODE_BUNDLE, entryPoints: ["ts/constructs/cdktn.ts"], outfile: "dist/constructs/cdktn.cjs" },
-  core: { ...NODE_BUNDLE, entryPoints: ["ts/core/index.ts"], outfile: "dist/core/index.cjs" },
-  browser: {
+function bundle(entry: string, outfile: string, options: BuildOptions = NODE_BUNDLE) {
+  return () => build({ ...options, entryPoints: [entry], outfile });
+}
+
+async function buildTypes(): Promise<void> {
+  // Loading the compiler takes longer than all the other parts together.
+  const { generateDtsBundle } = await import("dts-bundle-generator");
+  const output = { noBanner: true, exportReferencedTypes: false };
+  const [constructs = "", core = ""] = generateDtsBundle(
+    [CONSTRUCTS, CORE].map((entry) => ({ filePath: resolve(entry), output })),
+    { preferredConfigPath: "tsconfig.json" },
+  );
+  const files = {
+    "dist/constructs/cdktf.d.cts": constructs,
+    "dist/constructs/cdktn.d.cts": forCdktn(constructs),
+    "dist/core/index.d.cts": core,
+    "dist/core/browser.d.ts": core,
+  };
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text);
+  }
+}
+
+const parts: Record<string, () => Promise<unknown>> = {
+  provider: bundle("ts/provider/main.ts", "dist/provider/main.cjs"),
+  cli: bundle("ts/cli/main.ts", "dist/cli/main.cjs"),
+  cdktf: bundle(CONSTRUCTS, "dist/constructs/cdktf.cjs"),
+  cdktn: bundle(CONSTRUCTS, "dist/constructs/cdktn.cjs", { ...NODE_BUNDLE, plugins: [cdktnPlugin] }),
+  core: bundle(CORE, "dist/core/index.cjs"),
+  browser: bundle("ts/core/browser.ts", "dist/core/browser.js", {
     bundle: true,
     format: "esm",
     target: "es2022",
-    entryPoints: ["ts/core/browser.ts"],
-    outfile: "dist/core/browser.js",
     loader: { ".wasm": "binary" },
-  },
+  }),
+  preview: () => buildPreview("dist/preview"),
+  types: buildTypes,
 };
 
-const wanted = process.argv.slice(2);
-await Promise.all(
-  Object.entries(bundles)
-    .filter(([name]) => wanted.length === 0 || wanted.includes(name))
-    .filter(([, { entryPoints }]) => existsSync(entryPoints[0]))
-    .map(([, options]) => build(options)),
-);
-if (wanted.length === 0 || wanted.includes("preview")) await buildPreview("dist/preview");
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+const builds = names.map((name) => {
+  const part = parts[name];
+  if (!part) throw new Error(`There is no part "${name}". The parts are ${Object.keys(parts).join(", ")}.`);
+  return part;
+});
+await Promise.all(builds.map((part) => part()));

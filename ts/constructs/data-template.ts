@@ -34,6 +34,9 @@ const PROPS: Shapes<Omit<DataCoderTemplateProps, keyof TerraformMetaArguments>> 
 
 /** Looks up a template that something else manages. */
 export class DataCoderTemplate extends TerraformDataSource {
+  /** The Terraform type, which the CDK's test matchers look for. */
+  static readonly tfResourceType: string = TEMPLATE_TYPE;
+
   readonly #attributes: () => InputMap;
 
   constructor(scope: Construct, id: string, props: DataCoderTemplateProps) {

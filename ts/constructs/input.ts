@@ -1,6 +1,6 @@
 // Props with their tokens taken out. From here on, text that the user typed and expressions for
 // Terraform are kept apart, so that neither can be mistaken for the other.
-import { DefaultTokenResolver, type IResolvable, LazyBase, StringConcat, Tokenization } from "cdktf";
+import { DefaultTokenResolver, type IResolvable, LazyBase, StringConcat, Token, Tokenization } from "cdktf";
 import { Construct, type IConstruct } from "constructs";
 import { isUint8Array } from "node:util/types";
 import { CoderSecret } from "./secret.js";
@@ -59,7 +59,8 @@ export function toInput(value: unknown, resolve: Resolve): Input {
   if (typeof value === "boolean" || isUint8Array(value)) return value;
   if (typeof value === "string") return toText(value, resolve);
   if (value instanceof CoderSecret) return toText(value.value, resolve);
-  const [token] = Tokenization.reverse(value);
+  // `reverse` alone throws on an array of one item that is not a string.
+  const [token] = Token.isUnresolved(value) ? Tokenization.reverse(value) : [];
   if (token) return resolve(token, typeof value === "number");
   if (typeof value === "number") return Number.isFinite(value) ? value : new Unusable(String(value));
   if (Array.isArray(value)) return Array.from(value, (item) => toInput(item, resolve));

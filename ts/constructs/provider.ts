@@ -66,6 +66,9 @@ type Fragment = { terraform?: { required_providers?: Record<string, Partial<Requ
  * stack for the deploy that removes the last template.
  */
 export class CoderProvider extends TerraformProvider {
+  /** The Terraform name, which the CDK's test matchers look for. */
+  static readonly tfResourceType: string = PROVIDER_NAME;
+
   readonly #attributes: () => InputMap;
   #alias: string | undefined;
   #nodeBinary: string | undefined;

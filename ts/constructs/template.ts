@@ -28,6 +28,9 @@ export interface TemplateVersionAttributes {
  * `importFrom("organization/name")` or give its id.
  */
 export class CoderTemplate extends TerraformResource {
+  /** The Terraform type, which the CDK's test matchers look for. */
+  static readonly tfResourceType: string = TEMPLATE_TYPE;
+
   readonly #attributes: () => InputMap;
   readonly #versions: CoderTemplateProps["versions"];
   readonly #sources: VersionSource[] = [];
