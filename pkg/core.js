@@ -552,6 +552,13 @@ function __wbg_get_imports() {
             const ret = arg0.normalize(getStringFromWasm0(arg1, arg2));
             return ret;
         },
+        __wbg_project_60e2aa50c42a7c2e: function(arg0, arg1) {
+            const ret = arg1.project;
+            var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            var len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        },
         __wbg_prototypesetcall_13162965d1fe7aa3: function(arg0, arg1, arg2) {
             Uint8Array.prototype.set.call(getArrayU8FromWasm0(arg0, arg1), arg2);
         },

@@ -11,7 +11,7 @@ use super::walk::{self, Selection, Walk};
 use super::{Contents, Excluded, Format, Host, Options, TemplateFile, size};
 use crate::archive::{self, Archive, Entry, EntryKind};
 use crate::diagnostic::Diagnostic;
-use crate::limits::{Refusal, Tally};
+use crate::limits::{self, Refusal, Tally};
 
 /// Reads a tar, a gzipped tar or a zip.
 pub fn read_archive(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
@@ -83,7 +83,12 @@ pub fn read_directory(
         Some(wanted) => open_folder(storage, &path::join(root, &wanted), &wanted, &[])?,
         None => root.to_owned(),
     };
-    let mut contents = read_tree(storage, &root, Format::Directory, options, host)?;
+    let mut contents = match read_tree(storage, &root, Format::Directory, options, host) {
+        Err(refusal) if is_wrong_folder(&refusal, storage, &root) => {
+            return Err(no_terraform("Give the template's own folder.".to_owned()).into());
+        }
+        read => read?,
+    };
     let mut nested: Vec<_> = (contents.files.iter().filter_map(|file| file.path.rsplit_once('/')))
         .filter(|(_, name)| rules::is_terraform(name))
         .map(|(folder, _)| folder.to_owned())
@@ -115,7 +120,12 @@ fn read_entries(archive: Archive, options: &Options, host: &dyn Host) -> Result<
         }
         (None, _) => String::new(),
     };
-    let mut contents = read_tree(&mut index, &root, format, options, host)?;
+    let mut contents = match read_tree(&mut index, &root, format, options, host) {
+        Err(refusal) if is_wrong_folder(&refusal, &mut index, &root) => {
+            return Err(no_terraform(suggest(&index.template_folders(), "")).into());
+        }
+        read => read?,
+    };
     for (path, _) in litter {
         let reason =
             rules::never_uploaded(&path).map(|reason| format!("{reason} (beside the wrapping folder)"));
@@ -166,6 +176,18 @@ fn suggest(folders: &[String], wanted: &str) -> String {
     format!("These folders hold Terraform files. Pick one with `subdirectory`:{lines}{more}")
 }
 
+/// A whole repository is too large for a template, but what its user needs to hear is to pick one.
+fn is_wrong_folder(refusal: &Diagnostic, storage: &mut dyn Storage, root: &str) -> bool {
+    matches!(&*refusal.code, "too-large" | "limit-exceeded")
+        && storage.list(root).is_ok_and(|entries| {
+            entries.len() <= limits::ENTRIES && !entries.iter().any(|(name, _)| rules::is_terraform(name))
+        })
+}
+
+fn no_terraform(detail: String) -> Diagnostic {
+    Diagnostic::error("no-terraform", "The template has no .tf or .tf.json file at its root").detail(detail)
+}
+
 fn require_terraform(contents: &mut Contents, folders: &dyn Fn() -> Vec<String>) {
     let is_root_module = |path: &str| !path.contains('/') && rules::is_terraform(path);
     if contents.files.iter().any(|file| is_root_module(&file.path)) {
@@ -181,8 +203,8 @@ fn require_terraform(contents: &mut Contents, folders: &dyn Fn() -> Vec<String>)
             }
             _ => suggest(&folders(), ""),
         };
-    let error = Diagnostic::error("no-terraform", "The template has no .tf or .tf.json file at its root");
-    contents.diagnostics.push(error.detail(detail));
+    contents.diagnostics.retain(|problem| problem.code != "too-large");
+    contents.diagnostics.push(no_terraform(detail));
 }
 
 fn read_tree(

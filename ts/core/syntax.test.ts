@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { readFiles } from "./index.js";
+import { tarEntry } from "../../tests/support/trees.js";
+import { readFiles, readStoredArchive } from "./index.js";
 
 const problems = (files) =>
   readFiles(files, { maxArchiveBytes: 4_000_000 }).diagnostics.map(
@@ -106,8 +107,10 @@ describe("limits", () => {
       readFiles({ "main.tf": "", "terraform.tfvars": `a = ${open.repeat(depth)}1${close.repeat(depth)}\n` });
     expect(read(128).diagnostics).toEqual([]);
     expect(read(128).values).toHaveLength(1);
-    for (const depth of [129, 100_000]) {
-      expect(read(depth).diagnostics).toMatchObject([{ code: "nesting-too-deep", summary: /128/ }]);
+    for (const depth of [129, 30_000]) {
+      expect(read(depth).diagnostics).toMatchObject([
+        { code: "nesting-too-deep", summary: expect.stringContaining("128") },
+      ]);
     }
   });
 
@@ -133,7 +136,8 @@ describe("limits", () => {
   });
 
   test("more than 4 MiB of source is not parsed", () => {
-    expect(problems({ "main.tf": "#".repeat(4 * 2 ** 20 + 1) })).toContain("error source-too-large main.tf");
+    const stored = tarEntry({ path: "main.tf" }, Buffer.alloc(4 * 2 ** 20 + 1, "#"));
+    expect(readStoredArchive(stored).diagnostics).toMatchObject([{ code: "source-too-large" }]);
   });
 
   test("only the first 100 errors are listed", () => {

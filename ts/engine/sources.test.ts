@@ -62,7 +62,9 @@ test("what is left out is neither listed nor read", () => {
   for (const name of ["list", "stat", "read"]) {
     watched[name] = (path, limit) => (touched.add(path), reader[name](path, limit));
   }
-  const { excluded } = readDirectory(watched, { exclude: ["docs"], include: [".config/keep", "**/.env"] });
+  readDirectory(watched, { exclude: ["docs"], include: ["**/.env"] });
+  expect([...touched].sort()).toEqual(["t", "t/main.tf"]);
+  const { excluded } = readDirectory(watched, { exclude: ["docs"], include: [".config/keep"] });
   expect([...touched].sort()).toEqual(["t", "t/.config", "t/.config/keep", "t/main.tf"]);
   expect(excluded.map(({ path }) => path)).toEqual([
     ".config/cache",
@@ -158,6 +160,7 @@ test("a huge file is named without being read", () => {
   const root = project({ "t/disk.img": "" });
   truncateSync(join(root, "t/disk.img"), 5 * 2 ** 30);
   expect(() => paths(root)).toThrow(/too large[^]*5 GiB {2}"disk.img"/);
+  expect(() => paths(root, { directory: "." })).toThrow(/no \.tf[^]*template's own folder/);
 });
 
 test.each([

@@ -36,6 +36,7 @@ function readerOver(listings: Listings, wanted: Set<string>): DirectoryReader {
   };
   const kindOf = ({ file }: FolderEntry) => (file ? "file" : "directory");
   return {
+    project: "the folder",
     root: "",
     list: (folder) =>
       [...entriesOf(folder).values()].map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
