@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import type { Fault, FaultRule } from "../../ts/sandbox/index.js";
 import { entry, live, open, variable } from "./project.js";
 
@@ -55,31 +55,33 @@ const summaries = ({ sandbox: { state } }) =>
     roles: [...userRoles.values(), ...groupRoles.values()],
   }));
 
-describe.concurrent.for(["500", "429", "reset", "lost-reply"] as const)(
-  "a rerun converges after a %s",
-  (kind) => {
-    const settings = { deprecation_message: "Old", acl: { groups: [{ name: "Everyone", role: "admin" }] } };
-    const outcome = { deprecation: "Old", roles: ["admin"] };
+const KINDS = ["500", "429", "reset", "lost-reply"] as const;
+const settings = { deprecation_message: "Old", acl: { groups: [{ name: "Everyone", role: "admin" }] } };
+const outcome = { deprecation: "Old", roles: ["admin"] };
 
-    test("in each request of a create", async (context) => {
-      const project = await open(context, { standIn: {} });
-      await declare(project, "one", settings);
-      await disturbEachRequest(project, kind, (name) => `/templates/${name}`);
-      expect(summaries(project)).toEqual(
-        Array(TEMPLATES).fill({ ...outcome, versions: ["one", "canary"], active: "one" }),
-      );
-    });
+test.concurrent.for(KINDS)(
+  "a rerun converges after a %s in each request of a create",
+  async (kind, context) => {
+    const project = await open(context, { standIn: {} });
+    await declare(project, "one", settings);
+    await disturbEachRequest(project, kind, (name) => `/templates/${name}`);
+    expect(summaries(project)).toEqual(
+      Array(TEMPLATES).fill({ ...outcome, versions: ["one", "canary"], active: "one" }),
+    );
+  },
+);
 
-    test("in each request of an update", async (context) => {
-      const project = await open(context, { standIn: {} });
-      await declare(project, "one");
-      await project.stack.apply();
-      await declare(project, "two", settings);
-      const idOf = (name) => project.sandbox.state.templateNamed(project.coder.organizationId, name)!.id;
-      await disturbEachRequest(project, kind, (name) => `/templates/${idOf(name)}/versions`);
-      expect(summaries(project)).toEqual(
-        Array(TEMPLATES).fill({ ...outcome, versions: ["(one)", "canary", "two"], active: "two" }),
-      );
-    });
+test.concurrent.for(KINDS)(
+  "a rerun converges after a %s in each request of an update",
+  async (kind, context) => {
+    const project = await open(context, { standIn: {} });
+    await declare(project, "one");
+    await project.stack.apply();
+    await declare(project, "two", settings);
+    const idOf = (name) => project.sandbox.state.templateNamed(project.coder.organizationId, name)!.id;
+    await disturbEachRequest(project, kind, (name) => `/templates/${idOf(name)}/versions`);
+    expect(summaries(project)).toEqual(
+      Array(TEMPLATES).fill({ ...outcome, versions: ["(one)", "canary", "two"], active: "two" }),
+    );
   },
 );
