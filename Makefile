@@ -5,7 +5,7 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 
-.PHONY: test quick lint build pkg protocol format sandbox
+.PHONY: test quick lint build pkg protocol format demo sandbox
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: lint build
@@ -33,6 +33,12 @@ lint:
 build:
 	@$(TOOLS) packages
 	npm run --silent build
+
+## Deploys examples/docker to a stand-in for Coder, edits it and deploys again. It needs no Rust.
+demo:
+	@$(TOOLS) packages terraform cdktf-node cdk-clis
+	npm run --silent build -- provider cdktf
+	@$(RUN) node --import tsx scripts/demo.ts
 
 ## Serves a stand-in for Coder and prints its URL and token. ARGS=--help lists its options.
 sandbox:

@@ -3,7 +3,16 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["pkg", "dist", "target", ".tools", "**/cdktf.out", "**/*.generated.ts", "tests/fixtures"]),
+  globalIgnores([
+    "pkg",
+    "dist",
+    "target",
+    ".tools",
+    ".demo-*",
+    "**/cdktf.out",
+    "**/*.generated.ts",
+    "tests/fixtures",
+  ]),
   js.configs.recommended,
   ts.configs.recommended,
   {

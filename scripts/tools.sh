@@ -69,6 +69,7 @@ ensure() {
         ln -sf ../node/bin/node "$tools/bin/node22"
       fi
       ;;
+    cdktf-node) if at_least 23 node --version; then ensure node22; fi ;;
     terraform)
       if at_least 1.11 terraform version; then return; fi
       conda terraform "See https://developer.hashicorp.com/terraform/install (1.11 or later)." 'terraform>=1.11'

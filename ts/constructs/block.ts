@@ -24,7 +24,9 @@ export function attributesOf(
   shapes: Readonly<Record<string, Shape>>,
   refine: Refine,
 ): () => InputMap {
-  requireSameLibrary(TerraformStack.of(construct));
+  const stack = TerraformStack.of(construct);
+  requireSameLibrary(stack);
+  requireProvider(stack);
   const read = (resolve: Resolve) => {
     const input = toInput(props, resolve) as InputMap;
     report(construct, checkShape(input, { props: shapes }));
@@ -33,6 +35,20 @@ export function attributesOf(
   };
   read(notYet);
   return () => read(resolverFor(construct));
+}
+
+const watchedStacks = new WeakSet<TerraformStack>();
+
+/** The CDK's own message gives the provider's Terraform name, which does not lead to the construct. */
+function requireProvider(stack: TerraformStack): void {
+  if (watchedStacks.has(stack)) return;
+  watchedStacks.add(stack);
+  stack.node.addValidation({
+    validate: () =>
+      stack.allProviders().some((provider) => provider.terraformResourceType === PROVIDER_NAME)
+        ? []
+        : ['Add `new CoderProvider(stack, "coder")` to this stack.'],
+  });
 }
 
 const META_ARGUMENTS = [

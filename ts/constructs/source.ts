@@ -11,6 +11,7 @@ import {
   type Interpolation,
   isKnown,
   knownPart,
+  mapValues,
   Pending,
   type Text,
 } from "./input.js";
@@ -18,6 +19,15 @@ import { toHcl } from "./syntax.js";
 
 const SOURCES = ["directory", "files", "archiveFile", "archiveBase64"];
 const OPTIONS = ["subdirectory", "include", "exclude", "executable"];
+/** What stays wrong with `files` whatever the tokens in their contents turn out to be. */
+const FAULTS_OF_PATHS = [
+  "unsafe-path",
+  "invalid-path",
+  "path-collision",
+  "no-terraform",
+  "subdirectory-not-found",
+  "invalid-pattern",
+];
 
 export interface Staged extends Pick<Contents, "module" | "values"> {
   /** The prop that it came from. */
@@ -30,7 +40,7 @@ export interface Staged extends Pick<Contents, "module" | "values"> {
 interface Loaded {
   readonly source: Source;
   readonly staged?: Staged;
-  readonly diagnostics: readonly Diagnostic[];
+  readonly diagnostics: Diagnostic[];
 }
 
 /** The names of the source props that are set. */
@@ -41,11 +51,12 @@ export function sourcesOf(version: InputMap): string[] {
 /** The CDK asks for a resource's attributes several times in one synth. This reads the source once. */
 export class VersionSource {
   #loaded: Loaded | undefined;
+  #staged: Staged | undefined;
 
   constructor(private readonly projectDirectory: string) {}
 
   get staged(): Staged | undefined {
-    return this.#loaded?.staged;
+    return this.#staged;
   }
 
   /** Takes a known source out of the entry and stages it, or prepares the entry for the provider to read. */
@@ -55,19 +66,34 @@ export class VersionSource {
     const input: InputMap = new Map(
       [...given, ["maxArchiveBytes", maxArchiveBytes] as const].filter(([, value]) => value !== null),
     );
-    if (!prop || others.length > 0 || !isKnown(input)) {
-      this.#loaded = undefined;
+    this.#staged = undefined;
+    if (!prop || others.length > 0) return [];
+    if (!isKnown(input)) {
       this.#passOn(version);
-      return [];
+      const files = input.get("files");
+      if (files instanceof Map)
+        input.set(
+          "files",
+          mapValues(files, (text) => (isKnown(text) ? text : "")),
+        );
+      if (!isKnown(input)) return [];
+      return this.#read(input, prop).diagnostics.filter(({ code }) => FAULTS_OF_PATHS.includes(code));
     }
-    const source = knownPart(input) as Source;
-    if (!this.#loaded || !isDeepStrictEqual(this.#loaded.source, source))
-      this.#loaded = this.#load(source, prop);
+    const { staged, diagnostics } = this.#read(input, prop);
+    this.#staged = staged;
     for (const [name] of given) version.delete(name);
+    return diagnostics;
+  }
+
+  #read(input: InputMap, prop: string): Loaded {
+    const source = knownPart(input) as Source;
+    if (this.#loaded && isDeepStrictEqual(this.#loaded.source, source)) return this.#loaded;
+    const loaded = this.#load(source, prop);
     const isProp = (name = "") => OPTIONS.includes(name.split(".")[0]!);
-    return this.#loaded.diagnostics.map((each) =>
+    const diagnostics = loaded.diagnostics.map((each) =>
       isProp(each.attribute) ? each : { ...each, attribute: prop },
     );
+    return (this.#loaded = { ...loaded, diagnostics });
   }
 
   #load(source: Source, prop: string): Loaded {
@@ -79,7 +105,7 @@ export class VersionSource {
       const hash = createHash("sha256").update(archive).digest("hex");
       return { source, diagnostics, staged: { prop, archive, hash, module, values } };
     } catch (error) {
-      if (error instanceof DiagnosticError) return { source, diagnostics: error.diagnostics };
+      if (error instanceof DiagnosticError) return { source, diagnostics: [...error.diagnostics] };
       throw error;
     }
   }
@@ -91,7 +117,8 @@ export class VersionSource {
     }
     const files = version.get("files");
     if (!(files instanceof Map)) return;
-    const [text, encoded]: [InputMap, InputMap] = [new Map(), new Map()];
+    const text: InputMap = new Map();
+    const encoded: InputMap = new Map();
     for (const [path, contents] of files as Map<Text, Text | Uint8Array>) {
       const parts = contents instanceof Pending ? contents.parts : [contents];
       if (parts.every(survivesAsText)) text.set(path, contents);

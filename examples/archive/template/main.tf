@@ -1,0 +1,3 @@
+resource "terraform_data" "welcome" {
+  input = file("${path.module}/welcome.txt")
+}

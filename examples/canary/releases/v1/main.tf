@@ -1,0 +1,3 @@
+resource "terraform_data" "toolchain" {
+  input = { node = "22" }
+}

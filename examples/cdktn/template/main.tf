@@ -1,0 +1,12 @@
+variable "seats" {
+  type = number
+}
+
+variable "licence_key" {
+  type      = string
+  sensitive = true
+}
+
+resource "terraform_data" "licence" {
+  input = { seats = var.seats, key = var.licence_key }
+}

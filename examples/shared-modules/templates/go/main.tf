@@ -1,0 +1,4 @@
+module "workspace" {
+  source = "./modules/workspace"
+  image  = "golang:1"
+}

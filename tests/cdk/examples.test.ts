@@ -1,0 +1,67 @@
+// The examples have fixed names, and some need Docker, so they go to a stand-in even when a real Coder is
+// given. tests/package deploys minimal and cdktn, and tests/pipeline has the pipeline.
+import { expect, test } from "vitest";
+import { CdkProject, forThisTest } from "../support/cdk.js";
+import { startStandIn } from "../support/coder.js";
+import { activeVersion } from "../support/stored.js";
+import { cleanEnvironment, ROOT, scratch, start, succeeded } from "../support/terraform.js";
+
+async function example(name: string, binary?: string) {
+  const coder = await forThisTest(startStandIn());
+  return { coder, project: new CdkProject(coder, { binary }).link().copyExample(name) };
+}
+
+test("the demo deploys docker, shows an edit, publishes it, and leaves the user's Coder alone", async () => {
+  const own = await forThisTest(startStandIn());
+  const env = { ...cleanEnvironment(scratch()), ...own.env, CODER_ORGANIZATION: "elsewhere" };
+  const { output } = succeeded(
+    await start(process.execPath, ["--import=tsx", "scripts/demo.ts"], ROOT, env).done,
+  );
+  expect(output).toMatch(/1 added.*cdktf diff.*~ "prepare\.sh".*changed prepare\.sh.*0 added, 1 changed/);
+  expect(output).toMatch(
+    /these versions [\da-f]{12} [\da-f]{12} \(active\) ==> To deploy it to your own Coder/,
+  );
+  expect(own.sandbox.requests).toEqual([]);
+});
+
+test("environments renders a template for each stack", async () => {
+  const { coder, project } = await example("environments");
+  await project.deploy("staging", "production");
+  const staging = `${(await activeVersion(coder, "shell-staging")).files["main.tf"]}`;
+  const production = `${(await activeVersion(coder, "shell-production")).files["main.tf"]}`;
+  expect(staging).toContain("buildpack-deps:testing-scm");
+  expect(staging).not.toContain("16 GB");
+  expect(production).toContain("16 GB");
+  expect(production).toContain('"CODER_AGENT_TOKEN=${coder_agent.shell.token}"');
+});
+
+test("shared-modules uploads the linked module with each template", async () => {
+  const { coder, project } = await example("shared-modules", "tofu");
+  await project.deploy();
+  for (const name of ["go", "python"]) {
+    expect((await activeVersion(coder, name)).files).toEqual({
+      "main.tf": Buffer.from(project.read(`templates/${name}/main.tf`)),
+      "modules/workspace/main.tf": Buffer.from(project.read("modules/workspace/main.tf")),
+    });
+  }
+});
+
+test("archive publishes the zip of archive_file", async () => {
+  const { coder, project } = await example("archive");
+  await project.deploy();
+  const { files } = await activeVersion(coder, "zipped");
+  expect(Object.keys(files)).toEqual(["main.tf", "welcome.txt"]);
+  expect(`${files["welcome.txt"]}`).toBe(project.read("template/welcome.txt"));
+  await project.run("terraform", "-chdir=cdktf.out/stacks/templates", "plan", "-detailed-exitcode");
+});
+
+test("canary stages a version, and promotes it with one call", async () => {
+  const { coder, project } = await example("canary");
+  await project.deploy();
+  expect((await activeVersion(coder, "toolbox")).name).toBe("v1");
+
+  coder.sandbox.requests.length = 0;
+  await project.edit("main.ts", 'const LIVE = "v1"', 'const LIVE = "v2"').deploy();
+  expect((await activeVersion(coder, "toolbox")).name).toBe("v2");
+  expect(coder.sandbox.writes).toHaveLength(1);
+});

@@ -1,0 +1,123 @@
+// A scratch CDK project, and the real command lines to run in it. Run `npm run build` first.
+import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import type { TestCoder } from "./coder.js";
+import {
+  cleanEnvironment,
+  type Environment,
+  makeHome,
+  ROOT,
+  scratch,
+  start,
+  succeeded,
+  writeFiles,
+} from "./terraform.js";
+
+export type Library = "cdktf" | "cdktn";
+
+export const ENTRY_POINTS = { cdktf: "cdktf-coder", cdktn: "cdktf-coder/cdktn" };
+
+export interface ProjectOptions {
+  library?: Library;
+  /** `terraform` or `tofu`. */
+  binary?: string;
+}
+
+/** Closes the Coder when the current test ends. */
+export async function forThisTest<Coder extends TestCoder>(starting: Promise<Coder>): Promise<Coder> {
+  const coder = await starting;
+  onTestFinished(() => coder.close());
+  return coder;
+}
+
+export class CdkProject {
+  readonly directory: string;
+  readonly library: Library;
+  readonly binary: string;
+  /** Nothing in it is about this package but Coder's address and token. */
+  readonly env: Environment;
+
+  /** An empty project, which is removed when the current test ends. */
+  constructor(
+    coder: Pick<TestCoder, "env">,
+    { library = "cdktf", binary = "terraform" }: ProjectOptions = {},
+  ) {
+    const root = scratch();
+    this.directory = join(root, "my project");
+    this.library = library;
+    this.binary = binary;
+    const home = makeHome(join(root, "home"));
+    this.env = { ...cleanEnvironment(home), ...coder.env, CI: "1", TERRAFORM_BINARY_NAME: binary };
+    mkdirSync(this.directory);
+  }
+
+  path(...names: string[]): string {
+    return join(this.directory, ...names);
+  }
+
+  /** What `npm install` would leave, without the wait. Only this project's CDK is there. */
+  link(): this {
+    for (const path of ["package.json", "dist/constructs", "dist/provider", "pkg/core_bg.wasm"]) {
+      cpSync(join(ROOT, path), this.path("node_modules/cdktf-coder", path), { recursive: true });
+    }
+    for (const name of [this.library, "constructs", ".bin/tsx"]) {
+      mkdirSync(dirname(this.path("node_modules", name)), { recursive: true });
+      symlinkSync(join(ROOT, "node_modules", name), this.path("node_modules", name));
+    }
+    return this.write({ "package.json": "{}" });
+  }
+
+  copyExample(name: string): this {
+    const filter = (path: string) => !/node_modules$|cdktf\.out$|\.tfstate/.test(path.slice(ROOT.length));
+    cpSync(join(ROOT, "examples", name), this.directory, { recursive: true, verbatimSymlinks: true, filter });
+    return this;
+  }
+
+  /** Writes an app of one stack, `main`. The code has `stack`, `cdk` and this package's exports in scope. */
+  app(code: string): this {
+    return this.write({
+      "cdktf.json": JSON.stringify({ language: "typescript", app: "node main.cjs", sendCrashReports: false }),
+      "main.cjs": `const cdk = require("${this.library}");
+        const { CoderProvider, CoderSecret, CoderTemplate, DataCoderTemplate } = require("${ENTRY_POINTS[this.library]}");
+        const app = new cdk.App();
+        const stack = new cdk.TerraformStack(app, "main");
+        ${code}
+        app.synth();`,
+    });
+  }
+
+  write(files: Record<string, string | Uint8Array>): this {
+    writeFiles(this.directory, files);
+    return this;
+  }
+
+  read(path: string): string {
+    return readFileSync(this.path(path), "utf8");
+  }
+
+  /** Replaces text in a file, and throws if it is not there. */
+  edit(path: string, from: string, to: string): this {
+    if (!this.read(path).includes(from)) throw new Error(`${path} does not hold ${from}`);
+    return this.write({ [path]: this.read(path).replace(from, () => to) });
+  }
+
+  /** Runs a program in the project, and throws when it fails. */
+  async run(program: string, ...args: string[]) {
+    return succeeded(await start(program, args, this.directory, this.env).done);
+  }
+
+  /** The command line runs on Node 22, which both accept. The app and the provider run on the tests' own. */
+  cdk(...args: string[]) {
+    return this.run("node22", join(ROOT, "scripts/cdk-clis/node_modules/.bin", this.library), ...args);
+  }
+
+  deploy(...stacks: string[]) {
+    return this.cdk("deploy", "--auto-approve", ...stacks);
+  }
+
+  /** Runs Terraform or OpenTofu in the stack `main`. */
+  terraform(...args: string[]) {
+    return this.run(this.binary, "-chdir=cdktf.out/stacks/main", ...args);
+  }
+}

@@ -1,0 +1,121 @@
+import { Lazy, TerraformStack } from "cdktf";
+import * as cdktn from "cdktn";
+import { randomBytes } from "node:crypto";
+import { expect, test } from "vitest";
+import { MAIN_TF, newStack } from "../../tests/support/synth.js";
+import { CoderProvider, CoderSecret, CoderTemplate, DataCoderTemplate } from "./index.js";
+
+const only = (version) => ({ versions: [version] });
+const withFile = (path, contents = "") => only({ files: { "main.tf": MAIN_TF, [path]: contents } });
+const entry = (props) => ({ directory: "template", ...props });
+const token = () => Lazy.stringValue({ produce: () => "later" });
+
+test.for([
+  ["no source", only({}), /versions\.0 has no source.*Give exactly one of/s],
+  ["several sources", only(entry({ archiveFile: token() })), /versions\.0 has directory and archiveFile/],
+  ["bad base64", only({ archiveBase64: "not base64!" }), /base64.*at versions\.0\.archiveBase64/s],
+  [
+    "a missing directory",
+    only({ directory: "absent" }),
+    /"absent": no such file.*versions\.0\.directory.*Looked for/s,
+  ],
+  ["a missing archive", only({ archiveFile: "absent.zip" }), /"absent\.zip".*at versions\.0\.archiveFile/s],
+  ["a directory as an archive", only({ archiveFile: "template" }), /Give it as `directory`/],
+  ["an empty path", only({ directory: "" }), /`directory` is empty/],
+  ["another format", only({ archiveFile: "template/main.tf" }), /at versions\.0\.archiveFile.*tar.*zip/s],
+  ["too much", withFile("blob.bin", randomBytes(1 << 20)), /versions\.0\.files.*blob\.bin.*maxArchiveBytes/s],
+  ["an absolute path", withFile("/etc/motd"), /\/etc\/motd.*versions\.0\.files/s],
+  ["a path that leaves the root", withFile("../x"), /\.\.\/x.*versions\.0\.files/s],
+  ["such a path with a token for contents", withFile("../x", token()), /\.\.\/x.*versions\.0\.files/s],
+  ["no root .tf", only({ files: { "a/main.tf": MAIN_TF } }), /\.tf.*versions\.0\.files/s],
+  [
+    "no .tf among contents that are tokens",
+    only({ files: { "README.md": token() } }),
+    /\.tf.*versions\.0\.files/s,
+  ],
+  ["a syntax error", withFile("broken.tf", "a = = 1"), /versions\.0\.files, broken\.tf:1:5/],
+  ["a missing subdirectory", only(entry({ subdirectory: "x" })), /versions\.0\.subdirectory/],
+  [
+    "repeated names",
+    { versions: [entry({ name: "a" }), entry({ name: "a" })] },
+    /both named "a".*versions\.1\.name/s,
+  ],
+  [
+    "two active",
+    { versions: [entry({ active: true }), entry({ active: true })] },
+    /both active.*versions\.1\.active/s,
+  ],
+  ["an empty list", { versions: [] }, /empty list.*leave versions out/s],
+  ["no name", { name: undefined }, /name is missing/],
+  ["a name that Coder refuses", { name: "my_template" }, /name cannot be "my_template".*single hyphens/s],
+  ["a version's name likewise", only(entry({ name: "v 1" })), /versions\.0\.name cannot be "v 1"/],
+  ["a long description", { description: "x".repeat(129) }, /description.*at most 128/s],
+  ["a negative time", { defaultTtlMs: -1 }, /defaultTtlMs cannot be -1/],
+  ["a time that is no number", { defaultTtlMs: NaN }, /defaultTtlMs must be a number, but is NaN/],
+  [
+    "an upload limit past Coder's",
+    { maxArchiveBytes: 1 << 23, ...only(entry({})) },
+    /maxArchiveBytes.*4 MiB/s,
+  ],
+  ["an ACL entry for nobody", { acl: { users: [{ role: "use" }] } }, /exactly one of id and name/],
+  ["an ACL entry with no role", { acl: { users: [{ name: "alice" }] } }, /acl\.users.*admin, use/s],
+  ["a misspelt prop", only(entry({ tfvars: {} })), /no prop versions\.0\.tfvars.*tfVars/s],
+  [
+    "a prop of the wrong type",
+    only(entry({ exclude: "*.md" })),
+    /versions\.0\.exclude must be an array, but is a string/,
+  ],
+  [
+    "contents that are no text",
+    withFile("a.json", { a: 1 }),
+    /files\.a\.json must be a string or a Uint8Array/,
+  ],
+  [
+    "a value that Terraform cannot hold",
+    only(entry({ tfVars: { at: new Date() } })),
+    /tfVars\.at must be.*Date/,
+  ],
+])("the constructor refuses %s", ([, props, message]) => {
+  const { template } = newStack();
+  expect(() => template(props)).toThrow(message);
+});
+
+test("independent problems are reported together, under the construct's path", () => {
+  expect(() => newStack().template({ name: "a_b", ...only({ directory: "absent" }) })).toThrow(
+    /^\[main\/it\] name cannot be.*^\[main\/it\] Cannot read "absent"/ms,
+  );
+});
+
+test("what a Lazy produces is checked at synth", () => {
+  const { template, json } = newStack();
+  template({ name: Lazy.stringValue({ produce: () => "a_b" }) });
+  expect(json).toThrow(/name cannot be "a_b"/);
+});
+
+test("contents that wait for Terraform are not judged as if they were empty", () => {
+  const { template, variable, json } = newStack();
+  template(only({ files: { "main.tf.json": variable().stringValue } }));
+  expect(json().resource.codercdk_template.it.versions).toEqual([{ files: { "main.tf.json": "${var.v}" } }]);
+});
+
+test.for([{}, { id: "a", name: "b" }])("a lookup by %j is refused", (props) => {
+  expect(() => new DataCoderTemplate(newStack().stack, "it", props)).toThrow(
+    "give exactly one of id and name",
+  );
+});
+
+test("a stack with no CoderProvider is told to add one", () => {
+  const { app } = newStack();
+  new CoderTemplate(new TerraformStack(app, "other"), "it", { name: "docker" });
+  expect(() => app.synth()).toThrow('Add `new CoderProvider(stack, "coder")`');
+});
+
+test.for(Object.entries({ CoderProvider, CoderTemplate, DataCoderTemplate, CoderSecret }))(
+  "%s in a stack of the other CDK names the right entry point",
+  ([, Construct]) => {
+    const stack = new cdktn.TerraformStack(new cdktn.App({ outdir: newStack().root }), "main");
+    expect(() => new Construct(stack, "it", { name: "docker" })).toThrow(
+      'Import from "cdktf-coder/cdktn" instead',
+    );
+  },
+);

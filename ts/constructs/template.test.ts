@@ -1,0 +1,219 @@
+import { Fn, Lazy, TerraformIterator, TerraformOutput, TerraformStack, Testing, Token } from "cdktf";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { MAIN_TF, newStack } from "../../tests/support/synth.js";
+import { pack, readArchive, readFiles } from "../core/index.js";
+import { lookupSchema, templateSchema } from "../provider/resources/schema.js";
+import { CoderProvider, CoderTemplate, DataCoderTemplate } from "./index.js";
+import { TEMPLATE_PROPS } from "./template-props.js";
+
+const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/** The resource that the props make. `props` gets the project, for its tokens. */
+function attributes(props) {
+  const project = newStack();
+  project.template(props(project));
+  return project.json().resource.codercdk_template.it;
+}
+
+test("every attribute that the resource takes has a prop, and every prop an attribute", () => {
+  const settable = (schema) =>
+    Object.keys(schema).filter((key) => schema[key].optional || schema[key].required);
+  expect(Object.keys(TEMPLATE_PROPS).map(snakeCase).sort()).toEqual(settable(templateSchema).sort());
+  expect(
+    [...Object.keys(TEMPLATE_PROPS.versions.list.props).map(snakeCase), "files_base64", "staged_hash"].sort(),
+  ).toEqual(settable(templateSchema.versions.attributes).sort());
+});
+
+test("props get Terraform's names, while the keys of maps stay as typed", () => {
+  expect(
+    attributes(() => ({
+      displayName: undefined,
+      defaultTtlMs: 0,
+      allowUserAutoStop: false,
+      autoStopRequirement: { daysOfWeek: ["sunday"], weeks: 2 },
+      acl: { groups: [{ name: "Everyone", role: "use" }], users: [] },
+      versions: [{ directory: "template", tfVars: { imageTag: "a" }, provisionerTags: { gpuKind: "b" } }],
+    })),
+  ).toEqual({
+    name: "docker",
+    default_ttl_ms: 0,
+    allow_user_auto_stop: false,
+    auto_stop_requirement: { days_of_week: ["sunday"], weeks: 2 },
+    acl: { groups: [{ name: "Everyone", role: "use" }], users: [] },
+    versions: [
+      {
+        archive_file: "coder-templates/it.0.tar",
+        staged_hash: expect.stringMatching(/^[\da-f]{64}$/),
+        tf_vars: { imageTag: "a" },
+        provisioner_tags: { gpuKind: "b" },
+      },
+    ],
+  });
+});
+
+test("each kind of known source is staged as the same archive, and stale ones are removed", () => {
+  const tar = pack(readFiles({ "main.tf": MAIN_TF }));
+  const project = newStack({ "a.tar": tar, "out/stacks/main/coder-templates/gone.0.tar": "" });
+  project.template({
+    versions: [
+      { directory: "./template" },
+      { files: { "main.tf": Lazy.stringValue({ produce: () => MAIN_TF }) } },
+      { archiveFile: "a.tar" },
+      { archiveBase64: Buffer.from(tar).toString("base64") },
+    ],
+  });
+  project.app.synth();
+  const { versions } = project.json().resource.codercdk_template.it;
+  expect(readdirSync(join(project.directory, "coder-templates"))).toEqual(
+    [0, 1, 2, 3].map((n) => `it.${n}.tar`),
+  );
+  for (const version of versions) {
+    expect(readFileSync(join(project.directory, version.archive_file)).equals(tar)).toBe(true);
+    expect(version.staged_hash).toBe(createHash("sha256").update(tar).digest("hex"));
+  }
+});
+
+test("a staged archive keeps what the options chose, and the values of tfvars files", () => {
+  const project = newStack({
+    "template/variables.tf": 'variable "zone" {}',
+    "template/terraform.tfvars": 'zone = "eu"',
+    "template/.bashrc": "",
+    "template/.env": "",
+    "template/notes.txt": "",
+    "template/start.sh": "",
+  });
+  const options = {
+    subdirectory: "template",
+    include: [".bashrc"],
+    exclude: ["*.txt"],
+    executable: ["*.sh"],
+  };
+  project.template({ versions: [{ directory: ".", ...options }] }).overrideLogicalId("renamed");
+  project.app.synth();
+  const { files, values } = readArchive(
+    readFileSync(join(project.directory, "coder-templates/renamed.0.tar")),
+  );
+  expect(files.map(({ path, executable }) => `${path}${executable ? "*" : ""}`)).toEqual([
+    ".bashrc",
+    "main.tf",
+    "start.sh*",
+    "variables.tf",
+  ]);
+  expect(values.map(({ name }) => name)).toEqual(["zone"]);
+});
+
+test("a source that holds a token is left to the provider", () => {
+  const project = newStack();
+  const { stringValue, listValue } = project.variable();
+  project.template({
+    versions: [
+      { directory: stringValue },
+      { archiveFile: `build/${stringValue}.zip` },
+      { archiveBase64: stringValue },
+      { directory: "template", exclude: listValue },
+      { files: { "main.tf": `# ${stringValue}`, "logo.png": Uint8Array.of(0, 255) } },
+    ],
+  });
+  expect(project.json().resource.codercdk_template.it.versions).toEqual([
+    { directory: "${var.v}" },
+    { archive_file: "build/${var.v}.zip" },
+    { archive_base64: "${var.v}" },
+    { directory: join(project.root, "template"), exclude: "${var.v}" },
+    { files: { "main.tf": "# ${var.v}" }, files_base64: { "logo.png": "AP8=" } },
+  ]);
+});
+
+test("any prop may be a token of its type", () => {
+  const resource = attributes(({ variable }) => {
+    const v = variable();
+    return {
+      name: `docker-${v.stringValue}`,
+      defaultTtlMs: v.numberValue,
+      description: `${v.numberValue} cores`,
+      requireActiveVersion: v.booleanValue,
+      autoStartPermittedDaysOfWeek: v.listValue,
+      acl: { users: v.value, groups: [{ id: v.stringValue, role: Fn.lower(v.stringValue) }] },
+      versions: [{ directory: "template", active: v.booleanValue, triggers: Token.asStringMap(v.value) }],
+    };
+  });
+  expect(resource).toMatchObject({
+    name: "docker-${var.v}",
+    default_ttl_ms: "${var.v}",
+    description: "${var.v} cores",
+    require_active_version: "${var.v}",
+    auto_start_permitted_days_of_week: "${var.v}",
+    acl: { users: "${var.v}", groups: [{ id: "${var.v}", role: "${lower(var.v)}" }] },
+    versions: [{ active: "${var.v}", triggers: "${var.v}" }],
+  });
+});
+
+test("variables of every type become text", () => {
+  const tfVars = { text: "a", count: 2, on: true, zones: ["a", "b"], one: [1], labels: { team: "x" } };
+  expect(attributes(() => ({ versions: [{ directory: "template", tfVars }] })).versions[0].tf_vars).toEqual({
+    text: "a",
+    count: "2",
+    on: "true",
+    zones: '["a","b"]',
+    one: "[1]",
+    labels: '{"team":"x"}',
+  });
+});
+
+test("meta-arguments, imports and moves work as on any resource", () => {
+  const { stack, template, json } = newStack();
+  const provider = new CoderProvider(stack, "other", { alias: "eu" });
+  const first = template({ provider, lifecycle: { preventDestroy: true } }, "first");
+  first.importFrom("coder/docker");
+  const teams = TerraformIterator.fromList(["a", "b"]);
+  template({ forEach: teams, name: teams.value, dependsOn: [first] }).moveFromCoderd();
+  expect(json()).toMatchObject({
+    import: [{ id: "coder/docker", to: "codercdk_template.first" }],
+    moved: [{ from: "coderd_template.it", to: "codercdk_template.it" }],
+    resource: {
+      codercdk_template: {
+        first: { provider: "codercdk.eu", lifecycle: { prevent_destroy: true } },
+        it: {
+          for_each: '${toset(["a", "b"])}',
+          name: "${each.value}",
+          depends_on: ["codercdk_template.first"],
+        },
+      },
+    },
+  });
+  expect(Testing.toHaveResource(Testing.synth(stack), CoderTemplate.tfResourceType)).toBe(true);
+});
+
+test("a version's attributes are found by position or name, also from another stack", () => {
+  const { app, template, directory } = newStack();
+  const it = template({ versions: [{ directory: "template" }, { directory: "template", name: "canary" }] });
+  expect(() => it.version("stable")).toThrow('versions has no entry "stable"');
+  expect(() => it.version(2)).toThrow("versions has no entry 2");
+
+  const other = new TerraformStack(app, "other");
+  new CoderProvider(other, "coder");
+  new CoderTemplate(other, "copy", { name: "copy", description: `like ${it.version("canary").contentHash}` });
+  app.synth();
+  const read = (name) => JSON.parse(readFileSync(join(directory, "..", name, "cdk.tf.json"), "utf8"));
+  const [[output, { value }]] = Object.entries(read("main").output);
+  expect(value).toBe("${codercdk_template.it.versions[1].content_hash}");
+  expect(read("other").resource.codercdk_template.copy.description).toBe(
+    `like \${data.terraform_remote_state.cross-stack-reference-input-main.outputs.${output}}`,
+  );
+});
+
+test("a lookup has a getter for each attribute of the data source", () => {
+  const { stack, json } = newStack();
+  const found = new DataCoderTemplate(stack, "found", { name: "docker", organization: "eu" });
+  const getters = Object.entries(Object.getOwnPropertyDescriptors(DataCoderTemplate.prototype))
+    .filter(([, { get }]) => get)
+    .map(([name]) => name);
+  expect([...getters.map(snakeCase), "organization"].sort()).toEqual(Object.keys(lookupSchema).sort());
+  for (const name of getters) new TerraformOutput(stack, name, { value: found[name] });
+  const { data, output } = json();
+  expect(data.codercdk_template.found).toEqual({ name: "docker", organization: "eu" });
+  for (const name of getters)
+    expect(JSON.stringify(output[name].value)).toContain(`data.codercdk_template.found.${snakeCase(name)}`);
+});
