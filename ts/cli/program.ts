@@ -5,27 +5,53 @@ import { registerDiff } from "./commands/diff.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerPack } from "./commands/pack.js";
 import { registerPreview } from "./commands/preview.js";
+import { registerPromote, registerRollback } from "./commands/promote.js";
+import { registerPrune } from "./commands/prune.js";
+import { registerPull } from "./commands/pull.js";
+import { registerPush } from "./commands/push.js";
+import { registerVersions } from "./commands/versions.js";
+import { UsageError } from "./flags.js";
 import { withExamples } from "./help.js";
-import { printDiagnostics, printJson, visibleLines } from "./terminal.js";
+import { printDiagnostics, printJson, printNote, visibleLines } from "./terminal.js";
+
+const USAGE_HINT = "Add --help for usage and examples.";
+
+/** A misspelt flag may carry a token or a secret. */
+function withoutValue(message: string): string {
+  return message.replace(/^(error: unknown option '[^=]*)=.*'/s, "$1'");
+}
 
 function createProgram(): Command {
   const program = new Command("cdktf-coder")
     .description("Work with Coder workspace templates from a terminal or a pipeline.")
     .version(version)
+    // Or this would answer `pull --version`.
+    .enablePositionalOptions()
     .exitOverride()
-    .showHelpAfterError("Add --help for usage and examples.")
-    .configureOutput({ outputError: (text, write) => write(visibleLines(text)) });
+    .showHelpAfterError(USAGE_HINT)
+    .configureOutput({ outputError: (text, write) => write(visibleLines(withoutValue(text))) });
   registerInspect(program);
   registerPack(program);
   registerPreview(program);
   registerDiff(program);
-  return withExamples(program, ["inspect ./templates/docker", "help pack"]);
+  registerPush(program);
+  registerPull(program);
+  registerVersions(program);
+  registerPromote(program);
+  registerRollback(program);
+  registerPrune(program);
+  return withExamples(program, [
+    "inspect ./templates/docker",
+    "push docker -d ./templates/docker",
+    "help push",
+  ]);
 }
 
 /**
  * Runs a command line and gives its exit code: 0 for success, 1 for failure, 2 for bad usage.
  *
- * A command fails by throwing a `DiagnosticError`, and reports bad usage with `command.error()`.
+ * A command fails by throwing a `DiagnosticError`, and reports bad usage with `command.error()`
+ * or a `UsageError`.
  * One that has already printed its result sets `process.exitCode` instead.
  */
 export async function run(args: string[]): Promise<number> {
@@ -38,6 +64,10 @@ export async function run(args: string[]): Promise<number> {
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    if (error instanceof UsageError) {
+      printNote(`error: ${error.message}\n${USAGE_HINT}`);
+      return 2;
+    }
     if (!(error instanceof DiagnosticError)) throw error;
     if (json) printJson({ diagnostics: error.diagnostics });
     printDiagnostics(error.diagnostics);

@@ -1,27 +1,27 @@
 // A SOURCE on the command line, and the flags that choose its contents.
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { type Contents, type ContentsOptions, failure, readArchive } from "../core/index.js";
+import { type ContentsOptions, failure, readArchive } from "../core/index.js";
+import type { Side } from "../core/sides.js";
 import { inputBuffer } from "../engine/disk.js";
 import { loadContents } from "../engine/sources.js";
+import { openVersion } from "../engine/stored.js";
+import { append } from "./flags.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "./login.js";
+import { printNote } from "./terminal.js";
 
-export const SOURCE_HELP = "a directory, a tar, tar.gz or zip, or - for an archive on standard input";
+export const SOURCE_HELP =
+  "a directory, a tar, tar.gz or zip, - for an archive on standard input, or coder:[org/]template[@version]";
+const CODER_PREFIX = "coder:";
 
-export interface SourceOptions extends ContentsOptions {
+export interface SourceOptions extends ContentsOptions, LoginOptions {
   /** What links must stay inside. */
   readonly project?: string;
 }
 
-export interface OpenedSource {
+export interface OpenedSource extends Side {
   /** What to call the source in output. It is not yet safe to print. */
   label: string;
-  contents: Contents;
-  /** Values that the source carries apart from its tfvars files. */
-  values?: Record<string, string>;
-}
-
-function append(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function byteCount(text: string): number {
@@ -31,13 +31,14 @@ function byteCount(text: string): number {
 
 /** Adds the flags of {@link SourceOptions}. */
 export function withSourceOptions(command: Command): Command {
-  return command
+  command
     .option("--subdirectory <path>", "the template's folder within the source")
     .option("--include <pattern>", "upload these hidden paths (as in .gitignore; repeatable)", append)
     .option("--exclude <pattern>", "leave these paths out (repeatable)", append)
     .option("--executable <pattern>", "make these files executable (repeatable)", append)
     .option("--max-archive-bytes <bytes>", "the upload's size limit, up to 4 MiB (default: 1 MiB)", byteCount)
     .option("--project <directory>", "what links must stay inside (default: found by cdktf.json or .git)");
+  return withLoginOptions(command);
 }
 
 async function readStandardInput(): Promise<Uint8Array> {
@@ -62,8 +63,19 @@ function isDirectory(path: string): boolean {
   }
 }
 
+async function openStored(reference: string, options: SourceOptions): Promise<OpenedSource> {
+  const { template, version, side } = await withDeployment(options, (deployment) =>
+    openVersion(deployment, reference),
+  );
+  const label = `${CODER_PREFIX}${template.organization_name}/${template.name}@${version.name}`;
+  if (options.subdirectory ?? options.include ?? options.exclude ?? options.executable)
+    printNote(`${label} is read as Coder stores it. The flags that choose files apply to other sources.`);
+  return { label, ...side };
+}
+
 /** Reads a source. Problems in contents that could be read are left in their `diagnostics`. */
 export async function openSource(text: string, options: SourceOptions = {}): Promise<OpenedSource> {
+  if (text.startsWith(CODER_PREFIX)) return openStored(text.slice(CODER_PREFIX.length), options);
   if (text === "-")
     return { label: "standard input", contents: readArchive(await readStandardInput(), options) };
   const { subdirectory, include, exclude, executable, maxArchiveBytes } = options;

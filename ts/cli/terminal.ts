@@ -47,8 +47,8 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
 }
 
 /** Prints lines that are already safe. */
-export function print(lines: readonly string[]): void {
-  process.stdout.write(lines.map((line) => `${line}\n`).join(""));
+export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
+  stream.write(lines.map((line) => `${line}\n`).join(""));
 }
 
 /** Prints progress or a remark to stderr. */

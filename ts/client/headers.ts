@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { failure } from "../core/diagnostics.js";
+import { splitCsv } from "./csv.js";
 
 // No message here quotes its input. A header is often a credential, and in a malformed one any part may be.
 
@@ -20,7 +21,7 @@ export async function extraHeaders(
   const lines = env.CODER_HEADER_COMMAND ? await runCommand(env.CODER_HEADER_COMMAND, url, env) : [];
   const headers = new Map<string, string>();
   for (const [name, value] of [
-    ...splitCsv(env.CODER_HEADER?.trim() ?? "").map((item) => parse(item, "CODER_HEADER")),
+    ...listedHeaders(env.CODER_HEADER?.trim() ?? "").map((item) => parse(item, "CODER_HEADER")),
     ...lines.map((line) => parse(line, "the output of CODER_HEADER_COMMAND")),
   ]) {
     const earlier = headers.get(name);
@@ -55,20 +56,12 @@ function check([rawName, rawValue]: Header, origin: string): Header {
   return [name, value];
 }
 
-/** One CSV record, which is how Coder's CLI reads a list from a variable. */
-function splitCsv(text: string): string[] {
-  const field = /(?:"((?:[^"]|"")*)"|([^",]*))(?:,|$)/y;
-  const items: string[] = [];
-  while (field.lastIndex < text.length) {
-    const match = field.exec(text);
-    if (!match) {
-      const detail =
-        'It is one line of CSV. Quote a whole item that holds a comma or a quote: "Name=a,b",Other=c';
-      throw failure("invalid-header", "CODER_HEADER has a misplaced quote", detail);
-    }
-    items.push(match[1]?.replaceAll('""', '"') ?? match[2] ?? "");
-  }
-  return items.filter((item) => item.trim());
+function listedHeaders(text: string): string[] {
+  const items = splitCsv(text);
+  if (items) return items;
+  const detail =
+    'It is one line of CSV. Quote a whole item that holds a comma or a quote: "Name=a,b",Other=c';
+  throw failure("invalid-header", "CODER_HEADER has a misplaced quote", detail);
 }
 
 function runCommand(command: string, url: string, env: NodeJS.ProcessEnv): Promise<string[]> {

@@ -23,6 +23,7 @@ export type {
   Rollout,
   RolloutPlan,
   Step,
+  StoredVariable,
   Summary,
 } from "../../pkg/core.js";
 

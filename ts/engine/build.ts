@@ -26,6 +26,7 @@ export async function followBuild(
       if (isShown(entry)) deployment.report({ kind: "log", text: lineOf(entry) });
     }
   };
+  const tail = () => (deployment.showsLog ? "" : tailOf(log));
   let version = first;
   let told: string | undefined;
   try {
@@ -39,7 +40,7 @@ export async function followBuild(
         throw failure(
           "build-timeout",
           summary,
-          stuck ?? `Raise buildTimeoutMs to wait longer.${tailOf(log)}`,
+          stuck ?? `Raise buildTimeoutMs (--build-timeout-ms) to wait longer.${tail()}`,
         );
       }
       await sleep(POLL_MS, undefined, { signal });
@@ -58,7 +59,7 @@ export async function followBuild(
   }
   if (version.job.status === "succeeded") return;
   const summary = `the build of version ${version.name} ${version.job.status === "failed" ? "failed" : "was cancelled"}`;
-  throw failure("build-failed", summary, `${version.job.error ?? ""}${tailOf(log)}`.trim());
+  throw failure("build-failed", summary, `${version.job.error ?? ""}${tail()}`.trim());
 }
 
 function whyStuck({ job, matched_provisioners: matched }: TemplateVersion): string | undefined {

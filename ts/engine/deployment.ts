@@ -18,6 +18,8 @@ export interface Deployment {
   report(report: Report): void;
   /** Aborted on Ctrl-C. */
   signal: AbortSignal;
+  /** The user sees every report, so an error need not repeat a build's log. */
+  showsLog?: boolean;
 }
 
 export interface Login {

@@ -7,7 +7,14 @@ import {
   type TemplateVersion,
 } from "../client/index.js";
 import { type Contents, DiagnosticError, readStoredArchive } from "../core/index.js";
-import { type Answer, type DesiredAcl, type Need, type Observed, summarize } from "../core/plan.js";
+import {
+  type Answer,
+  type DesiredAcl,
+  type Need,
+  type Observed,
+  type StoredVariable,
+  summarize,
+} from "../core/plan.js";
 import { NO_ACCESS, observeAccess } from "./access.js";
 import { type Settings, settingsOf } from "./settings.js";
 
@@ -57,6 +64,14 @@ export class Observation {
     return this.#files.get(fileId) ?? null;
   }
 
+  /** The version's job must be over. */
+  async variables(versionId: string): Promise<StoredVariable[]> {
+    return (await this.client.variables(versionId)).map((variable) => {
+      const { name, value, default_value: defaultValue, sensitive } = variable;
+      return { name, value, defaultValue, sensitive };
+    });
+  }
+
   /** Calls `plan` again and again, each time having fetched what it asked for. */
   async answer<T>(
     plan: (observed: Observed) => Answer<T>,
@@ -88,10 +103,7 @@ export class Observation {
       case "history":
         return this.#loadHistory();
       case "variables":
-        observed.variables[need.id] = (await this.client.variables(need.id)).map((variable) => {
-          const { name, value, default_value: defaultValue, sensitive } = variable;
-          return { name, value, defaultValue, sensitive };
-        });
+        observed.variables[need.id] = await this.variables(need.id);
         return;
       case "contents": {
         const contents = await this.contents(need.id);

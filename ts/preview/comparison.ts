@@ -1,4 +1,5 @@
-import { diff, type Diff } from "../core/api.js";
+import type { Diff } from "../core/api.js";
+import { diffSides } from "../core/sides.js";
 import { templateOf, type Original, type Template } from "./model.js";
 
 export interface Comparison {
@@ -9,7 +10,7 @@ export interface Comparison {
 
 export function compare(before: Original, after: Original): Comparison {
   return {
-    diff: diff(before.contents, after.contents, { beforeValues: before.values, afterValues: after.values }),
+    diff: diffSides(before, after),
     before: templateOf(before, after),
     after: templateOf(after, before),
   };

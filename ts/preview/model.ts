@@ -7,6 +7,7 @@ import {
   type TemplateFile,
 } from "../core/api.js";
 import { defaultMaxArchiveBytes } from "../core/contents.js";
+import type { Side } from "../core/sides.js";
 
 export interface ShownFile extends TemplateFile {
   /** A withheld file has no bytes here. */
@@ -25,9 +26,7 @@ export interface Template extends Contents {
   maxArchiveBytes: number;
 }
 
-export interface Original {
-  contents: Contents;
-  values?: Record<string, string>;
+export interface Original extends Side {
   maxArchiveBytes?: number;
 }
 

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
-import { diff, isError } from "../../core/index.js";
+import { isError } from "../../core/index.js";
+import { diffSides, uncomparedSecrets } from "../../core/sides.js";
 import { renderMarkdown } from "../diff-markdown.js";
 import { renderDiff, summarize, verdict } from "../diff-text.js";
 import { withExamples } from "../help.js";
@@ -24,7 +25,7 @@ export function registerDiff(program: Command): void {
     .action(compare);
   withExamples(withSourceOptions(command), [
     "diff release.tar.gz ./templates/docker",
-    "diff base/templates/docker templates/docker --markdown > comment.md",
+    "diff coder:docker templates/docker --markdown > comment.md",
   ]);
 }
 
@@ -32,14 +33,11 @@ async function compare(first: string, second: string, options: DiffOptions, comm
   if (first === "-" && second === "-") command.error("error: only one side can come from standard input");
   const before = await openSource(first, options);
   const after = await openSource(second, options);
-  const result = diff(before.contents, after.contents, {
-    beforeValues: before.values,
-    afterValues: after.values,
-  });
+  const result = diffSides(before, after);
 
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
   const oldErrors = before.contents.diagnostics.filter(isError).length;
-  const { diagnostics } = after.contents;
+  const diagnostics = [...after.contents.diagnostics, ...uncomparedSecrets(before, after)];
   const errors = diagnostics.filter(isError).length;
   if (options.json) {
     const [from, to] = [before, after].map(({ label, contents }) => ({

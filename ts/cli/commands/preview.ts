@@ -54,10 +54,10 @@ function isOnDisk(source: string): boolean {
 }
 
 async function read(source: string, options: PreviewOptions): Promise<Reading> {
-  const { label, contents, values } = await openSource(source, options);
+  const { label, ...side } = await openSource(source, options);
   return {
     label: /^[./]+$/.test(label) ? basename(resolve(label)) : label,
-    original: { contents, values, maxArchiveBytes: options.maxArchiveBytes },
+    original: { ...side, maxArchiveBytes: options.maxArchiveBytes },
   };
 }
 

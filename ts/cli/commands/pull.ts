@@ -1,0 +1,86 @@
+import type { Command } from "commander";
+import type { Diagnostic } from "../../core/index.js";
+import { openVersion } from "../../engine/stored.js";
+import { templateJson } from "../changes.js";
+import { JSON_HELP, TEMPLATE_HELP, UsageError } from "../flags.js";
+import { withExamples } from "../help.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
+import { counted, print, printDiagnostics, printJson, printNote, visible } from "../terminal.js";
+import { isGitData, readBack, writeTree } from "../tree.js";
+
+interface PullOptions extends LoginOptions {
+  version?: string;
+  force?: boolean;
+  json?: boolean;
+}
+
+export function registerPull(program: Command): void {
+  const command = program
+    .command("pull")
+    .description("write a version's files to a folder")
+    .argument("<template>", TEMPLATE_HELP)
+    .argument("[directory]", "where to write them (default: the template's name)")
+    .option("--version <version>", "a version's name or id, or latest (default: the active one)")
+    .option("--force", "overwrite files that are there")
+    .option("--json", JSON_HELP)
+    .action(pull);
+  withExamples(withLoginOptions(command), [
+    "pull docker",
+    "pull docker ./templates/docker --version v1.4 --force",
+  ]);
+}
+
+/** One word for a POSIX shell. */
+function quoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+async function pull(name: string, given: string | undefined, options: PullOptions): Promise<void> {
+  if (given === "") throw new UsageError("the directory is empty; write . for the current one");
+  const reference = options.version ? `${name}@${options.version}` : name;
+  const { template, version, side } = await withDeployment(options, (it) => openVersion(it, reference));
+  const { contents } = side;
+  const directory = given ?? template.name;
+  const files = contents.files.filter((file) => !isGitData(file));
+  writeTree(directory, files, options.force);
+
+  const excluded = [
+    ...contents.excluded,
+    ...contents.files
+      .filter(isGitData)
+      .map(({ path }) => ({ path, reason: "Git's own data is never written" })),
+  ];
+  const again = readBack(contents);
+  const { include = [], maxArchiveBytes = null } = again.options;
+  const diagnostics: Diagnostic[] = [];
+  if (again.contents?.contentHash !== contents.contentHash) {
+    diagnostics.push({
+      severity: "warning",
+      code: "not-reproducible",
+      summary: `a push of these files would differ from version ${version.name}`,
+      detail: `\`cdktf-coder diff coder:${template.name} DIRECTORY\` shows how.`,
+    });
+  }
+  for (const { path, reason } of excluded) printNote(`Left out ${visible(path)}: ${reason}`);
+  printDiagnostics(diagnostics);
+
+  if (options.json) {
+    return printJson({
+      template: templateJson(template),
+      version: { id: version.id, name: version.name, contentHash: contents.contentHash },
+      directory,
+      files: files.map(({ path, bytes, executable }) => ({ path, size: bytes.length, executable })),
+      excluded,
+      include,
+      maxArchiveBytes,
+      diagnostics,
+    });
+  }
+  const flags = include.map((pattern) => `--include ${quoted(pattern)}`);
+  if (maxArchiveBytes) flags.push(`--max-archive-bytes ${maxArchiveBytes}`);
+  const lines = [
+    `Wrote ${counted(files.length, "file")} of ${template.name}, version ${version.name}, to ${directory}`,
+  ];
+  if (flags.length > 0) lines.push(`To push them all again, pass: ${flags.join(" ")}`);
+  print(lines.map(visible));
+}

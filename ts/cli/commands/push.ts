@@ -1,0 +1,182 @@
+import { type Command, Option } from "commander";
+import { type Contents, type Diagnostic, type Diff, throwOnErrors } from "../../core/index.js";
+import { checkTemplate } from "../../core/plan.js";
+import { diffSides, type Side } from "../../core/sides.js";
+import { apply } from "../../engine/apply.js";
+import { type Deployment, findTemplate } from "../../engine/deployment.js";
+import { viewOf } from "../../engine/observation.js";
+import { type DesiredVersion, prepare, type Prepared } from "../../engine/plan.js";
+import { readVersion } from "../../engine/stored.js";
+import { approve, type ChangeOptions, conclude, withChangeOptions } from "../changes.js";
+import { renderDiff, summarize } from "../diff-text.js";
+import { append, readPairs, TEMPLATE_HELP, truthValue, UsageError, wholeNumber } from "../flags.js";
+import { withExamples } from "../help.js";
+import { withDeployment } from "../login.js";
+import { openSource, type SourceOptions, withSourceOptions } from "../source.js";
+import { print, printDiagnostics, printNote, visible } from "../terminal.js";
+import { readVariablesFile } from "../variables-file.js";
+
+interface PushOptions extends SourceOptions, ChangeOptions {
+  directory: string;
+  name?: string;
+  message?: string;
+  variable?: string[];
+  variablesFile?: string[];
+  provisionerTag?: string[];
+  activate: boolean;
+  force?: boolean;
+  buildTimeoutMs?: number;
+}
+
+export function registerPush(program: Command): void {
+  const command = program
+    .command("push")
+    .description("publish a version, unless the template has it already; settings are left alone")
+    .argument("<template>", `${TEMPLATE_HELP}; it is created if there is none`)
+    .option("-d, --directory <source>", "a directory, a tar, tar.gz or zip, or - for standard input", ".")
+    .option("--name <name>", "the new version's name (default: from the content hash)")
+    .option("-m, --message <text>", "what changed")
+    .option("--var, --variable <name=value>", "a variable's value (repeatable)", append)
+    .option("--variables-file <file>", "a YAML file of `name: value` lines (repeatable)", append)
+    .option("--provisioner-tag <name=value>", "a tag, or - for none (default: the active version's)", append)
+    .option("--activate [boolean]", "with =false, leave the active version as it is", truthValue, true)
+    .option("--force", "build even if nothing changed")
+    .option(
+      "--build-timeout-ms <ms>",
+      "when to cancel the build (default: 30 minutes)",
+      wholeNumber(1, 86_400_000),
+    )
+    // It silences a warning that only Coder's CLI gives, and many pipelines pass it.
+    .addOption(new Option("--ignore-lockfile").hideHelp())
+    .action(push);
+  withExamples(withSourceOptions(withChangeOptions(command)), [
+    "push docker -d ./templates/docker --var image=ubuntu:24.04 -m 'Move to 24.04'",
+    "push docker -d docker.tar.gz --name canary-7 --activate=false --yes",
+  ]);
+}
+
+/** Holds what was typed to Coder's rules, in the command line's words. */
+function checkNames(name: string | undefined, version: Pick<DesiredVersion, "name">): void {
+  const [fault] = checkTemplate({ name, versions: [{ sources: ["directory"], name: version.name }] });
+  if (fault) throw new UsageError(`${fault.summary.replace("versions.0.", "--")}. ${fault.detail}`);
+}
+
+function readTags(texts: string[] = []): Record<string, string> {
+  // Coder gives every job this tag, so asking for it alone asks for none.
+  if (texts.length === 1 && texts[0]?.trim() === "-") return { scope: "organization" };
+  return readPairs("--provisioner-tag", texts);
+}
+
+async function push(reference: string, options: PushOptions): Promise<void> {
+  // An unset variable in a pipeline gives an empty name, which Coder's CLI also takes for none.
+  const labels = { name: options.name || undefined, message: options.message };
+  checkNames(undefined, labels);
+  const provisionerTags = readTags(options.provisionerTag);
+  const files = (options.variablesFile ?? []).filter(Boolean).map(readVariablesFile);
+  const { contents } = await openSource(options.directory, options);
+  const { variables, complete } = contents.module;
+  const mayDeclare = (name: string) => !complete || variables.some((variable) => variable.name === name);
+  const tfVars = Object.fromEntries(
+    [...files.map(({ values }) => values), readPairs("--variable", options.variable, mayDeclare)].flatMap(
+      (values) => Object.entries(values),
+    ),
+  );
+  const diagnostics = [...contents.diagnostics, ...files.flatMap(({ warnings }) => warnings)];
+  throwOnErrors(diagnostics);
+
+  const entry = { ...labels, contents, tfVars, provisionerTags, active: options.activate };
+  await withDeployment(options, async (deployment) => {
+    const prepared = await planPush(deployment, reference, entry, options);
+    diagnostics.push(...prepared.plan.diagnostics.map((it) => ({ ...it, attribute: undefined })));
+    throwOnErrors(diagnostics);
+    await publish(deployment, prepared, { contents, values: tfVars }, diagnostics, options);
+  });
+}
+
+async function planPush(
+  deployment: Deployment,
+  reference: string,
+  entry: DesiredVersion,
+  { force = false, buildTimeoutMs }: PushOptions,
+): Promise<Prepared> {
+  const template = await findTemplate(deployment, reference);
+  const slash = reference.indexOf("/");
+  const name = template?.name ?? reference.slice(slash + 1);
+  if (!template) checkNames(name, entry);
+  const organization = template || slash < 0 ? undefined : reference.slice(0, slash);
+  return prepare(
+    deployment,
+    { settings: { name }, versions: [entry], push: { force }, organization, buildTimeoutMs },
+    { template: template ? viewOf(template) : undefined, applying: true },
+  );
+}
+
+async function publish(
+  deployment: Deployment,
+  prepared: Prepared,
+  source: Side,
+  diagnostics: Diagnostic[],
+  options: PushOptions,
+): Promise<void> {
+  const { plan, template, observation, organizationId, desired } = prepared;
+  const live = observation.versions.find(({ id }) => id === template?.activeVersionId);
+  const before = live && plan.steps.length > 0 ? await readVersion(observation, live) : null;
+  const diff = before && diffSides(before, source);
+  if (diff) showDiff(diff, options);
+  if (plan.steps.length > 0) showLeftOut(source.contents);
+  printDiagnostics(diagnostics);
+
+  const applied = (await approve(deployment, plan.steps, options))
+    ? await apply(deployment, prepared)
+    : undefined;
+  if (applied?.error) throw applied.error;
+
+  const planned = plan.versions[0]!;
+  const id = applied?.versionIds[0] ?? planned.id ?? null;
+  const result: Outcome = {
+    template: {
+      id: applied?.templateId ?? template?.id ?? null,
+      name: desired.settings.name!,
+      organizationId,
+    },
+    version: { id, name: planned.name, contentHash: source.contents.contentHash },
+    previousVersion: live ? { id: live.id, name: live.name } : null,
+    created: !template,
+    built: plan.steps.some(({ action }) => action.kind === "build"),
+    active: !template || options.activate || id === template.activeVersionId,
+  };
+  const sentence = describe(result, plan.steps.length > 0, options);
+  const changes = diff && { files: diff.files, variables: diff.variables };
+  conclude(plan.steps, options, sentence, { ...result, diff: changes, diagnostics });
+}
+
+/** An id is null in a dry run, for what would be made. */
+interface Outcome {
+  template: { id: string | null; name: string; organizationId: string };
+  version: { id: string | null; name: string; contentHash: string };
+  previousVersion: { id: string; name: string } | null;
+  created: boolean;
+  built: boolean;
+  active: boolean;
+}
+
+function showDiff(diff: Diff, { json }: PushOptions): void {
+  print(renderDiff(diff), json ? process.stderr : process.stdout);
+  if (diff.files.length + diff.variables.length > 0) printNote(summarize(diff));
+}
+
+function showLeftOut({ excluded }: Contents): void {
+  for (const { path, reason } of excluded) printNote(`Left out ${visible(path)}: ${reason}`);
+}
+
+function describe(outcome: Outcome, changed: boolean, { dryRun }: PushOptions): string {
+  const { template, version, created, built, active } = outcome;
+  const subject = `version ${version.name} of ${template.name}`;
+  const did = (past: string, plain: string) => (dryRun ? `Would ${plain}` : past);
+  if (!changed) return `No changes: ${subject} is the same, and is ${active ? "active" : "not active"}.`;
+  if (created) return `${did("Created", "create")} ${template.name}, with version ${version.name} active.`;
+  if (!active) return `${did("Staged", "stage")} ${subject}, without activating it.`;
+  return built
+    ? `${did("Published and activated", "publish and activate")} ${subject}.`
+    : `${did("Activated", "activate")} ${subject}, which was built earlier.`;
+}

@@ -1,0 +1,73 @@
+import type { Command } from "commander";
+import pLimit from "p-limit";
+import type { TemplateVersion } from "../../client/index.js";
+import { requireTemplate } from "../../engine/deployment.js";
+import { contentHashOf } from "../../engine/stored.js";
+import { templateJson } from "../changes.js";
+import { TEMPLATE_HELP, wholeNumber } from "../flags.js";
+import { withExamples } from "../help.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
+import { print, printJson, table } from "../terminal.js";
+
+interface VersionsOptions extends LoginOptions {
+  includeArchived?: boolean;
+  limit?: number;
+  json?: boolean;
+}
+
+const PARALLEL_DOWNLOADS = 8;
+/** As much of a message as Coder's dashboard shows. */
+const TITLE = /^[^\r\n]{0,72}/u;
+
+export function registerVersions(program: Command): void {
+  const command = program
+    .command("versions")
+    .description("list a template's versions, newest first")
+    .argument("<template>", TEMPLATE_HELP)
+    .option("--include-archived", "list archived versions too")
+    .option("--limit <count>", "list only so many", wholeNumber(1, 1_000_000))
+    .option("--json", "print the result as JSON, with each version's content hash")
+    .action(list);
+  withExamples(withLoginOptions(command), ["versions docker", "versions research/jupyter --limit 5 --json"]);
+}
+
+function list(reference: string, options: VersionsOptions): Promise<void> {
+  return withDeployment(options, async (deployment) => {
+    const template = await requireTemplate(deployment, reference);
+    const versions = (await deployment.client.versions(template.id))
+      .filter(({ archived }) => options.includeArchived || !archived)
+      .reverse()
+      .slice(0, options.limit);
+    const describe = ({ id, name, message, job, archived, created_at, created_by }: TemplateVersion) => {
+      const active = id === template.active_version_id;
+      return {
+        id,
+        name,
+        message,
+        status: job.status,
+        active,
+        archived,
+        createdAt: created_at,
+        createdBy: created_by.username,
+      };
+    };
+
+    if (options.json) {
+      const described = await pLimit(PARALLEL_DOWNLOADS).map(versions, async (version) => ({
+        ...describe(version),
+        contentHash: await contentHashOf(deployment, version),
+      }));
+      return printJson({ template: templateJson(template), versions: described });
+    }
+    const rows = versions
+      .map(describe)
+      .map(({ name, status, active, archived, createdAt, createdBy, message }) => [
+        name,
+        active ? "active" : archived ? `${status}, archived` : status,
+        new Date(createdAt).toISOString().slice(0, 16).replace("T", " "),
+        createdBy,
+        TITLE.exec(message)?.[0] ?? "",
+      ]);
+    print(table([["NAME", "STATUS", "CREATED (UTC)", "BY", "MESSAGE"], ...rows]));
+  });
+}

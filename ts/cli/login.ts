@@ -1,0 +1,53 @@
+// The flags that name a deployment, and a command's connection to it.
+import type { Command } from "commander";
+import { connect, type Deployment } from "../engine/deployment.js";
+import { append, readPairs } from "./flags.js";
+import { printNote } from "./terminal.js";
+
+export interface LoginOptions {
+  readonly url?: string;
+  readonly token?: string;
+  readonly header?: string[];
+  readonly org?: string;
+}
+
+/** Under npm or npx one Ctrl-C arrives twice, from the terminal and from npm. */
+const ECHO_MS = 1000;
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+/** Adds the flags of {@link LoginOptions}, under a heading of their own. Add them last. */
+export function withLoginOptions(command: Command): Command {
+  return command
+    .optionsGroup("Login:")
+    .option("--url <url>", "the Coder deployment (default: CODER_URL, else that of `coder login`)")
+    .option(
+      "--token <token>",
+      "a session token; CODER_SESSION_TOKEN is safer (default: that of `coder login`)",
+    )
+    .option("--header <name=value>", "an extra HTTP header, beside CODER_HEADER (repeatable)", append)
+    .option("-O, --org <name>", "the organization (default: CODER_ORGANIZATION, else the default one)");
+}
+
+/** Runs `work`, which Ctrl-C asks to stop. A second Ctrl-C does not wait for that. */
+export async function withDeployment<T>(
+  { url, token, header, org }: LoginOptions,
+  work: (deployment: Deployment) => Promise<T>,
+): Promise<T> {
+  const stop = new AbortController();
+  const deployment = await connect(
+    { url, token, headers: readPairs("--header", header), organization: org },
+    { signal: stop.signal, report: ({ text }) => printNote(text) },
+  );
+  const release = () => SIGNALS.forEach((signal) => process.off(signal, interrupt));
+  const interrupt = () => {
+    stop.abort();
+    setTimeout(release, ECHO_MS).unref();
+  };
+  for (const signal of SIGNALS) process.on(signal, interrupt);
+  try {
+    return await work({ ...deployment, showsLog: true });
+  } finally {
+    await deployment.client.close();
+    if (!stop.signal.aborted) release();
+  }
+}

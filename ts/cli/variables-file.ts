@@ -1,0 +1,86 @@
+// --variables-file: flat YAML, as `coder templates push` reads it. Every value is the text that was typed.
+import { LineCounter, isMap, isNode, parseDocument } from "yaml";
+import { type Diagnostic, DiagnosticError, failure, formatBytes } from "../core/index.js";
+import { readArchiveFile } from "../engine/disk.js";
+import { systemReason } from "../engine/sources.js";
+
+const MAX_BYTES = 1024 * 1024;
+const CODE = "invalid-variables-file";
+const NAME = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
+const QUOTE_IT = "Put single quotes around a value that holds punctuation.";
+
+// The parser's own messages quote the file, which may hold secrets.
+const FAULTS: Record<string, [summary: string, fix: string]> = {
+  DUPLICATE_KEY: ["sets a name twice", "Remove one of the two."],
+  MULTIPLE_DOCS: ["holds more than one YAML document", "Remove the `---` between them."],
+  TAB_AS_INDENT: ["is indented with a tab", "YAML takes only spaces there."],
+};
+
+function readText(file: string): string {
+  let bytes;
+  try {
+    bytes = readArchiveFile(file);
+  } catch (error) {
+    throw failure("unreadable", `Cannot read ${JSON.stringify(file)}: ${systemReason(error)}`);
+  }
+  if (bytes.length > MAX_BYTES)
+    throw failure(CODE, `${JSON.stringify(file)} exceeds the limit of ${formatBytes(MAX_BYTES)}`);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw failure(CODE, `${JSON.stringify(file)} is not UTF-8 text`, "Save it as UTF-8.");
+  }
+}
+
+export function readVariablesFile(file: string): { values: Record<string, string>; warnings: Diagnostic[] } {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(readText(file).replace(/\r\n?/g, "\n"), {
+    schema: "failsafe",
+    customTags: ["null"],
+    merge: true,
+    prettyErrors: false,
+    lineCounter,
+  });
+  const problem = (summary: string, detail: string, offset?: number): Diagnostic => {
+    const line = offset === undefined ? undefined : lineCounter.linePos(offset).line;
+    return { severity: "error", code: CODE, summary, detail, location: { file, line } };
+  };
+  const refuse = (summary: string, detail: string, offset?: number) =>
+    new DiagnosticError([problem(`the variables file ${summary}`, detail, offset)]);
+
+  // A warning is a value that would be dropped, such as one that starts with `!`.
+  const [fault] = [...document.errors, ...document.warnings];
+  if (fault) throw refuse(...(FAULTS[fault.code] ?? ["is not valid YAML", QUOTE_IT]), fault.pos[0]);
+  let data: unknown;
+  try {
+    data = document.toJS({ mapAsMap: true }) ?? new Map();
+  } catch {
+    throw refuse("has an alias that cannot be followed", "Quote a value that starts with `*`.");
+  }
+  const form = "Write it as YAML, one `name: value` a line. A tfvars file belongs in the template's folder.";
+  if (!(data instanceof Map)) throw refuse("does not map names to values", form);
+
+  const { contents } = document;
+  const offsetOf = (name: unknown) => {
+    const node = isMap(contents) && contents.get(name, true);
+    return isNode(node) ? node.range?.[0] : undefined;
+  };
+  const warnings: Diagnostic[] = [];
+  const pairs = [...(data as Map<unknown, unknown>)].map(([name, value]): [string, string] => {
+    if (typeof name !== "string" || !NAME.test(name))
+      throw refuse("has a key that is no variable's name", form, offsetOf(name));
+    if (typeof value === "string") return [name, value];
+    if (value !== null) {
+      const fix = `Coder takes each value as text. Quote it, as in ${name}: '["a", "b"]'`;
+      throw refuse(`gives "${name}" a list or a map`, fix, offsetOf(name));
+    }
+    const empty = problem(
+      `"${name}" is set to the empty string`,
+      `Write "" to mean that. ${QUOTE_IT}`,
+      offsetOf(name),
+    );
+    warnings.push({ ...empty, severity: "warning", code: "empty-value" });
+    return [name, ""];
+  });
+  return { values: Object.fromEntries(pairs), warnings };
+}
