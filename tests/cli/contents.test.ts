@@ -6,7 +6,7 @@ import { runCli } from "../support/cli.js";
 import { scratch, writeFiles } from "../support/terraform.js";
 
 const MAIN = `variable "image" { default = "ubuntu" }
-variable "cpus" { default = 1 }
+variable "cpus" { type = number }
 variable "region" {}
 variable "token" { sensitive = true }
 `;

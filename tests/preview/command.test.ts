@@ -8,11 +8,12 @@ import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { pack, readArchive } from "../../ts/core/index.js";
 import { decodeSession } from "../../ts/preview/session.js";
+import { CLI } from "../support/cli.js";
+import { scratch } from "../support/terraform.js";
 import { choose, downloaded, tab, texts, useBrowser } from "./browser.js";
-import { archiveOf, ARCHIVES, folderOf, ROOT, scratch } from "./fixtures.js";
+import { archiveOf, ARCHIVES, folderOf } from "./fixtures.js";
 
 const open = useBrowser();
-const CLI = join(ROOT, "dist/cli/main.cjs");
 const SAMPLE = join(ARCHIVES, "gnu.tar.gz");
 
 function run(args: string[], input?: Buffer) {

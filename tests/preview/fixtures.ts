@@ -1,28 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { create } from "tar";
-import { onTestFinished } from "vitest";
+import { ROOT, scratch, writeFiles } from "../support/terraform.js";
 
-export const ROOT = join(import.meta.dirname, "../..");
 export const PAGE = pathToFileURL(join(ROOT, "dist/preview/index.html")).href;
 export const ARCHIVES = join(ROOT, "tests/fixtures/archives");
 
 export type Files = Record<string, string | Uint8Array>;
 
-export function scratch() {
-  const directory = mkdtempSync(join(tmpdir(), "preview-"));
-  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
-  return directory;
-}
-
 export function folderOf(files: Files, name = "template") {
   const folder = join(scratch(), name);
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
+  writeFiles(folder, files);
   return folder;
 }
 

@@ -6,11 +6,24 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { maxInputBytes, pack, readArchive, readFiles } from "../../ts/core/index.js";
 import { drop } from "../support/chromium.js";
+import { scratch } from "../support/terraform.js";
 import { choose, downloaded, tab, texts, useBrowser } from "./browser.js";
-import { archiveOf, ARCHIVES, folderOf, PAGE, scratch } from "./fixtures.js";
+import { archiveOf, ARCHIVES, folderOf, PAGE } from "./fixtures.js";
 
 const open = useBrowser();
 const HASH = ".hash code";
+
+/** Opens the page from a static host, and gives the paths that the host is asked for. */
+async function openHosted() {
+  const paths = [];
+  const server = createServer((request, response) => {
+    paths.push(request.url);
+    response.setHeader("content-type", "text/html").end(readFileSync(new URL(PAGE)));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return { ...(await open(`http://127.0.0.1:${server.address().port}/tools/preview/`)), paths };
+}
 
 test("each sample archive gives its hash or its refusal", async () => {
   const { page } = await open(PAGE);
@@ -56,7 +69,7 @@ const FOLDER = {
 };
 
 test("a dropped folder is listed and read only where the core looks", async () => {
-  const { page } = await open(PAGE);
+  const { page } = await openHosted();
   await page.evaluate(() => {
     const listed = (window.listed = []);
     const original = DataTransferItem.prototype.webkitGetAsEntry;
@@ -78,8 +91,10 @@ test("a dropped folder is listed and read only where the core looks", async () =
   await texts(page, "tbody th").toEqual([".git", ".terraform"]);
 });
 
-test("a chosen folder says that it lacks modes, and takes patterns for them", async () => {
+test("from disk, a folder must be chosen; it lacks modes, and takes patterns for them", async () => {
   const { page } = await open(PAGE);
+  await drop(page, [folderOf(FOLDER)]);
+  await texts(page, ".failure").toEqual([expect.stringContaining("Choose the folder instead")]);
   await choose(page, "Choose a folder", folderOf(FOLDER));
   await texts(page, HASH).toEqual([readFiles(FOLDER).contentHash]);
   await page.getByRole("button", { name: "Name the executable files" }).click();
@@ -89,7 +104,7 @@ test("a chosen folder says that it lacks modes, and takes patterns for them", as
 });
 
 test("Terraform files dropped loose open as one template", async () => {
-  const { page } = await open(PAGE);
+  const { page } = await openHosted();
   const folder = folderOf(FOLDER);
   await drop(page, [join(folder, "main.tf"), join(folder, "scripts")]);
   await texts(page, HASH).toEqual([readFiles(FOLDER).contentHash]);
@@ -101,7 +116,7 @@ test.each([
   ["archive", archiveOf],
   ["folder", folderOf],
 ])("a repository's %s opens once its subdirectory is given", async (_kind, make) => {
-  const { page } = await open(PAGE);
+  const { page } = await openHosted();
   await drop(page, [make(REPOSITORY)]);
   await page.locator(".failure, .note.error").waitFor();
   await page.getByRole("button", { name: "Options" }).first().click();
@@ -160,15 +175,7 @@ test("an example survives a reload, and the back button leaves it", async () => 
 });
 
 test("on a static host the page makes one request, and its policy allows no other", async () => {
-  const paths = [];
-  const server = createServer((request, response) => {
-    paths.push(request.url);
-    response.setHeader("content-type", "text/html").end(readFileSync(new URL(PAGE)));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-
-  const { page, faults } = await open(`http://127.0.0.1:${server.address().port}/tools/preview/`);
+  const { page, faults, paths } = await openHosted();
   await drop(page, [join(ARCHIVES, "gnu.tar.gz")]);
   await page.getByRole("treeitem", { name: "README.md" }).click();
   await texts(page, ".readme h1").toEqual(["café"]);

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { build, createServer, preview } from "vite";
 import { expect, onTestFinished, test } from "vitest";
 import * as core from "../../ts/core/index.js";
+import { ROOT } from "../support/terraform.js";
 import { texts, useBrowser } from "./browser.js";
-import { ARCHIVES, folderOf, ROOT } from "./fixtures.js";
+import { ARCHIVES, folderOf } from "./fixtures.js";
 
 const open = useBrowser();
 const archive = readFileSync(join(ARCHIVES, "gnu.tar.gz")).toString("base64");

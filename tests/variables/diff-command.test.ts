@@ -5,18 +5,14 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { readFiles } from "../../ts/core/index.js";
 import { loadContents } from "../../ts/engine/sources.js";
-import { ROOT, cleanEnvironment, scratch, writeFiles } from "../support/terraform.js";
+import { runCli } from "../support/cli.js";
+import { scratch, writeFiles } from "../support/terraform.js";
 
 function sides(before, after) {
   const directory = scratch();
   writeFiles(join(directory, "a"), { "main.tf": "", ...before });
   writeFiles(join(directory, "b"), { "main.tf": "", ...after });
-  const run = (args, env = {}) =>
-    spawnSync(process.execPath, [join(ROOT, "dist/cli/main.cjs"), "diff", ...args], {
-      cwd: directory,
-      encoding: "utf8",
-      env: { ...cleanEnvironment(directory), ...env },
-    });
+  const run = (args, env = {}) => runCli(directory, ["diff", ...args], { env });
   return { directory, run };
 }
 
@@ -27,7 +23,7 @@ test("prints files, then variables, with secrets masked", () => {
     { "main.tf": main, "logo.png": "\0a", "terraform.tfvars": 'image = "a"\ntoken = "hunter2"\n' },
     { "main.tf": main, "logo.png": "\0b", "terraform.tfvars": 'image = "b"\ntoken = "hunter3"\n' },
   );
-  const { status, stdout, stderr } = run(["a", "b"]);
+  const { code, stdout, stderr } = run(["a", "b"]);
   expect(stdout).toBe(`diff --git a/logo.png b/logo.png
 Binary files a/logo.png and b/logo.png differ
 diff --git a/terraform.tfvars b/terraform.tfvars
@@ -46,13 +42,13 @@ Variables
 + token = (sensitive)  # from tfvars, value changed
 `);
   expect(stderr).toBe("2 files (+2 -2) and 2 variables changed. This would publish a new version.\n");
-  expect(status).toBe(0);
+  expect(code).toBe(0);
 
   const json = run(["a", "b", "--json", "--exit-code"]);
   expect(JSON.parse(json.stdout)).toMatchObject({ publishes: true, after: { source: "b" }, diagnostics: [] });
   expect(json.stdout).not.toContain("hunter");
-  expect(json.status).toBe(1);
-  expect(run(["a", "a", "--exit-code"])).toMatchObject({ status: 0, stdout: "" });
+  expect(json.code).toBe(1);
+  expect(run(["a", "a", "--exit-code"])).toMatchObject({ code: 0, stdout: "" });
 });
 
 test("Git can apply the output, with its renames and modes", () => {
@@ -70,14 +66,14 @@ test("Git can apply the output, with its renames and modes", () => {
 
 test("only the new side's errors fail it, and bad usage exits with 2", () => {
   const { run } = sides({ "main.tf": "}" }, {});
-  expect(run(["a", "b"])).toMatchObject({ status: 0, stderr: expect.stringContaining("a has 1 error") });
+  expect(run(["a", "b"])).toMatchObject({ code: 0, stderr: expect.stringContaining("a has 1 error") });
   expect(run(["b", "a", "--markdown"])).toMatchObject({
-    status: 1,
+    code: 1,
     stdout: expect.stringContaining("cannot be published"),
     stderr: expect.stringContaining("main.tf:1:1"),
   });
-  expect(run(["-", "-"]).status).toBe(2);
-  expect(run(["a", "b", "--json", "--markdown"]).status).toBe(2);
+  expect(run(["-", "-"]).code).toBe(2);
+  expect(run(["a", "b", "--json", "--markdown"]).code).toBe(2);
 });
 
 const hostile = {

@@ -89,7 +89,11 @@ export function App() {
           </div>
         )}
         {first ? (
-          <Outcome entries={entries} comparison={comparison} />
+          <Outcome
+            entries={entries}
+            comparison={comparison}
+            onReplace={(failed, input) => replace(failed, start(input))}
+          />
         ) : connection === "connecting" || session !== shownSession ? (
           <Loading>Loading…</Loading>
         ) : (

@@ -59,7 +59,15 @@ function droppedFolder(label: string, top: () => Promise<FileSystemEntry[]>): In
     const entries = (await listers.get(path)?.()) ?? [];
     return Promise.all(entries.map((entry) => describe(entry, path)));
   };
-  return { kind: "folder", label, list };
+  return { kind: "folder", label, list: (path) => list(path).catch(explain) };
+}
+
+/** Chromium gives a `file:` page no access to dropped entries, and calls that an encoding error. */
+function explain(error: Error): never {
+  if (error.name !== "EncodingError" || location.protocol !== "file:") throw error;
+  throw new Error(
+    "This browser does not let a page that was opened from disk read a dropped folder. Choose the folder instead.",
+  );
 }
 
 /** Each dropped archive or folder. Terraform files dropped loose count as the contents of one folder. */

@@ -1,27 +1,49 @@
+import type { ComponentChildren } from "preact";
 import type { Diagnostic } from "../../core/api.js";
 import { Changes } from "./compare/changes.js";
+import type { Input } from "./inputs.js";
 import { Problems } from "./parts/problems.js";
 import { Loading, State } from "./parts/state.js";
 import { useRoute } from "./route.js";
 import type { Compared, Entry } from "./sources.js";
+import { ChooseButtons } from "./start/choose.js";
 import { Workspace } from "./workspace.js";
 
-function Failure({ title, problems }: { title: string; problems: readonly Diagnostic[] }) {
+interface FailureProps {
+  title: string;
+  problems: readonly Diagnostic[];
+  children?: ComponentChildren;
+}
+
+function Failure({ title, problems, children }: FailureProps) {
   return (
     <div class="card failure error" role="alert">
       <State icon="error" title={title}>
         <Problems diagnostics={problems} linked={false} />
+        {children}
       </State>
     </div>
   );
 }
 
+interface OutcomeProps {
+  entries: Entry[];
+  comparison?: Compared;
+  /** Opens something else in place of a source that failed. */
+  onReplace: (failed: Entry, input: Input) => void;
+}
+
 /** What became of the open sources. */
-export function Outcome({ entries, comparison }: { entries: Entry[]; comparison?: Compared }) {
+export function Outcome({ entries, comparison, onReplace }: OutcomeProps) {
   const { side } = useRoute();
   const failed = entries.find(({ problems }) => problems);
-  if (failed?.problems)
-    return <Failure title={`${failed.label} could not be opened`} problems={failed.problems} />;
+  if (failed?.problems) {
+    return (
+      <Failure title={`${failed.label} could not be opened`} problems={failed.problems}>
+        {failed.input && <ChooseButtons onChoose={([input]) => input && onReplace(failed, input)} />}
+      </Failure>
+    );
+  }
 
   const unread = entries.find(({ template }) => !template);
   if (unread) return <Loading>Reading {unread.label}…</Loading>;
