@@ -5,7 +5,7 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 
-.PHONY: test quick lint build pkg protocol format demo sandbox
+.PHONY: test quick lint build pkg protocol format demo sandbox bench
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: lint build
@@ -44,6 +44,11 @@ demo:
 sandbox:
 	@$(TOOLS) packages >&2
 	@$(RUN) node --import tsx ts/sandbox/main.ts $(ARGS)
+
+## Prints the figures of docs/benchmarks.md. ARGS names the ones to run; CODERD_PROVIDER is the official provider's binary.
+bench: build
+	@$(TOOLS) terraform providers chromium
+	@$(RUN) node --import tsx bench/main.ts $(ARGS)
 
 ## Rebuilds the committed wasm and bindings after a change to src/.
 pkg:

@@ -1,0 +1,38 @@
+// From a drop on the previewer to the painted file tree.
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { drop, launchChromium } from "../tests/support/chromium.js";
+import { FULL_TEMPLATE, tarGz } from "./archives.js";
+import { atMost, type Figure, median } from "./measure.js";
+import { ROOT } from "./project.js";
+import { write } from "./templates.js";
+
+// A task that is queued in an animation frame runs once that frame is painted.
+const STOPWATCH = `void (window.elapsed = new Promise((resolve) => {
+  addEventListener("drop", () => {
+    const start = performance.now();
+    const look = () => document.querySelector(".tree li") ? setTimeout(() => resolve(performance.now() - start)) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
+  }, true);
+}))`;
+
+export async function* preview(scratch: string): AsyncIterable<Figure> {
+  write(scratch, { "template.tar.gz": tarGz(FULL_TEMPLATE) });
+  const browser = await launchChromium();
+  try {
+    const times = [];
+    for (let round = 0; round < 7; round++) {
+      const page = await browser.newPage();
+      await page.goto(pathToFileURL(join(ROOT, "dist/preview/index.html")).href, {
+        waitUntil: "networkidle",
+      });
+      await page.evaluate(STOPWATCH);
+      await drop(page, [join(scratch, "template.tar.gz")]);
+      times.push(await page.evaluate<number>("window.elapsed"));
+      await page.close();
+    }
+    yield atMost("Preview of a 1 MiB archive, from the drop to the tree", median(times), 300, "ms");
+  } finally {
+    await browser.close();
+  }
+}
