@@ -35,11 +35,16 @@ function defined<T>(entries: [string, T][]): Record<string, T> {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
+/** Terraform brings all text to Unicode's form NFC, so a stored setting in another form would always differ. */
+function composed<T>(value: T): T | string {
+  return typeof value === "string" ? value.normalize() : value;
+}
+
 /** Without those that the server does not have. */
 export function settingsOf(template: TemplateSettings): Settings {
   const { days_of_week: daysOfWeek, weeks } = template.autostop_requirement;
   return {
-    ...defined(NAMES.map(([prop, key]) => [prop, template[key]])),
+    ...defined(NAMES.map(([prop, key]) => [prop, composed(template[key])])),
     autoStopRequirement: { daysOfWeek, weeks },
     autoStartPermittedDaysOfWeek: template.autostart_requirement.days_of_week,
   };
