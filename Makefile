@@ -9,7 +9,7 @@ TOOLS := scripts/tools.sh
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: lint build
-	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium
+	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium actionlint
 	$(RUN) cargo test --locked
 	$(RUN) vitest run
 

@@ -1,0 +1,70 @@
+# Needs the variable CODER_URL, the secret CODER_SESSION_TOKEN, and cdktf-coder in package-lock.json.
+#
+# Text that people write, such as a commit message or a template's files, reaches a command only through `env`
+# or a file. An expression inside `run` would paste it into the script.
+name: Template
+
+on:
+  pull_request:
+    paths: [template/**]
+  push:
+    branches: [main]
+    paths: [template/**]
+
+permissions:
+  contents: read
+
+# Rollouts wait for each other, so that an older commit does not finish last.
+concurrency: template-${{ github.ref }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  # This compares with the base branch and not with Coder, so that a pull request's code never meets the token.
+  review:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci --ignore-scripts
+      - name: Compare
+        run: |
+          git archive HEAD^1 | npx cdktf-coder diff - . --subdirectory template --markdown | tee "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
+      # A fork's token may not comment. Its comparison is in the job's summary.
+      - name: Comment
+        if: github.event.pull_request.head.repo.full_name == github.repository
+        env:
+          GH_TOKEN: ${{ github.token }}
+          PULL_REQUEST: ${{ github.event.pull_request.number }}
+        run: gh pr comment "$PULL_REQUEST" --body-file "$RUNNER_TEMP/comment.md"
+
+  release:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci --ignore-scripts
+      - name: Publish
+        env:
+          CODER_URL: ${{ vars.CODER_URL }}
+          CODER_SESSION_TOKEN: ${{ secrets.CODER_SESSION_TOKEN }}
+          MESSAGE: ${{ github.event.head_commit.message }}
+        run: |
+          npx cdktf-coder push scratchpad --directory template --name "${GITHUB_SHA:0:12}" --message="$MESSAGE"
+          npx cdktf-coder prune scratchpad --keep 20
