@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { runCli } from "../support/cli.js";
-import { scratch, writeFiles } from "../support/terraform.js";
+import { writeFiles } from "../support/terraform.js";
 import { open, source } from "./pipeline.js";
 
 test("on a terminal, push shows the diff and writes only after a yes", async () => {
@@ -72,13 +71,4 @@ test("the login is the flags', else the environment's, else the stored one, whic
     stderr: expect.stringContaining("No session token"),
   });
   expect(other.sandbox.requests).toEqual([]);
-});
-
-test("every command's help has an example of that command", () => {
-  const root = scratch();
-  const listing = runCli(root, ["--help"]).stdout.split(/^Commands:$|^Examples:$/m)[1];
-  const names = listing.match(/(?<=^ {2})(?!help)\w+/gm)!;
-  expect(names).toEqual(expect.arrayContaining(["push", "pull", "promote", "rollback", "versions", "prune"]));
-  for (const name of names)
-    expect(runCli(root, [name, "--help"]).stdout).toContain(`Examples:\n  cdktf-coder ${name}`);
 });

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
+import { registerAdopt } from "./commands/adopt.js";
 import { registerDiff } from "./commands/diff.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerPack } from "./commands/pack.js";
@@ -40,6 +41,7 @@ function createProgram(): Command {
   registerPromote(program);
   registerRollback(program);
   registerPrune(program);
+  registerAdopt(program);
   return withExamples(program, [
     "inspect ./templates/docker",
     "push docker -d ./templates/docker",
