@@ -32,7 +32,7 @@ test("importing what Coder's CLI pushed uploads and builds nothing", async (cont
 });
 
 test("importing by id with matching settings and no versions writes nothing", async (context) => {
-  const project = await open(context, { standIn: {} });
+  const project = await open(context);
   await project.pushOutside({ "main.tf": source("a") });
   const { id } = await project.template();
   project.takeWrites();
@@ -47,7 +47,7 @@ test("importing a template that does not exist says so", async (context) => {
 });
 
 test("creating over a name that exists gives the import to write, before any upload", async (context) => {
-  const project = await open(context, { standIn: {} });
+  const project = await open(context);
   await project.pushOutside({ "main.tf": source("theirs") });
   project.takeWrites();
   await project.declare({ versions: [live("ours")] });

@@ -4,8 +4,8 @@ import { start } from "../support/terraform.js";
 import { entry, live, open, variable } from "./project.js";
 
 /** Applies, and presses Ctrl-C while the request that `rule` picks is on its way. */
-async function interruptAt({ sandbox, stack }, rule: FaultRule) {
-  const fault = sandbox.inject(rule);
+async function interruptAt({ front, stack }, rule: FaultRule) {
+  const fault = front.inject(rule);
   const run = stack.spawn("apply", "-auto-approve");
   await fault.reached;
   run.signal();
@@ -33,7 +33,7 @@ test("Ctrl-C cancels a running build, and a rerun converges", async (context) =>
 });
 
 test("Ctrl-C while the template is being created keeps it, untainted", async (context) => {
-  const project = await open(context, { standIn: {} });
+  const project = await open(context);
   const attributes = { versions: [live("a"), entry("b")] };
   await project.declare(attributes);
   await interruptAt(project, { kind: "hold-reply", method: "POST", path: /\/templates$/ });
@@ -44,7 +44,7 @@ test("Ctrl-C while the template is being created keeps it, untainted", async (co
 });
 
 test("Ctrl-C after a build has finished does not cost a second one", async (context) => {
-  const project = await open(context, { standIn: {} });
+  const project = await open(context);
   const attributes = (key: string) => ({
     versions: [live("a", { name: key, sensitive_tf_vars: { key } }, variable("key", "sensitive = true"))],
   });
@@ -56,39 +56,39 @@ test("Ctrl-C after a build has finished does not cost a second one", async (cont
 });
 
 test("a version whose reply and lookup were both lost is found by the next run", async (context) => {
-  const project = await open(context, { standIn: {} });
+  const project = await open(context);
   await project.deploy({ versions: [live("a")] });
   await project.declare({ versions: [live("a", { triggers: { run: "2" } })] });
-  project.sandbox.inject({ kind: "lost-reply", method: "POST", path: "/templateversions" });
-  project.sandbox.inject({ kind: "proxy-page", status: 403, path: /\/versions\/./ });
+  project.front.inject({ kind: "lost-reply", method: "POST", path: "/templateversions" });
+  project.front.inject({ kind: "proxy-page", status: 403, path: /\/versions\/./ });
   expect((await project.stack.tryApply()).code).toBe(1);
   await project.deploy({ versions: [live("a", { triggers: { run: "2" } })] });
   expect(await statuses(project)).toEqual(["succeeded", "succeeded"]);
 });
 
 test("after a lost reply, a template that someone else made is not taken for ours", async (context) => {
-  const project = await open(context, { standIn: {} });
+  const project = await open(context);
   await project.declare({ versions: [live("ours")] });
-  const gate = project.sandbox.inject({ kind: "hold", path: "/logs" });
+  const gate = project.front.inject({ kind: "hold", path: "/logs" });
   const applying = project.stack.tryApply();
   await gate.reached;
   await project.pushOutside({ "main.tf": "# theirs\n" });
-  project.sandbox.inject({ kind: "reset", method: "POST", path: /\/templates$/ });
+  project.front.inject({ kind: "reset", method: "POST", path: /\/templates$/ });
   gate.release();
   expect([(await applying).code, project.state()]).toEqual([1, undefined]);
 });
 
 test("only Coder's own answer means that a template is gone", async (context) => {
-  const project = await open(context, { standIn: {} });
+  const project = await open(context);
   await project.deploy({ versions: [live("a")] });
   for (const rule of [
     { kind: "proxy-page", status: 404 },
     { kind: "proxy-page", status: 200 },
     { kind: "reply", status: 401, body: { message: "You are signed out or your session has expired." } },
     { kind: "reply", status: 404, body: { message: "Route not found." } },
-    { kind: "reply", status: 307, headers: { location: `${project.coder.url}/elsewhere` }, body: "" },
+    { kind: "reply", status: 307, headers: { location: `${project.front.url}/elsewhere` }, body: "" },
   ] as const) {
-    const fault = project.sandbox.inject({ ...rule, path: "/templates/", times: Infinity });
+    const fault = project.front.inject({ ...rule, path: "/templates/", times: Infinity });
     const { code, output } = await project.stack.tryApply();
     fault.release();
     expect([code, output.includes("to add"), output.includes(project.coder.token)]).toEqual([
@@ -97,7 +97,7 @@ test("only Coder's own answer means that a template is gone", async (context) =>
       false,
     ]);
   }
-  expect(project.sandbox.requests.filter(({ path }) => path.includes("elsewhere"))).toEqual([]);
+  expect(project.front.requests.filter(({ path }) => path.includes("elsewhere"))).toEqual([]);
   await project.expectNoChanges();
 });
 

@@ -4,6 +4,7 @@ import { expect, type TestContext } from "vitest";
 import { pack, readFiles } from "../../ts/core/index.js";
 import type { SandboxOptions } from "../../ts/sandbox/index.js";
 import { startCoder, startStandIn } from "../support/coder.js";
+import { Relay } from "../support/relay.js";
 import { lastingScratch, Stack } from "../support/terraform.js";
 
 export const ADDRESS = "codercdk_template.it";
@@ -33,12 +34,13 @@ interface Options {
 
 export async function open(context: TestContext, { standIn, binary }: Options = {}) {
   const coder = await (standIn ? startStandIn(standIn) : startCoder());
+  const front = coder.sandbox ?? (await new Relay(coder.connection).listen());
   const root = lastingScratch();
   context.onTestFinished(async () => {
-    await coder.close();
+    await Promise.all([coder.close(), front.close()]);
     rmSync(root, { recursive: true, force: true });
   });
-  const stack = new Stack({ root, binary, env: coder.env });
+  const stack = new Stack({ root, binary, env: { ...coder.env, CODER_URL: front.url } });
   const { client } = coder;
   const name = coder.uniqueName();
   let isInitialized = false;
@@ -49,6 +51,8 @@ export async function open(context: TestContext, { standIn, binary }: Options = 
     stack,
     name,
     sandbox: coder.sandbox!,
+    /** Logs and disturbs Terraform's requests, to a real Coder too. */
+    front,
 
     async configure(config) {
       stack.write(config);
@@ -85,12 +89,12 @@ export async function open(context: TestContext, { standIn, binary }: Options = 
       return Object.fromEntries(variables.map(({ name, value }) => [name, value]));
     },
 
-    /** The writes that the stand-in has seen since the last call, with ids as `*`. */
+    /** The writes since the last call, with ids as `*`. */
     takeWrites() {
-      const writes = project.sandbox.writes.map(
+      const writes = front.writes.map(
         ({ method, path }) => `${method} ${path.slice(7).replace(/[\da-f-]{36}/g, "*")}`,
       );
-      project.sandbox.requests.length = 0;
+      front.requests.length = 0;
       return writes;
     },
 

@@ -8,8 +8,11 @@ import { scratch, Stack } from "../support/terraform.js";
 import { entry, live, open, source, variable } from "./project.js";
 
 test("each real change makes one version, and the plan says why", async (context) => {
-  const project = await open(context, { standIn: { provisioners: [{}, { zone: "eu" }] } });
+  const project = await open(context);
   const { stack } = project;
+  // A real server's built-in provisioners take only jobs whose tags say no more than this.
+  const [tag, value] = project.sandbox ? ["zone", "eu"] : ["scope", "organization"];
+  project.sandbox?.addProvisioner({ zone: "eu" });
   const path = (name: string) => join(stack.directory, "t", name);
   const main = (size: string) =>
     source("a", variable("size", `default = "${size}"`) + variable("image", 'default = "x"'));
@@ -23,7 +26,7 @@ test("each real change makes one version, and the plan says why", async (context
     "added empty": () => stack.writeFiles({ "t/empty": "" }),
     "changed variable image": () => stack.writeFiles({ "t/terraform.tfvars": 'image = "from-a-file"' }),
     "changed main.tf": () => stack.writeFiles({ "t/main.tf": main("large") }),
-    "changed tag zone": () => (version.provisioner_tags = { zone: "eu" }),
+    [`changed tag ${tag}`]: () => (version.provisioner_tags = { [tag]: value }),
     "changed trigger build": () => (version.triggers = { build: "2" }),
   };
   let count = 1;
@@ -37,7 +40,7 @@ test("each real change makes one version, and the plan says why", async (context
   }
   await project.expectNoChanges();
   expect(await project.values()).toEqual({ size: "large", image: "from-a-file" });
-  expect((await project.active()).job.tags.zone).toBe("eu");
+  expect((await project.active()).job.tags[tag]).toBe(value);
 });
 
 test("an equal tree makes no version, however it is kept", async (context) => {
@@ -88,7 +91,7 @@ test("a value that is no longer given yields to the default, and someone else's 
 });
 
 test("promoting is one call, and going back builds nothing even from the archive", async (context) => {
-  const project = await open(context, { standIn: {} });
+  const project = await open(context);
   await project.deploy({ versions: [live("a"), entry("b", { name: "canary" })] });
   const [a, b] = project.state().versions;
   project.takeWrites();

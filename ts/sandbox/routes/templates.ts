@@ -80,7 +80,9 @@ function remove(call: Call) {
     throw new Refusal(400, "All workspaces must be deleted before a template can be removed.");
   }
   if (!mayChange(call, template)) {
-    throw call.state.minor < 34 ? denied("Internal error deleting template.") : new Refusal(403, "Forbidden.");
+    throw call.state.minor < 34
+      ? denied("Internal error deleting template.")
+      : new Refusal(403, "Forbidden.");
   }
   template.deleted = true;
   return ok({ message: "Template has been deleted!" });
