@@ -24,6 +24,7 @@ lint:
 	scripts/pkg.sh check
 	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
 	$(RUN) cargo fmt --check
+	$(RUN) rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
 	$(RUN) cargo clippy --locked --all-targets -- --deny warnings
 	$(RUN) prettier --check --log-level warn .
 	$(RUN) eslint .
@@ -62,4 +63,5 @@ protocol:
 
 format:
 	$(RUN) cargo fmt
+	$(RUN) rustfmt --edition 2024 fuzz/fuzz_targets/*.rs
 	$(RUN) prettier --write --log-level warn .

@@ -708,15 +708,15 @@ export function planRollout(request: string, observed: string): string;
 
 export function planTemplate(request: string): string;
 
-export function readArchive(bytes: Uint8Array, options: any, sha256?: Function | null): Contents;
+export function readArchive(bytes: Uint8Array, options: any, digests?: any | null): Contents;
 
-export function readArchiveBase64(text: string, options: any, sha256?: Function | null): Contents;
+export function readArchiveBase64(text: string, options: any, digests?: any | null): Contents;
 
-export function readDirectory(reader: any, root: string, options: any, sha256?: Function | null): Contents;
+export function readDirectory(reader: any, root: string, options: any, digests?: any | null): Contents;
 
-export function readFiles(paths: string[], files: Uint8Array[], options: any, sha256?: Function | null): Contents;
+export function readFiles(paths: string[], files: Uint8Array[], options: any, digests?: any | null): Contents;
 
-export function readStoredArchive(bytes: Uint8Array, sha256?: Function | null): Contents;
+export function readStoredArchive(bytes: Uint8Array, digests?: any | null): Contents;
 
 export function remember(draft: string, progress: string): string;
 

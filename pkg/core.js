@@ -240,11 +240,11 @@ export function planTemplate(request) {
 /**
  * @param {Uint8Array} bytes
  * @param {any} options
- * @param {Function | null} [sha256]
+ * @param {any | null} [digests]
  * @returns {Contents}
  */
-export function readArchive(bytes, options, sha256) {
-    const ret = wasm.readArchive(bytes, options, isLikeNone(sha256) ? 0 : addToExternrefTable0(sha256));
+export function readArchive(bytes, options, digests) {
+    const ret = wasm.readArchive(bytes, options, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -254,11 +254,11 @@ export function readArchive(bytes, options, sha256) {
 /**
  * @param {string} text
  * @param {any} options
- * @param {Function | null} [sha256]
+ * @param {any | null} [digests]
  * @returns {Contents}
  */
-export function readArchiveBase64(text, options, sha256) {
-    const ret = wasm.readArchiveBase64(text, options, isLikeNone(sha256) ? 0 : addToExternrefTable0(sha256));
+export function readArchiveBase64(text, options, digests) {
+    const ret = wasm.readArchiveBase64(text, options, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -269,13 +269,13 @@ export function readArchiveBase64(text, options, sha256) {
  * @param {any} reader
  * @param {string} root
  * @param {any} options
- * @param {Function | null} [sha256]
+ * @param {any | null} [digests]
  * @returns {Contents}
  */
-export function readDirectory(reader, root, options, sha256) {
+export function readDirectory(reader, root, options, digests) {
     const ptr0 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
     const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.readDirectory(reader, ptr0, len0, options, isLikeNone(sha256) ? 0 : addToExternrefTable0(sha256));
+    const ret = wasm.readDirectory(reader, ptr0, len0, options, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -286,10 +286,10 @@ export function readDirectory(reader, root, options, sha256) {
  * @param {string[]} paths
  * @param {Uint8Array[]} files
  * @param {any} options
- * @param {Function | null} [sha256]
+ * @param {any | null} [digests]
  * @returns {Contents}
  */
-export function readFiles(paths, files, options, sha256) {
+export function readFiles(paths, files, options, digests) {
     let ptr0, len0, ptr1, len1;
     try {
         ptr0 = passArrayJsValueToWasm0(paths, wasm.__wbindgen_malloc);
@@ -301,7 +301,7 @@ export function readFiles(paths, files, options, sha256) {
         if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
         throw e;
     }
-    const ret = wasm.readFiles(ptr0, len0, ptr1, len1, options, isLikeNone(sha256) ? 0 : addToExternrefTable0(sha256));
+    const ret = wasm.readFiles(ptr0, len0, ptr1, len1, options, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -310,11 +310,11 @@ export function readFiles(paths, files, options, sha256) {
 
 /**
  * @param {Uint8Array} bytes
- * @param {Function | null} [sha256]
+ * @param {any | null} [digests]
  * @returns {Contents}
  */
-export function readStoredArchive(bytes, sha256) {
-    const ret = wasm.readStoredArchive(bytes, isLikeNone(sha256) ? 0 : addToExternrefTable0(sha256));
+export function readStoredArchive(bytes, digests) {
+    const ret = wasm.readStoredArchive(bytes, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -445,12 +445,9 @@ function __wbg_get_imports() {
             const ret = arg0.call(arg1);
             return ret;
         }, arguments); },
-        __wbg_call_d9d65d7831684ed9: function() { return handleError(function (arg0, arg1, arg2, arg3, arg4) {
-            const ret = arg1.call(arg2, getArrayU8FromWasm0(arg3, arg4));
-            const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            const len1 = WASM_VECTOR_LEN;
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        __wbg_crc32_553f0ce86644a9f0: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+            const ret = arg0.crc32(getArrayU8FromWasm0(arg1, arg2), arg3 >>> 0);
+            return ret;
         }, arguments); },
         __wbg_done_57e08d0be6e30c02: function(arg0) {
             const ret = arg0.done;
@@ -582,6 +579,13 @@ function __wbg_get_imports() {
         __wbg_set_e4b9a833d288759a: function(arg0, arg1, arg2) {
             arg0[arg1] = arg2;
         },
+        __wbg_sha256_e0ef78878c20e92f: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+            const ret = arg1.sha256(getArrayU8FromWasm0(arg2, arg3));
+            const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            const len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        }, arguments); },
         __wbg_stat_982374cef68cb4ed: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.stat(getStringFromWasm0(arg1, arg2));
             return ret;

@@ -19,7 +19,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut bytes = input.to_vec();
     repair_checksums(&mut bytes);
     let _ = read_stored_archive(&bytes, &Native);
-    let options = Options { subdirectory: (bytes.len() % 8 == 1).then(|| "docs".into()), ..Options::default() };
+    let options =
+        Options { subdirectory: (bytes.len() % 8 == 1).then(|| "docs".into()), ..Options::default() };
     let Ok(contents) = read_archive(&bytes, &options, &Native) else { return };
     let packed = pack(&contents.files);
     assert_eq!(packed.len(), contents.packed_bytes);

@@ -1,22 +1,46 @@
-//! No text panics, whether it is read as values or as declarations, in HCL or in JSON.
+//! No text panics, whether it is read as values or as declarations, in HCL or in JSON, and then
+//! compared and masked. Masking keeps every line, and a value that is sent reads back as itself.
 #![no_main]
 
 use cdktf_coder_core::contents::host::Native;
-use cdktf_coder_core::contents::{Options, read_files};
+use cdktf_coder_core::contents::{Contents, Options, read_files};
+use cdktf_coder_core::diff::{Side, diff};
+use cdktf_coder_core::terraform::Secrets;
 
 const DECLARATIONS: &str = r#"
 variable "a" {}
 variable "b" { type = string }
-variable "c" { type = list(any) }
+variable "c" { type = any }
 variable "d" {
   type      = map(number)
   sensitive = true
 }
 "#;
 
+fn read(path: &str, bytes: &[u8]) -> Contents {
+    let files = vec![("main.tf".into(), DECLARATIONS.into()), (path.into(), bytes.to_vec())];
+    read_files(files, &Options::default(), &Native).unwrap()
+}
+
+fn sent(contents: &Contents) -> Option<&str> {
+    contents.values.iter().find(|value| value.name == "c").map(|value| value.value.as_str())
+}
+
+fn line_count(bytes: &[u8]) -> usize {
+    bytes.split(|&byte| byte == b'\n').count()
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for path in ["terraform.tfvars", "terraform.tfvars.json", "other.tf", "other.tf.json"] {
-        let files = vec![("main.tf".into(), DECLARATIONS.into()), (path.into(), input.to_vec())];
-        let _ = read_files(files, &Options::default(), &Native);
+        let (half, whole) = (read(path, &input[..input.len() / 2]), read(path, input));
+        let given = &Default::default();
+        diff(Side { contents: &half, given }, Side { contents: &whole, given });
+        let secrets = Secrets::of(&[&whole]);
+        for file in whole.files.iter().chain(&whole.value_files) {
+            assert_eq!(line_count(&secrets.mask_file(file)), line_count(&file.bytes));
+        }
+        if let Some(text) = sent(&whole) {
+            assert_eq!(sent(&read("terraform.tfvars", format!("c = {text}").as_bytes())), Some(text));
+        }
     }
 });

@@ -6,8 +6,8 @@ mod tar;
 pub mod write;
 mod zip;
 
-use crate::contents::Format;
 use crate::contents::path::quote;
+use crate::contents::{Format, Host};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Refusal, Tally};
 
@@ -52,15 +52,15 @@ pub struct Archive<'a> {
 
 impl<'a> Archive<'a> {
     /// Tells the format from the bytes, and lists the entries.
-    pub fn open(bytes: &'a [u8]) -> Result<Self, Refusal> {
+    pub fn open(bytes: &'a [u8], host: &'a dyn Host) -> Result<Self, Refusal> {
         limits::check_input(bytes.len() as u64)?;
         // A tar starts with a file's name, which may look like any signature, so its checksum decides first.
         if tar::starts_archive(bytes) {
-            tar::open(bytes, Format::Tar, tar::Dialect::Any)
+            tar::open(bytes, Format::Tar, tar::Dialect::Any, host)
         } else if bytes.starts_with(gzip::SIGNATURE) {
-            tar::open(bytes, Format::TarGz, tar::Dialect::Any)
+            tar::open(bytes, Format::TarGz, tar::Dialect::Any, host)
         } else if bytes.starts_with(b"PK") && bytes.get(2).is_some_and(|&kind| kind < 8) {
-            zip::open(bytes)
+            zip::open(bytes, host)
         } else if bytes.get(257..262) == Some(b"ustar") {
             Err(if bytes.len() < tar::BLOCK { truncated() } else { damaged("Its first header is corrupt.") })
         } else {
@@ -69,9 +69,9 @@ impl<'a> Archive<'a> {
     }
 
     /// Lists a plain tar as Coder's provisioner sees it.
-    pub fn open_stored(bytes: &'a [u8]) -> Result<Self, Refusal> {
+    pub fn open_stored(bytes: &'a [u8], host: &'a dyn Host) -> Result<Self, Refusal> {
         limits::check_input(bytes.len() as u64)?;
-        tar::open(bytes, Format::Tar, tar::Dialect::Provisioner)
+        tar::open(bytes, Format::Tar, tar::Dialect::Provisioner, host)
     }
 }
 

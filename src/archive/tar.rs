@@ -11,7 +11,7 @@ use super::sparse::{Sparse, decimal};
 use super::{
     Archive, Entry, EntryKind, Payloads, admit, damaged, gzip, is_executable, truncated, unsupported,
 };
-use crate::contents::Format;
+use crate::contents::{Format, Host};
 use crate::limits::{self, Refusal, Tally, format_bytes};
 
 pub const BLOCK: usize = 512;
@@ -36,19 +36,24 @@ pub fn starts_archive(bytes: &[u8]) -> bool {
 }
 
 fn has_checksum(header: &Header) -> bool {
-    let bytes = header.as_bytes();
-    let sum = |value: fn(u8) -> i32| {
+    fn sum(bytes: &[u8; BLOCK], value: impl Fn(u8) -> i32) -> i32 {
         let part = |bytes: &[u8]| bytes.iter().map(|&byte| value(byte)).sum::<i32>();
         part(&bytes[..148]) + part(b"        ") + part(&bytes[156..])
-    };
+    }
+    let bytes = header.as_bytes();
     // Some old writers summed signed bytes.
     header.cksum().is_ok_and(|stated| {
-        stated as i32 == sum(i32::from) || stated as i32 == sum(|byte| i32::from(byte as i8))
+        stated as i32 == sum(bytes, i32::from) || stated as i32 == sum(bytes, |byte| i32::from(byte as i8))
     })
 }
 
-pub fn open(bytes: &[u8], format: Format, dialect: Dialect) -> Result<Archive<'_>, Refusal> {
-    let mut files = Files { bytes, format, dialect, kept: Vec::new() };
+pub fn open<'a>(
+    bytes: &'a [u8],
+    format: Format,
+    dialect: Dialect,
+    host: &'a dyn Host,
+) -> Result<Archive<'a>, Refusal> {
+    let mut files = Files { bytes, format, dialect, host, kept: Vec::new() };
     let mut stream = files.stream();
     let (mut entries, mut tally, mut room) = (Vec::new(), Tally::default(), KEPT_BYTES);
     while let Some((entry, data)) = stream.next_entry()? {
@@ -67,13 +72,16 @@ struct Files<'a> {
     bytes: &'a [u8],
     format: Format,
     dialect: Dialect,
+    host: &'a dyn Host,
     kept: Vec<Option<Vec<u8>>>,
 }
 
 impl<'a> Files<'a> {
     fn stream(&self) -> Stream<'a> {
         let input: Box<dyn BufRead> = match self.format {
-            Format::TarGz => Box::new(BufReader::with_capacity(1 << 17, gzip::Members::new(self.bytes))),
+            Format::TarGz => {
+                Box::new(BufReader::with_capacity(1 << 17, gzip::Members::new(self.bytes, self.host)))
+            }
             _ => Box::new(self.bytes),
         };
         Stream { input, dialect: self.dialect, offset: 0, extension_bytes: 0 }

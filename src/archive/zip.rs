@@ -1,6 +1,6 @@
 //! Reads a zip from its central directory, and unpacks only the entries that are asked for.
 
-use flate2::{Crc, Decompress, FlushDecompress, Status};
+use flate2::{Decompress, FlushDecompress, Status};
 use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{
     CompressionMethod, CreatorSystem, ErrorKind, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord,
@@ -8,8 +8,9 @@ use rawzip::{
 };
 
 use super::{Archive, Entry, EntryKind, Payloads, admit, damaged, is_executable, path_too_long, truncated};
-use crate::contents::Format;
+use crate::contents::host::crc32;
 use crate::contents::path::quote;
+use crate::contents::{Format, Host};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Refusal, Tally};
 
@@ -21,7 +22,7 @@ const SPLIT_SIGNATURE: &[u8] = b"PK\x07\x08";
 const TYPE_MASK: u32 = 0o170_000;
 const DOS_DIRECTORY: u32 = 0x10;
 
-pub fn open(bytes: &[u8]) -> Result<Archive<'_>, Refusal> {
+pub fn open<'a>(bytes: &'a [u8], host: &'a dyn Host) -> Result<Archive<'a>, Refusal> {
     if bytes.starts_with(SPLIT_SIGNATURE) && ZipArchive::from_slice(bytes).is_err() {
         return Err(damaged("It is one part of a split zip."));
     }
@@ -30,7 +31,7 @@ pub fn open(bytes: &[u8]) -> Result<Archive<'_>, Refusal> {
         ErrorKind::MissingEndOfCentralDirectory | ErrorKind::Eof => truncated(),
         _ => corrupt(),
     })?;
-    let mut files = Files { zip: zip.clone(), members: Vec::new(), inflater: Decompress::new(false) };
+    let mut files = Files { zip: zip.clone(), members: Vec::new(), inflater: Decompress::new(false), host };
     let (mut entries, mut tally, mut unclaimed) = (Vec::new(), Tally::default(), bytes.len() as u64);
     let mut start = zip.directory_offset();
     for record in zip.entries() {
@@ -75,17 +76,11 @@ fn same_name(local: &[u8], central: &[u8]) -> bool {
     local.len() == central.len() && (local.iter().zip(central).all(same) || in_code_pages())
 }
 
-fn crc32(bytes: &[u8]) -> u32 {
-    let mut crc = Crc::new();
-    crc.update(bytes);
-    crc.sum()
-}
-
 fn name(record: &ZipFileHeaderRecord) -> String {
     let stored = record.file_path().as_bytes();
     // Info-ZIP and WinZip add the name in UTF-8, after a version and the checksum of the stored name.
     let unicode = (record.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH))
-        .and_then(|(_, field)| field.strip_prefix(&[1])?.strip_prefix(&crc32(stored).to_le_bytes()))
+        .and_then(|(_, field)| field.strip_prefix(&[1])?.strip_prefix(&crc32(0, stored).to_le_bytes()))
         .filter(|name| !name.is_empty());
     // macOS and most Unix tools write UTF-8 without marking it.
     if unicode.is_some() || record.flags().is_utf8() || str::from_utf8(stored).is_ok() {
@@ -107,6 +102,7 @@ struct Files<'a> {
     zip: ZipSliceArchive<&'a [u8]>,
     members: Vec<Member>,
     inflater: Decompress,
+    host: &'a dyn Host,
 }
 
 impl Files<'_> {
@@ -169,7 +165,11 @@ impl Files<'_> {
                 .into());
             }
         };
-        if bytes.len() == size && crc32(&bytes) == member.crc { Ok(bytes) } else { Err(corrupt()) }
+        if bytes.len() == size && self.host.crc32(0, &bytes) == member.crc {
+            Ok(bytes)
+        } else {
+            Err(corrupt())
+        }
     }
 }
 

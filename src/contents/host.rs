@@ -1,6 +1,7 @@
-//! Two standard functions that a JavaScript host has faster or smaller than wasm does.
+//! Standard functions that a JavaScript host has faster or smaller than wasm does.
 
 use sha2::{Digest, Sha256};
+pub use zlib_rs::crc32::crc32;
 
 pub trait Host {
     /// Unicode normalization form C.
@@ -9,6 +10,11 @@ pub trait Host {
     /// SHA-256 in lower-case hex.
     fn sha256(&self, bytes: &[u8]) -> String {
         sha256(bytes)
+    }
+
+    /// The CRC-32 of earlier bytes, continued over these.
+    fn crc32(&self, earlier: u32, bytes: &[u8]) -> u32 {
+        crc32(earlier, bytes)
     }
 
     /// [`Host::compose`], without the call for ASCII.

@@ -15,7 +15,7 @@ use crate::limits::{self, Refusal, Tally};
 
 /// Reads a tar, a gzipped tar or a zip.
 pub fn read_archive(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
-    read_entries(Archive::open(bytes)?, options, host)
+    read_entries(Archive::open(bytes, host)?, options, host)
 }
 
 /// Reads an archive in either base64 alphabet, with or without padding and line breaks.

@@ -75,7 +75,12 @@ fn too_large(mut files: Vec<&Picked>, packed: u64, limit: u64) -> Diagnostic {
     } else {
         " `maxArchiveBytes` raises the limit only to Coder's ceiling of 4 MiB."
     };
-    let (size, limit) = (format_bytes(packed), format_bytes(limit));
+    let (size, limit) = match (format_bytes(packed), format_bytes(limit)) {
+        (size, rounded) if size == rounded => {
+            (format!("{packed} bytes"), format!("{rounded} (less than {limit} bytes)"))
+        }
+        rounded => rounded,
+    };
     let summary = format!("The template is too large: as a tar it takes {size}, and the limit is {limit}");
     Diagnostic::error("too-large", summary).detail(detail)
 }

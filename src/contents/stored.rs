@@ -8,7 +8,7 @@ use crate::limits::{self, Refusal, format_bytes};
 
 /// Nothing is filtered, unwrapped or normalized, and tfvars files are files like any other.
 pub fn read_stored_archive(bytes: &[u8], host: &dyn Host) -> Result<Contents, Refusal> {
-    let Archive { entries, mut payloads, .. } = Archive::open_stored(bytes)?;
+    let Archive { entries, mut payloads, .. } = Archive::open_stored(bytes, host)?;
     let (mut positions, mut named, mut excluded, mut total) = (Vec::new(), Vec::new(), Vec::new(), 0_u64);
     for (position, entry) in entries.into_iter().enumerate() {
         let path = path::clean(&entry.name).ok_or_else(|| path::not_local(&entry.name))?;

@@ -52,7 +52,15 @@ fn read_file(source: &Source, winners: &mut BTreeMap<String, (Value, Location)>,
             continue;
         }
         match evaluate(&attribute.value) {
-            Ok(value) => _ = winners.insert(name.clone(), (value, location)),
+            Ok(value) => {
+                if source.bytes[attribute.value.span.clone()].contains(&b'\r')
+                    && !source.is_json()
+                    && has_crlf(&value)
+                {
+                    report.add(crlf_warning(name).at(location.clone()));
+                }
+                winners.insert(name.clone(), (value, location));
+            }
             Err(failure) => report.add(
                 Diagnostic::error("invalid-value", format!("the value of \"{name}\" cannot be read"))
                     .detail(failure.reason)
@@ -60,6 +68,19 @@ fn read_file(source: &Source, winners: &mut BTreeMap<String, (Value, Location)>,
             ),
         }
     }
+}
+
+fn has_crlf(value: &Value) -> bool {
+    let mut found = false;
+    value.walk(0, &mut |inner, _| found |= inner.text().is_some_and(|text| text.contains("\r\n")));
+    found
+}
+
+fn crlf_warning(name: &str) -> Diagnostic {
+    Diagnostic::warning("crlf-in-value", format!("the value of \"{name}\" has CRLF line ends")).detail(
+        "As in Terraform, a heredoc keeps the file's line ends, so a checkout with LF gives another value. \
+         Unless CRLF is meant, save the file with LF.",
+    )
 }
 
 /// The text that gives `variable` this value, and what stands in the way, if anything.

@@ -1,6 +1,6 @@
 //! Reading and packing contents. A refusal is thrown as a plain diagnostic, which `ts/core` wraps.
 
-use js_sys::{Function, JsString, Uint8Array};
+use js_sys::{JsString, Uint8Array};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tsify::{Ts, Tsify};
@@ -12,19 +12,20 @@ use crate::contents::{self, Contents, Host, Options, TemplateFile, host};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{self, Refusal};
 
-/// Below this, calling out costs more than the host's faster SHA-256 saves.
-const HOST_DIGEST_BYTES: usize = 1024;
+/// Below these, calling out costs more than the host's faster code saves.
+const HOST_SHA256_BYTES: usize = 256;
+const HOST_CRC32_BYTES: usize = 1024;
 
-struct JsHost {
-    sha256: Option<Function>,
-}
+struct JsHost(Option<Digests>);
 
 #[wasm_bindgen]
 extern "C" {
-    /// A function that borrows the bytes where they lie in wasm memory.
-    type Digest;
-    #[wasm_bindgen(method, catch, js_name = call)]
-    fn digest(this: &Digest, receiver: &JsValue, bytes: &[u8]) -> Result<String, JsValue>;
+    /// `Digests` in `ts/core/digest.ts`.
+    pub type Digests;
+    #[wasm_bindgen(method, catch)]
+    fn sha256(this: &Digests, bytes: &[u8]) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn crc32(this: &Digests, bytes: &[u8], earlier: u32) -> Result<u32, JsValue>;
 
     /// `DirectoryReader` in `ts/core/contents.ts`.
     pub type Reader;
@@ -46,9 +47,15 @@ impl Host for JsHost {
     }
 
     fn sha256(&self, bytes: &[u8]) -> String {
-        (self.sha256.as_ref().filter(|_| bytes.len() >= HOST_DIGEST_BYTES))
-            .and_then(|function| function.unchecked_ref::<Digest>().digest(&JsValue::NULL, bytes).ok())
+        (self.0.as_ref().filter(|_| bytes.len() >= HOST_SHA256_BYTES))
+            .and_then(|digests| digests.sha256(bytes).ok())
             .unwrap_or_else(|| host::sha256(bytes))
+    }
+
+    fn crc32(&self, earlier: u32, bytes: &[u8]) -> u32 {
+        (self.0.as_ref().filter(|_| bytes.len() >= HOST_CRC32_BYTES))
+            .and_then(|digests| digests.crc32(bytes, earlier).ok())
+            .unwrap_or_else(|| host::crc32(earlier, bytes))
     }
 }
 
@@ -122,7 +129,7 @@ fn thrown(refusal: Refusal) -> JsValue {
 fn run(
     input_bytes: u64,
     options: JsValue,
-    sha256: Option<Function>,
+    digests: Option<Digests>,
     read: &mut dyn FnMut(&Options, &dyn Host) -> Result<Contents, Refusal>,
 ) -> Result<Ts<Contents>, JsValue> {
     limits::check_input(input_bytes).map_err(thrown)?;
@@ -133,7 +140,7 @@ fn run(
         );
         thrown(error.into())
     })?;
-    let contents = read(&options, &JsHost { sha256 }).map_err(thrown)?;
+    let contents = read(&options, &JsHost(digests)).map_err(thrown)?;
     Ok(contents.into_ts().map_err(JsError::from)?)
 }
 
@@ -141,9 +148,9 @@ fn run(
 pub fn read_archive(
     bytes: &Uint8Array,
     options: JsValue,
-    sha256: Option<Function>,
+    digests: Option<Digests>,
 ) -> Result<Ts<Contents>, JsValue> {
-    run(bytes.length().into(), options, sha256, &mut |options, host| {
+    run(bytes.length().into(), options, digests, &mut |options, host| {
         contents::read_archive(&bytes.to_vec(), options, host)
     })
 }
@@ -152,16 +159,16 @@ pub fn read_archive(
 pub fn read_archive_base64(
     text: &JsString,
     options: JsValue,
-    sha256: Option<Function>,
+    digests: Option<Digests>,
 ) -> Result<Ts<Contents>, JsValue> {
-    run(text.length().into(), options, sha256, &mut |options, host| {
+    run(text.length().into(), options, digests, &mut |options, host| {
         contents::read_archive_base64(text.into(), options, host)
     })
 }
 
 #[wasm_bindgen(js_name = readStoredArchive)]
-pub fn read_stored_archive(bytes: &Uint8Array, sha256: Option<Function>) -> Result<Ts<Contents>, JsValue> {
-    run(bytes.length().into(), js_sys::Object::new().into(), sha256, &mut |_, host| {
+pub fn read_stored_archive(bytes: &Uint8Array, digests: Option<Digests>) -> Result<Ts<Contents>, JsValue> {
+    run(bytes.length().into(), js_sys::Object::new().into(), digests, &mut |_, host| {
         contents::read_stored_archive(&bytes.to_vec(), host)
     })
 }
@@ -171,10 +178,10 @@ pub fn read_files(
     paths: Vec<String>,
     files: Vec<Uint8Array>,
     options: JsValue,
-    sha256: Option<Function>,
+    digests: Option<Digests>,
 ) -> Result<Ts<Contents>, JsValue> {
     let total = files.iter().map(|file| u64::from(file.length())).sum();
-    run(total, options, sha256, &mut |options, host| {
+    run(total, options, digests, &mut |options, host| {
         let files = paths.iter().cloned().zip(files.iter().map(Uint8Array::to_vec));
         contents::read_files(files.collect(), options, host)
     })
@@ -185,9 +192,9 @@ pub fn read_directory(
     reader: &Reader,
     root: &str,
     options: JsValue,
-    sha256: Option<Function>,
+    digests: Option<Digests>,
 ) -> Result<Ts<Contents>, JsValue> {
-    run(0, options, sha256, &mut |options, host| {
+    run(0, options, digests, &mut |options, host| {
         contents::read_directory(&mut Disk { reader, project: reader.project() }, root, options, host)
     })
 }

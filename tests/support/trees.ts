@@ -32,8 +32,8 @@ const PIECES = [
   "😀",
   "long".repeat(12),
 ];
-/** Around the tar's block, and the size from which the host's SHA-256 takes over. */
-const SIZES = [0, 1, 100, 511, 512, 513, 1023, 1024, 5000];
+/** Around the tar's block, and the sizes from which the host's digests take over. */
+const SIZES = [0, 1, 255, 256, 511, 512, 513, 1023, 1024, 5000];
 
 /** Awkward names, and paths on both sides of ustar's limits. */
 export function randomTree(seed: number): TreeFile[] {

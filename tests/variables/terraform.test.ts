@@ -89,7 +89,7 @@ describe.each(["terraform", "tofu"])("%s", (binary) => {
   ])("gets the file's values: %s", async (_, cases, valueFiles) => {
     const files = { ...configuration(cases), ...valueFiles };
     const { values, diagnostics } = readFiles(files);
-    expect(diagnostics).toEqual([]);
+    expect(diagnostics.filter(({ code }) => code !== "crlf-in-value")).toEqual([]);
     const [sent, fromFiles] = await Promise.all([outputs(configuration(cases), values), outputs(files)]);
     expect(Object.keys(fromFiles)).toHaveLength(cases.length);
     expect(sent).toEqual(fromFiles);

@@ -95,6 +95,15 @@ test.each([
   expect(read).toThrow(message);
 });
 
+test.each([
+  ["checksum", -8],
+  ["length", -4],
+])("a gzip whose %s is wrong is damaged", (_, offset) => {
+  const gzip = gzipSync(toTar(randomTree(1)));
+  gzip[gzip.length + offset] ^= 1;
+  expect(() => readArchive(gzip)).toThrow("does not match its checksum");
+});
+
 describe("a zip", () => {
   const CENTRAL = Buffer.from("PK\x01\x02");
   const read = (zip, options?) => () => throwOnErrors(readArchive(zip, options).diagnostics);

@@ -1,7 +1,7 @@
 import * as wasm from "../../pkg/core.js";
 import type { Contents, Diagnostic } from "../../pkg/core.js";
 import { DiagnosticError, failure } from "./diagnostics.js";
-import { digest } from "./digest.js";
+import { host } from "./digest.js";
 
 /** Which part of a source is the template. Patterns are written as in `.gitignore`, from the template's root. */
 export interface ContentsOptions {
@@ -89,13 +89,13 @@ function requireBytes(bytes: Uint8Array): Uint8Array {
  * Other problems are in the result's `diagnostics`.
  */
 export function readArchive(bytes: Uint8Array, options: ContentsOptions = {}): Contents {
-  return refusing(() => wasm.readArchive(requireBytes(bytes), only(options), digest.sha256));
+  return refusing(() => wasm.readArchive(requireBytes(bytes), only(options), host.digests));
 }
 
 /** Reads an archive from base64 text, which may be wrapped in lines. */
 export function readArchiveBase64(text: string, options: ContentsOptions = {}): Contents {
   if (typeof text !== "string") throw failure("invalid-source", "A base64 archive must be given as a string");
-  return refusing(() => wasm.readArchiveBase64(text, only(options), digest.sha256));
+  return refusing(() => wasm.readArchiveBase64(text, only(options), host.digests));
 }
 
 /** Reads files given by path. Strings are stored as UTF-8. */
@@ -112,12 +112,12 @@ export function readFiles(
       `The contents of ${JSON.stringify(path)} must be a string or a Uint8Array`,
     );
   });
-  return refusing(() => wasm.readFiles(Object.keys(files), bytes, only(options), digest.sha256));
+  return refusing(() => wasm.readFiles(Object.keys(files), bytes, only(options), host.digests));
 }
 
 /** Reads a directory. Folders that are left out are never listed, and their files never read. */
 export function readDirectory(reader: DirectoryReader, options: ContentsOptions = {}): Contents {
-  return refusing(() => wasm.readDirectory(reader, reader.root, only(options), digest.sha256));
+  return refusing(() => wasm.readDirectory(reader, reader.root, only(options), host.digests));
 }
 
 /**
@@ -125,7 +125,7 @@ export function readDirectory(reader: DirectoryReader, options: ContentsOptions 
  * is left out or unwrapped, and no file is read as values.
  */
 export function readStoredArchive(bytes: Uint8Array): Contents {
-  return refusing(() => wasm.readStoredArchive(requireBytes(bytes), digest.sha256));
+  return refusing(() => wasm.readStoredArchive(requireBytes(bytes), host.digests));
 }
 
 /** The tar that is uploaded. Contents with the same hash give the same bytes. */

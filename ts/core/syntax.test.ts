@@ -67,6 +67,10 @@ describe("a syntax error has its place and cause, and quotes nothing", () => {
     ["main.tf.json", "\uFEFF{}", "1:1", /byte order mark/],
     ["terraform.tfvars", "a {\n}", "1:1", /not blocks/],
     ["terraform.tfvars", '# old\ra = "hunter2"\r', "1:6", /carriage return/],
+    ["main.tf", local("<<EOT \nhunter2\nEOT"), "2:7", /without a space/],
+    ["terraform.tfvars", "```hcl\na = 1\n```", "1:1", /Markdown/],
+    ["terraform.tfvars", "\x1b[32ma = 1", "1:1", /colour code/],
+    ["terraform.tfvars.json", "\n", "1:1", /empty/],
     ["terraform.tfvars.json", '["hunter2"]', "1:1", /one JSON object/],
   ])("%s: %j", (path, text, place, cause) => {
     const files = { "other.tf": "", [path]: text };

@@ -108,6 +108,8 @@ describe("values", () => {
     ["", '"a \\"b\\""', 'a "b"'],
     ["type = any", '"a"', '"a"'],
     ["type = string", "<<EOT\na\nEOT", "a\n"],
+    ["type = string", "<<EOT  \na  \nEOT  ", "a  \n"],
+    ["type = list(string)", '[\r\n"a",\r\n]', '["a"]'],
     ["type = list(string)", "null", "null"],
     ["type = map(number)", "{ b = 1.0, a = 2 }", '{"a":2,"b":1}'],
     ["type = map(number)", '"{ a = 1 }"', "{ a = 1 }"],
@@ -127,6 +129,7 @@ describe("values", () => {
     ["", 'true ? false : (false ? "a" : null)', "error", /Write its result/],
     ["", '"hunter2\\u0000"', "error", /NUL/],
     ["", '["hunter2"]', "warning", /will receive a string.*Add a type/],
+    ["type = any", "[<<EOT\r\nhunter2\r\nEOT\r\n]", "warning", /CRLF line ends/],
     ['default = "a"', "null", "warning", /counts as giving no value/],
   ])("with %j, %j gets a clear %s", (declaration, value, severity, message) => {
     const { diagnostics } = withValue(declaration, value);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::cursor::{Cursor, invalid};
 use super::{Attribute, Block, Body, Expression, Kind, Parsed};
 
-/// Reads `bytes` from `start` to their end. `lenient` excuses a missing line break after a final heredoc.
+/// Reads `bytes` from `start` to their end. `lenient` excuses slips in the white space around a heredoc.
 pub fn parse_body(bytes: &[u8], start: usize, lenient: bool) -> Parsed<Body> {
     let mut cursor = Cursor::new(bytes, start);
     cursor.lenient = lenient;

@@ -17,7 +17,8 @@ pub struct Cursor<'a> {
     pub line_breaks_count: bool,
     /// The span that every expression gets, when the text was decoded from a JSON string.
     pub outer_span: Option<Span>,
-    /// Whether a heredoc's last line may lack its line break, which Terraform requires.
+    /// Whether spaces may follow a heredoc's opening word, and its last line may lack its line break.
+    /// Terraform refuses both.
     pub lenient: bool,
 }
 
@@ -39,6 +40,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn rest(&self) -> &'a [u8] {
         &self.bytes[self.offset..]
     }
@@ -67,6 +69,7 @@ impl<'a> Cursor<'a> {
             let rest = self.rest();
             self.offset += match rest {
                 [b' ' | b'\t', ..] => 1,
+                [b'!' | b'"' | b'$'..=b'.' | b'0'.., ..] => return,
                 [b'#', ..] | [b'/', b'/', ..] => rest.iter().position(|&b| b == b'\n').unwrap_or(rest.len()),
                 [b'/', b'*', comment @ ..] => match comment.windows(2).position(|pair| pair == b"*/") {
                     Some(length) => length + 4,
@@ -124,7 +127,7 @@ impl<'a> Cursor<'a> {
     /// The identifier that starts exactly here, or "".
     pub fn word(&self) -> &'a str {
         let rest = self.rest();
-        let mut length = 0;
+        let mut length = rest.iter().take_while(|byte| matches!(byte, b'a'..=b'z' | b'_')).count();
         while let Some(c) = first_character(&rest[length..]) {
             let fits = if length == 0 { c == '_' || is_xid_start(c) } else { c == '-' || is_xid_continue(c) };
             if !fits {
@@ -165,6 +168,8 @@ impl<'a> Cursor<'a> {
             }
             None => NOT_UTF8,
             Some('\0') => "This is not UTF-8 text, and may be UTF-16. Save the file as UTF-8.",
+            Some('\x1b') => "This is a terminal's colour code. Save the text without colours.",
+            Some('`') if self.rest().starts_with(b"```") => "This is a Markdown code fence. Remove its line.",
             Some('\'' | '`') => "Strings take double quotes.",
             Some('‘' | '’' | '“' | '”' | '„') => {
                 "This is a typographic quote. Strings take straight double quotes."

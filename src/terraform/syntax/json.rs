@@ -10,6 +10,9 @@ const COMMENT: &str = "//";
 /// Reads one JSON value. Its strings are literal.
 pub fn parse_value(bytes: &[u8]) -> Parsed<Expression> {
     let mut cursor = Cursor::new(bytes, 0);
+    if cursor.json_byte().is_none() {
+        return invalid(0, "The file is empty. JSON needs at least {}.");
+    }
     let value = cursor.json_value()?;
     match cursor.json_byte() {
         None => Ok(value),

@@ -41,9 +41,17 @@ impl<'a> Cursor<'a> {
         self.advance(2 + usize::from(flush));
         let marker = self.word();
         self.advance(marker.len());
+        if self.lenient {
+            self.advance(self.rest().iter().take_while(|byte| b" \t".contains(byte)).count());
+        }
         match self.line_break_length() {
             Some(length) if !marker.is_empty() => self.advance(length),
-            _ => return invalid(start, "A heredoc starts with << or <<-, a word, and at once a line break."),
+            _ => {
+                return invalid(
+                    start,
+                    "A heredoc starts with << or <<-, a word, and at once a line break, without a space.",
+                );
+            }
         }
         let mut pieces = self.pieces(start, Form::Heredoc(marker))?;
         if flush {
@@ -131,6 +139,13 @@ impl<'a> Cursor<'a> {
             {
                 return Ok(true);
             }
+            // Most of a string is plain text, which is taken in one step.
+            let rest = self.rest();
+            let is_plain =
+                |byte: &&u8| byte.is_ascii() && !matches!(byte, b'$' | b'%' | b'"' | b'\\' | b'\r' | b'\n');
+            let plain = rest.iter().take_while(is_plain).count();
+            text.push_str(str::from_utf8(&rest[..plain]).unwrap_or_default());
+            self.advance(plain);
             at_line_start = self.rest().first() == Some(&b'\n');
             match self.rest() {
                 [b'$' | b'%', b'{', ..] => return Ok(false),
