@@ -5,7 +5,7 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 
-.PHONY: test quick lint build pkg protocol format demo sandbox bench
+.PHONY: test quick lint build pkg protocol docs format demo sandbox bench
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: lint build
@@ -20,7 +20,7 @@ quick: build
 	$(RUN) vitest run --project unit
 
 lint:
-	@$(TOOLS) packages rust shellcheck
+	@$(TOOLS) packages rust shellcheck actionlint
 	scripts/pkg.sh check
 	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
 	$(RUN) cargo fmt --check
@@ -30,6 +30,7 @@ lint:
 	$(RUN) eslint .
 	$(RUN) tsc --noEmit
 	$(RUN) shellcheck scripts/*.sh .ci/run
+	$(RUN) actionlint $(wildcard .github/workflows/*.yml examples/*/.github/workflows/*.yml)
 
 build:
 	@$(TOOLS) packages
@@ -53,13 +54,18 @@ bench: build
 
 ## Rebuilds the committed wasm and bindings after a change to src/.
 pkg:
-	@$(TOOLS) wasm
+	@$(TOOLS) packages wasm
 	scripts/pkg.sh build
 
 ## Generates the provider's wire types after a change to plugin.proto.
 protocol:
 	@$(TOOLS) packages
 	cd ts/provider/protocol && buf generate
+
+## Generates docs/constructs.md after a change to the constructs' doc comments.
+docs:
+	@$(TOOLS) packages
+	$(RUN) node --import tsx scripts/construct-docs.ts >docs/constructs.md
 
 format:
 	$(RUN) cargo fmt

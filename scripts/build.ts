@@ -1,9 +1,10 @@
 // Builds dist/. With names as arguments (`npm run build -- provider cli`), only those parts.
 import { build, type BuildOptions, type Plugin } from "esbuild";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { buildPreview } from "../ts/preview/build.js";
 import { NODE_BUNDLE } from "./bundle.js";
+import { noticesOf, packagesOf } from "./notices.js";
 
 const CONSTRUCTS = "ts/constructs/index.ts";
 const CORE = "ts/core/index.ts";
@@ -22,7 +23,10 @@ const cdktnPlugin: Plugin = {
 
 /** Each lands two folders below the root, as its source does, so that `../../pkg/` resolves from both. */
 function bundle(entry: string, outfile: string, options: BuildOptions = NODE_BUNDLE) {
-  return () => build({ ...options, entryPoints: [entry], outfile });
+  return async () => {
+    const { metafile } = await build({ ...options, entryPoints: [entry], outfile, metafile: true });
+    return Object.keys(metafile.inputs);
+  };
 }
 
 async function buildTypes(): Promise<void> {
@@ -45,7 +49,8 @@ async function buildTypes(): Promise<void> {
   }
 }
 
-const parts: Record<string, () => Promise<unknown>> = {
+/** Each gives the source files that it bundled. */
+const parts: Record<string, () => Promise<string[]>> = {
   provider: bundle("ts/provider/main.ts", "dist/provider/main.cjs"),
   cli: bundle("ts/cli/main.ts", "dist/cli/main.cjs"),
   cdktf: bundle(CONSTRUCTS, "dist/constructs/cdktf.cjs"),
@@ -58,13 +63,19 @@ const parts: Record<string, () => Promise<unknown>> = {
     loader: { ".wasm": "binary" },
   }),
   preview: () => buildPreview("dist/preview"),
-  types: buildTypes,
+  types: () => buildTypes().then(() => []),
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+const isWhole = process.argv.length === 2;
+const names = isWhole ? Object.keys(parts) : process.argv.slice(2);
 const builds = names.map((name) => {
   const part = parts[name];
   if (!part) throw new Error(`There is no part "${name}". The parts are ${Object.keys(parts).join(", ")}.`);
   return part;
 });
-await Promise.all(builds.map((part) => part()));
+if (isWhole) await rm("dist", { recursive: true, force: true });
+const inputs = (await Promise.all(builds.map((part) => part()))).flat();
+if (isWhole) {
+  const notices = `The JavaScript in this folder holds the packages below.\n\n${noticesOf(packagesOf(inputs))}`;
+  await writeFile("dist/THIRD-PARTY-NOTICES.txt", notices + (await readFile("pkg/notices.txt", "utf8")));
+}

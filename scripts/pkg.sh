@@ -31,4 +31,5 @@ wasm-opt -O2 --strip-debug --strip-producers --enable-simd --enable-bulk-memory 
   "$out/core_bg.wasm" -o "$out/core_bg.wasm"
 mkdir -p pkg
 cp "$out/core.js" "$out/core.d.ts" "$out/core_bg.wasm" pkg/
+node --import tsx scripts/crate-notices.ts >pkg/notices.txt
 digests >pkg/built-from.txt

@@ -108,8 +108,8 @@ test.for([
 
     const withToken = settled(TYPED + TEXT);
     expect(description.value).toBe(withToken);
-    // Coder hands a list or a map to Terraform as an expression, in which a literal `${` is doubled.
-    const quoted = (text) => JSON.stringify(text).replace(/[$%]\{/g, (opener) => opener[0] + opener);
+    // Coder hands a list or a map to Terraform as an expression, in which `${` must be escaped.
+    const quoted = (text) => JSON.stringify(text).replaceAll("${", "\\u0024{").replaceAll("%{", "\\u0025{");
     expect(versions[0].values).toEqual({ text: TYPED, nested: `{${quoted(TYPED)}:[${quoted(TYPED)}]}` });
     expect(versions[1].values).toEqual({
       text: withToken,

@@ -52,7 +52,7 @@ test("archive publishes the zip of archive_file", async () => {
   const { files } = await activeVersion(coder, "zipped");
   expect(Object.keys(files)).toEqual(["main.tf", "welcome.txt"]);
   expect(`${files["welcome.txt"]}`).toBe(project.read("template/welcome.txt"));
-  await project.run("terraform", "-chdir=cdktf.out/stacks/templates", "plan", "-detailed-exitcode");
+  await project.terraform("plan", "-detailed-exitcode");
 });
 
 test("canary stages a version, and promotes it with one call", async () => {

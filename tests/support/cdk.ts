@@ -1,6 +1,7 @@
 // A scratch CDK project, and the real command lines to run in it. Run `npm run build` first.
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import type { TestCoder } from "./coder.js";
 import {
@@ -49,6 +50,14 @@ export class CdkProject {
     this.binary = binary;
     const home = makeHome(join(root, "home"));
     this.env = { ...cleanEnvironment(home), ...coder.env, CI: "1", TERRAFORM_BINARY_NAME: binary };
+    // cdktn-cli also wants the app on Node 22. With cdktf, the package runs on the tests' own Node.
+    if (library === "cdktn") {
+      const node22 = execFileSync("node22", ["--print", "process.execPath"], {
+        env: this.env,
+        encoding: "utf8",
+      });
+      this.env.PATH = [dirname(node22), this.env.PATH].join(delimiter);
+    }
     mkdirSync(this.directory);
   }
 
@@ -107,7 +116,7 @@ export class CdkProject {
     return succeeded(await start(program, args, this.directory, this.env).done);
   }
 
-  /** The command line runs on Node 22, which both accept. The app and the provider run on the tests' own. */
+  /** The command line runs on Node 22, which both accept. */
   cdk(...args: string[]) {
     return this.run("node22", join(ROOT, "scripts/cdk-clis/node_modules/.bin", this.library), ...args);
   }
@@ -116,8 +125,9 @@ export class CdkProject {
     return this.cdk("deploy", "--auto-approve", ...stacks);
   }
 
-  /** Runs Terraform or OpenTofu in the stack `main`. */
-  terraform(...args: string[]) {
-    return this.run(this.binary, "-chdir=cdktf.out/stacks/main", ...args);
+  /** Runs Terraform or OpenTofu in the directory of the only stack, and throws when it fails. */
+  async terraform(...args: string[]) {
+    const [stack] = readdirSync(this.path("cdktf.out/stacks"));
+    return succeeded(await start(this.binary, args, this.path("cdktf.out/stacks", stack), this.env).done);
   }
 }

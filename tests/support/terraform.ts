@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import {
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -68,10 +69,17 @@ export function cleanEnvironment(home: string): Environment {
  */
 export function makeHome(home: string): string {
   const plugins = join(home, ".terraform.d/plugins");
-  mkdirSync(plugins, { recursive: true });
   const mirror = join(ROOT, ".tools/providers/plugins/registry.terraform.io");
-  for (const host of ["registry.terraform.io", "registry.opentofu.org"])
-    symlinkSync(mirror, join(plugins, host));
+  // Terraform follows a link only at namespace/type/version/platform.
+  const platforms = readdirSync(mirror, { recursive: true, encoding: "utf8" }).filter(
+    (path) => path.split("/").length === 4,
+  );
+  for (const host of ["registry.terraform.io", "registry.opentofu.org"]) {
+    for (const platform of platforms) {
+      mkdirSync(dirname(join(plugins, host, platform)), { recursive: true });
+      symlinkSync(join(mirror, platform), join(plugins, host, platform));
+    }
+  }
   return home;
 }
 

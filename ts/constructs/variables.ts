@@ -19,8 +19,8 @@ function encode(value: Input): Input {
   if (isKnown(value)) return encodeValue(knownPart(value) as JsonValue);
   if (value instanceof Pending && value.isScalar) return value;
   // What `encodeValue` does, for Terraform to do: JSON is an expression once its templates are escaped.
-  const escaped = ["${", "%{"].reduce(
-    (json, opener) => `replace(${json}, ${toHcl(opener)}, ${toHcl(opener[0] + opener)})`,
+  const escaped = Object.entries({ "${": "\\u0024{", "%{": "\\u0025{" }).reduce(
+    (json, [opener, escape]) => `replace(${json}, ${toHcl(opener)}, ${toHcl(escape)})`,
     `jsonencode(${toHcl(value)})`,
   );
   return expression(value instanceof Pending ? `try(tostring(${toHcl(value)}), ${escaped})` : escaped);

@@ -7,18 +7,20 @@ import { build } from "esbuild";
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="-3 -3 22 22"><rect x="-3" y="-3" width="22" height="22" rx="5" fill="#434fcb"/><path d="M2 5l6-3 6 3v6l-6 3-6-3zM2 5l6 3 6-3M8 8v6" fill="none" stroke="#fff" stroke-width="1.4"/></svg>`;
 
-async function bundle(entry: string): Promise<string> {
-  const { outputFiles } = await build({
+async function bundle(entry: string, inputs: string[]): Promise<string> {
+  const { outputFiles, metafile } = await build({
     entryPoints: [fileURLToPath(new URL(entry, import.meta.url))],
     bundle: true,
     minify: true,
     write: false,
+    metafile: true,
     format: "iife",
     target: ["chrome123", "firefox120", "safari17.5"],
     loader: { ".wasm": "binary" },
     jsx: "automatic",
     jsxImportSource: "preact",
   });
+  inputs.push(...Object.keys(metafile.inputs));
   // esbuild escapes `</script`. After `<!--`, an HTML parser can also miss the real end of the script.
   return (outputFiles[0]?.text ?? "").replaceAll("<!--", "<\\x21--");
 }
@@ -27,12 +29,14 @@ function allowed(code: string): string {
   return `'sha256-${createHash("sha256").update(code).digest("base64")}'`;
 }
 
-export async function buildPreview(outDirectory: string): Promise<void> {
+/** Gives the source files that went into the page. */
+export async function buildPreview(outDirectory: string): Promise<string[]> {
+  const inputs: string[] = [];
   const [script, style, coreWorker, textWorker] = await Promise.all([
-    bundle("page/main.tsx"),
-    bundle("styles/index.css"),
-    bundle("workers/core.ts"),
-    bundle("workers/text.ts"),
+    bundle("page/main.tsx", inputs),
+    bundle("styles/index.css", inputs),
+    bundle("workers/core.ts", inputs),
+    bundle("workers/text.ts", inputs),
   ]);
   const policy = [
     "default-src 'none'",
@@ -68,4 +72,5 @@ export async function buildPreview(outDirectory: string): Promise<void> {
 `;
   await mkdir(outDirectory, { recursive: true });
   await writeFile(join(outDirectory, "index.html"), page);
+  return inputs;
 }
