@@ -17,10 +17,10 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      # The oldest release that the package supports. The tests bring Node 22 for the CDK command lines.
+      # The oldest release line that the package supports. The tests bring Node 22 for the CDK command lines.
       - uses: actions/setup-node@v5
         with:
-          node-version: 20.18.1
+          node-version: 20
           cache-dependency-path: "**/package-lock.json"
           cache: npm
       # make test fetches the tools that the runner lacks through it.

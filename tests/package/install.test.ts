@@ -16,7 +16,7 @@ const pinned = (name: string) =>
 let tarball: string;
 let packed: string[];
 
-/** With the developer's registry and cache, but a PATH that has no Rust, nor anything else but git. */
+/** With the developer's registry and cache, but a PATH that has only Node, git and what git calls. */
 async function npm(cwd: string, ...args: string[]) {
   const env = {
     ...process.env,
@@ -31,7 +31,7 @@ async function npm(cwd: string, ...args: string[]) {
 
 beforeAll(async () => {
   mkdirSync(bin);
-  for (const name of ["node", "npm", "sh", "git"]) {
+  for (const name of ["node", "npm", "sh", "git", "sed", "basename", "uname"]) {
     symlinkSync(
       execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim(),
       join(bin, name),
