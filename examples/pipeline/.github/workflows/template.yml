@@ -22,7 +22,7 @@ defaults:
     shell: bash
 
 jobs:
-  # This compares with the base branch and not with Coder, so that a pull request's code never meets the token.
+  # This compares with the base branch and not with Coder, so it needs no token and works for forks.
   review:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
@@ -40,7 +40,9 @@ jobs:
       - run: npm ci --ignore-scripts
       - name: Compare
         run: |
-          git archive HEAD^1 | npx cdktf-coder diff - . --subdirectory template --markdown | tee "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
+          git worktree add --detach "$RUNNER_TEMP/base" HEAD^1
+          npx cdktf-coder diff "$RUNNER_TEMP/base/template" template --markdown > "$RUNNER_TEMP/comment.md"
+          cat "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
       # A fork's token may not comment. Its comparison is in the job's summary.
       - name: Comment
         if: github.event.pull_request.head.repo.full_name == github.repository
