@@ -47,7 +47,9 @@ export async function withDeployment<T>(
   try {
     return await work({ ...deployment, showsLog: true });
   } finally {
-    await deployment.client.close();
     if (!stop.signal.aborted) release();
+    // After a failure, reads that ran beside the one that failed would go on retrying.
+    stop.abort();
+    await deployment.client.close();
   }
 }

@@ -61,8 +61,15 @@ describe("--variables-file", () => {
     ["---\n# Note\na: 1  \n\n...\n", { a: "1" }],
     ['{"a": 1.10, "b": "null"}', { a: "1.10", b: "null" }],
     ["a: &same x\nb: *same\n<<: { c: y }\n", { a: "x", b: "x", c: "y" }],
-    ["# Nothing yet\n", {}],
+    ["a: |\n  // x\n  b = 1\n", { a: "// x\nb = 1\n" }],
   ] as const)("%j gives %j", ([text, values]) => expect(read(text)).toEqual({ values, warnings: [] }));
+
+  test("an empty file gives a warning", () => {
+    expect(read("")).toMatchObject({
+      values: {},
+      warnings: [{ summary: "the variables file sets nothing" }],
+    });
+  });
 
   test.for(["", "null", "~", "#fff", "&secret"])(
     "a: %s is empty, as for Coder's CLI, with a warning",
@@ -81,7 +88,11 @@ describe("--variables-file", () => {
     ["a: *hunter2\n", "starts with `*`"],
     ["a: [hunter2]\n", 'gives "a" a list or a map'],
     ['a = "hunter2"\n', "A tfvars file"],
-    ['a = "hunter2: x"\n', "no variable's name"],
+    ["my hunter2: x\n", "no variable's name"],
+    ["```yaml\na: hunter2\n```\n", "Markdown fence"],
+    ['{\n  // Note\n  "a": "hunter2"\n}', "// comment"],
+    ["a: 1\nb:\u00a0hunter2\n", /no-break space\n.*:2/],
+    ["a:hunter2\n", "no space after a colon"],
     ["a: 1\n---\nb: hunter2\n", "more than one"],
     [Buffer.from("\uFEFFa: hunter2\n", "utf16le"), "Save it as UTF-8"],
     [Buffer.from("a: hunter2é\n", "latin1"), "Save it as UTF-8"],

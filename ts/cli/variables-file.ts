@@ -16,6 +16,19 @@ const FAULTS: Record<string, [summary: string, fix: string]> = {
   TAB_AS_INDENT: ["is indented with a tab", "YAML takes only spaces there."],
 };
 
+/** Lines that are not YAML. They are looked for only in a file that is refused, since a long value may hold one. */
+const SLIPS: [line: RegExp, summary: string, fix: string][] = [
+  [/^```/m, "holds a Markdown fence", "Remove the lines of backticks."],
+  [/^ *\/\//m, "holds a // comment", "Start a comment with #."],
+  [/^ *"?[\w-]*"?:?\u00a0/m, "holds a no-break space", "Type a plain space there."],
+  [
+    /^[\w-]+ *=/m,
+    "is written as name = value",
+    "Write `name: value`. A tfvars file belongs in the template's folder.",
+  ],
+  [/^[\w-]+:\S/m, "has no space after a colon", "Write `name: value`."],
+];
+
 function readText(file: string): string {
   let bytes;
   try {
@@ -34,7 +47,8 @@ function readText(file: string): string {
 
 export function readVariablesFile(file: string): { values: Record<string, string>; warnings: Diagnostic[] } {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(file).replace(/\r\n?/g, "\n"), {
+  const text = readText(file).replace(/\r\n?/g, "\n");
+  const document = parseDocument(text, {
     schema: "failsafe",
     customTags: ["null"],
     merge: true,
@@ -47,18 +61,22 @@ export function readVariablesFile(file: string): { values: Record<string, string
   };
   const refuse = (summary: string, detail: string, offset?: number) =>
     new DiagnosticError([problem(`the variables file ${summary}`, detail, offset)]);
+  const malformed = (...otherwise: Parameters<typeof refuse>) => {
+    const slip = SLIPS.find(([line]) => line.test(text));
+    return slip ? refuse(slip[1], slip[2], text.search(slip[0])) : refuse(...otherwise);
+  };
 
   // A warning is a value that would be dropped, such as one that starts with `!`.
   const [fault] = [...document.errors, ...document.warnings];
-  if (fault) throw refuse(...(FAULTS[fault.code] ?? ["is not valid YAML", QUOTE_IT]), fault.pos[0]);
+  if (fault) throw malformed(...(FAULTS[fault.code] ?? ["is not valid YAML", QUOTE_IT]), fault.pos[0]);
   let data: unknown;
   try {
     data = document.toJS({ mapAsMap: true }) ?? new Map();
   } catch {
     throw refuse("has an alias that cannot be followed", "Quote a value that starts with `*`.");
   }
-  const form = "Write it as YAML, one `name: value` a line. A tfvars file belongs in the template's folder.";
-  if (!(data instanceof Map)) throw refuse("does not map names to values", form);
+  const form = "Write it as YAML, one `name: value` a line.";
+  if (!(data instanceof Map)) throw malformed("does not map names to values", form);
 
   const { contents } = document;
   const offsetOf = (name: unknown) => {
@@ -66,20 +84,18 @@ export function readVariablesFile(file: string): { values: Record<string, string
     return isNode(node) ? node.range?.[0] : undefined;
   };
   const warnings: Diagnostic[] = [];
+  const warn = (...about: Parameters<typeof problem>) =>
+    warnings.push({ ...problem(...about), severity: "warning", code: "empty-value" });
+  if (data.size === 0) warn("the variables file sets nothing", "Check the step that writes it.");
   const pairs = [...(data as Map<unknown, unknown>)].map(([name, value]): [string, string] => {
     if (typeof name !== "string" || !NAME.test(name))
-      throw refuse("has a key that is no variable's name", form, offsetOf(name));
+      throw malformed("has a key that is no variable's name", form, offsetOf(name));
     if (typeof value === "string") return [name, value];
     if (value !== null) {
       const fix = `Coder takes each value as text. Quote it, as in ${name}: '["a", "b"]'`;
       throw refuse(`gives "${name}" a list or a map`, fix, offsetOf(name));
     }
-    const empty = problem(
-      `"${name}" is set to the empty string`,
-      `Write "" to mean that. ${QUOTE_IT}`,
-      offsetOf(name),
-    );
-    warnings.push({ ...empty, severity: "warning", code: "empty-value" });
+    warn(`"${name}" is set to the empty string`, `Write "" to mean that. ${QUOTE_IT}`, offsetOf(name));
     return [name, ""];
   });
   return { values: Object.fromEntries(pairs), warnings };

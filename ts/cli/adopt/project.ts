@@ -20,7 +20,7 @@ function app(adopted: readonly Adopted[], url: string, library: Library): string
   const literals = new Literals();
   const constructs = adopted.map((each) => construct(each, literals));
   return `// A template without \`versions\` has only its settings and access managed here, so a pipeline may publish to it.
-// The first deploy imports each template. After that, the calls of importFrom can go.
+// The first deploy imports each template. From then on, removing one here deletes it in Coder.
 import { App, ${literals.usesFn ? "Fn, " : ""}TerraformStack } from "${library}";
 import { CoderProvider, CoderTemplate } from "cdktf-coder${library === "cdktn" ? "/cdktn" : ""}";
 
