@@ -4,10 +4,10 @@ use crate::diagnostic::Diagnostic;
 
 const MIB: u64 = 1 << 20;
 
-/// An archive, its base64 text, or the contents of a file map.
-pub const INPUT_BYTES: u64 = 64 * MIB;
+/// An archive, its base64 text, or the contents of a file map. It is held twice: by the caller and here.
+pub const INPUT_BYTES: u64 = 56 * MIB;
 /// What a gzip stream may unpack to. It is never held in memory as a whole.
-pub const UNPACKED_BYTES: u64 = 256 * MIB;
+pub const UNPACKED_BYTES: u64 = 200 * MIB;
 /// Files, folders and links in a source, including those that are left out.
 pub const ENTRIES: usize = 100_000;
 /// The paths and link targets of those entries, together.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::evaluate::{constant_text, evaluate};
+use super::evaluate::{Budget, constant_text, evaluate};
 use super::report::Report;
 use super::secrets::{is_sensitive, suspected_secrets};
 use super::source::{Configuration, Source, is_override};
@@ -58,8 +58,9 @@ pub fn declarations<'a>(files: &'a [Configuration], kind: &'a str, prefix: &[&st
 pub fn root_module(files: &[Configuration], report: &mut Report) -> Module {
     let suspects: BTreeSet<_> = files.iter().flat_map(suspected_secrets).collect();
     let mut variables = BTreeMap::new();
+    let mut budget = Budget::new();
     for declaration in declarations(files, "variable", &[]) {
-        let mut variable = variable(&declaration, report);
+        let mut variable = variable(&declaration, &mut budget, report);
         variable.sensitive |= suspects.contains(declaration.name);
         variables.insert(declaration.name, variable);
     }
@@ -82,7 +83,7 @@ pub fn root_module(files: &[Configuration], report: &mut Report) -> Module {
     }
 }
 
-fn variable(declaration: &Declaration, report: &mut Report) -> Variable {
+fn variable(declaration: &Declaration, budget: &mut Budget, report: &mut Report) -> Variable {
     let name = declaration.name;
     let location = declaration.location();
     if let Some((source, again)) = declaration.blocks.get(1).filter(|(source, _)| !is_override(source.path)) {
@@ -98,8 +99,8 @@ fn variable(declaration: &Declaration, report: &mut Report) -> Variable {
     });
     // Terraform merges an override into the original block, but Coder keeps only the last block,
     // and it is Coder that supplies the default (terraform-config-inspect, `LoadModuleFromFile`).
-    let default =
-        declaration.blocks.last().and_then(|(_, block)| block.body.attribute("default")).map(evaluate);
+    let default = declaration.blocks.last().and_then(|(_, block)| block.body.attribute("default"));
+    let default = default.map(|default| budget.evaluate(default));
     let reading = Reading::of(type_constraint.as_deref());
     Variable {
         name: name.to_owned(),

@@ -19,18 +19,39 @@ type Outcome<T> = Result<T, &'static str>;
 
 const WRONG_TYPE: &str = "A part of this expression has the wrong type.";
 const UNSUPPORTED: &str = "This expression cannot be worked out here. Write its result instead.";
-const TOO_LARGE: &str = "This expression expands to too much. Write its result instead.";
+const TOO_LARGE: &str =
+    "Loops, conditionals and exponents expand past the limit of 2 MiB. Write the result instead.";
 
 /// Work is counted in bytes of text, and a value counts as this many.
 const VALUE_COST: usize = 4;
-const WORK_PER_SOURCE_BYTE: usize = 256;
-const MAX_WORK: usize = 16 << 20;
+const MAX_WORK: usize = 2 << 20;
+/// A number may grow by this many digits at no cost.
+const FREE_DIGITS: usize = 32;
 
+/// The work that is left for what can outgrow its source: loops, conditionals and exponents.
+/// Expressions share one, or many small ones could each expand to the limit.
+pub struct Budget(usize);
+
+impl Budget {
+    pub fn new() -> Self {
+        Self(MAX_WORK)
+    }
+
+    pub fn evaluate(&mut self, expression: &Expression) -> Result<Value, NoValue> {
+        let mut evaluator =
+            Evaluator { scope: Vec::new(), work_left: self.0, failed_at: None, typed_null: false };
+        let value = evaluator.value(expression);
+        self.0 = evaluator.work_left;
+        value.map_err(|reason| NoValue {
+            offset: evaluator.failed_at.unwrap_or(expression.span.start),
+            reason,
+        })
+    }
+}
+
+/// The value of an expression that takes little more work than reading it does.
 pub fn evaluate(expression: &Expression) -> Result<Value, NoValue> {
-    let work_left = expression.span.len().saturating_mul(WORK_PER_SOURCE_BYTE).min(MAX_WORK);
-    let mut evaluator = Evaluator { scope: Vec::new(), work_left, failed_at: None, typed_null: false };
-    let value = evaluator.value(expression);
-    value.map_err(|reason| NoValue { offset: evaluator.failed_at.unwrap_or(expression.span.start), reason })
+    Budget(expression.span.len().saturating_mul(2).min(MAX_WORK)).evaluate(expression)
 }
 
 /// The text of a constant string, number or bool.
@@ -53,9 +74,17 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
+    fn spend_in_loop(&mut self, work: usize) -> Outcome<()> {
+        if self.scope.is_empty() { Ok(()) } else { self.spend(work) }
+    }
+
+    fn spend_on_digits(&mut self, number: &Number, written: &str) -> Outcome<()> {
+        self.spend(number.as_str().len().saturating_sub(written.len() + FREE_DIGITS))
+    }
+
     fn value(&mut self, expression: &'a Expression) -> Outcome<Value> {
         let value = self.compute(&expression.kind).and_then(|value| {
-            self.spend(VALUE_COST + value.text().map_or(0, str::len))?;
+            self.spend_in_loop(VALUE_COST + value.text().map_or(0, str::len))?;
             Ok(value)
         });
         if value.is_err() {
@@ -77,10 +106,11 @@ impl<'a> Evaluator<'a> {
             Kind::Null => Value::Null,
             Kind::Bool(flag) => Value::Bool(*flag),
             Kind::Number(text) => {
-                self.spend(text.len())?;
-                Value::Number(
-                    Number::parse(text).ok_or("This number's exponent is above the limit of 1000.")?,
-                )
+                self.spend_in_loop(text.len())?;
+                let number =
+                    Number::parse(text).ok_or("This number's exponent is above the limit of 1000.")?;
+                self.spend_on_digits(&number, text)?;
+                Value::Number(number)
             }
             Kind::Text(text) => Value::String(text.clone()),
             Kind::Template(parts) => {
@@ -103,7 +133,12 @@ impl<'a> Evaluator<'a> {
                 Value::Object(entries)
             }
             Kind::Parentheses(inner) => self.value(inner)?,
-            Kind::Negate(inner) => Value::Number(self.value(inner)?.number().ok_or(WRONG_TYPE)?.negated()),
+            Kind::Negate(inner) => {
+                let operand = self.value(inner)?;
+                let number = operand.number().ok_or(WRONG_TYPE)?;
+                self.spend_on_digits(&number, operand.text().unwrap_or_default())?;
+                Value::Number(number.negated())
+            }
             Kind::Not(inner) => Value::Bool(!self.boolean(inner)?),
             Kind::Operations(first, rest) => {
                 let first = self.value(first)?;
@@ -208,7 +243,7 @@ impl<'a> Evaluator<'a> {
         for part in parts {
             match part {
                 Part::Text(text) => {
-                    self.spend(1 + text.len())?;
+                    self.spend_in_loop(1 + text.len())?;
                     out.push_str(text);
                 }
                 Part::Interpolation(expression) => out.push_str(&self.text(expression)?),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::evaluate::evaluate;
+use super::evaluate::Budget;
 use super::report::Report;
 use super::source::{Allowance, Source};
 use super::value::Value;
@@ -14,10 +14,11 @@ use crate::diagnostic::{Diagnostic, Location, Severity};
 /// The winning value of each name. A later file replaces an earlier one's value whole.
 pub fn read_values(files: &[TemplateFile], module: &Module, report: &mut Report) -> Vec<FileValue> {
     let mut winners = BTreeMap::new();
+    let mut budget = Budget::new();
     let mut allowance = Allowance::new();
     for file in files {
         match allowance.open(file) {
-            Ok(source) => read_file(&source, &mut winners, report),
+            Ok(source) => read_file(&source, &mut winners, &mut budget, report),
             Err(problem) => report.add(*problem),
         }
     }
@@ -35,7 +36,12 @@ pub fn read_values(files: &[TemplateFile], module: &Module, report: &mut Report)
     values
 }
 
-fn read_file(source: &Source, winners: &mut BTreeMap<String, (Value, Location)>, report: &mut Report) {
+fn read_file(
+    source: &Source,
+    winners: &mut BTreeMap<String, (Value, Location)>,
+    budget: &mut Budget,
+    report: &mut Report,
+) {
     let body = match source.values() {
         Ok(body) => body,
         Err(error) => return report.add(source.syntax_error(error)),
@@ -51,7 +57,7 @@ fn read_file(source: &Source, winners: &mut BTreeMap<String, (Value, Location)>,
             );
             continue;
         }
-        match evaluate(&attribute.value) {
+        match budget.evaluate(&attribute.value) {
             Ok(value) => {
                 if source.bytes[attribute.value.span.clone()].contains(&b'\r')
                     && !source.is_json()

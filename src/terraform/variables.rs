@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::evaluate::evaluate;
+use super::evaluate::{Budget, evaluate};
 use super::syntax::{Fault, MAX_NESTING, json, parse_expression};
 use super::value::Value;
 use super::{FileValue, Module, Variable};
@@ -84,7 +84,7 @@ pub fn encode_json(text: &str) -> Result<String, Box<Diagnostic>> {
         Fault::TooDeep => refusal(&format!("It nests deeper than the limit of {MAX_NESTING} levels.")),
         _ => refusal("It holds a string that is not valid Unicode."),
     })?;
-    Ok(evaluate(&expression).map_err(|failure| refusal(failure.reason))?.plain())
+    Ok(Budget::new().evaluate(&expression).map_err(|failure| refusal(failure.reason))?.plain())
 }
 
 /// The declared variable that `name` is most likely a misspelling of.

@@ -46,14 +46,14 @@ test.each([
   [
     "a gzip of a 1 GiB file",
     () => repeating(tarEntry({ path: "x", size: 1024 * MIB }), 1024, Buffer.alloc(MIB)),
-    "limit of 256 MiB",
+    "limit of 200 MiB",
   ],
   [
     "a gzip of 1,024 files of 1 MiB",
     () => repeating(EMPTY, 1024, tarEntry({ path: "x" }, Buffer.alloc(MIB))),
-    "limit of 256 MiB",
+    "limit of 200 MiB",
   ],
-  ["a gzip of 1 GiB of closing blocks", () => repeating(EMPTY, 1024, Buffer.alloc(MIB)), "limit of 256 MiB"],
+  ["a gzip of 1 GiB of closing blocks", () => repeating(EMPTY, 1024, Buffer.alloc(MIB)), "limit of 200 MiB"],
   ["a gzip of empty members", () => repeating(EMPTY, 200_000, EMPTY), "members than the limit"],
   ["a zip of a 1 GiB file", () => zipClaiming(1024 * MIB), "1 GiB, and the limit is 1 MiB"],
   ["too many entries", () => repeating(EMPTY, 200, Buffer.concat(Array(1000).fill(MAIN))), "limit of 100000"],
@@ -125,15 +125,15 @@ test.each(["inspect huge", "inspect - < huge", "yes | inspect -"])(
     truncateSync(join(folder, "huge"), 5 * 1024 * MIB);
     expect(inspect(folder, line)).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining("limit of 64 MiB"),
+      stderr: expect.stringContaining("limit of 56 MiB"),
     });
   },
 );
 
 test("base64 and file maps have the same input limit", () => {
-  expect(() => readArchiveBase64("A".repeat(65 * MIB))).toThrow("limit of 64 MiB");
-  expect(() => readFiles({ a: new Uint8Array(33 * MIB), b: new Uint8Array(33 * MIB) })).toThrow(
-    "limit of 64 MiB",
+  expect(() => readArchiveBase64("A".repeat(57 * MIB))).toThrow("limit of 56 MiB");
+  expect(() => readFiles({ a: new Uint8Array(29 * MIB), b: new Uint8Array(29 * MIB) })).toThrow(
+    "limit of 56 MiB",
   );
 });
 

@@ -134,9 +134,26 @@ describe("limits", () => {
     const bomb = `${"[for x in [1,2,3,4,5,6,7,8,9] : ".repeat(40)}x${"]".repeat(40)}`;
     const { diagnostics } = readFiles({ "main.tf": "", "terraform.tfvars": `a = ${bomb}\nb = 1e99999` });
     expect(diagnostics.map(({ detail }) => detail)).toEqual([
-      expect.stringMatching(/too much/),
+      expect.stringMatching(/limit of 2 MiB/),
       expect.stringMatching(/exponent/),
     ]);
+  });
+
+  test.each(["1e999", '-"1e999"', `${"[for x in [1,2,3,4,5,6,7] : ".repeat(3)}x]]]`])(
+    "values that each expand a little, like %s, share the limit",
+    (value) => {
+      const lines = Array.from({ length: 5000 }, (_, index) => `v${index} = ${value}\n`).join("");
+      const { values, diagnostics } = readFiles({ "main.tf": "", "terraform.tfvars": lines });
+      expect(values[0].name).toBe("v0");
+      expect(diagnostics[0].detail).toContain("limit of 2 MiB");
+    },
+  );
+
+  test("a literal value may fill its file", () => {
+    const list = `[${"1,".repeat(500_000)}1]`;
+    expect(readFiles({ "main.tf": "", "terraform.tfvars": `a = ${list}` }).values[0].value === list).toBe(
+      true,
+    );
   });
 
   test("more than 4 MiB of source is not parsed", () => {
