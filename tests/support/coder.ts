@@ -53,11 +53,6 @@ export function needFeatures(context: TestContext, coder: TestCoder, ...features
   context.skip(missing.length > 0, `needs a licence with ${missing.join(", ")}`);
 }
 
-/** Skips the test on a real server, and otherwise gives the stand-in. */
-export function needStandIn(context: TestContext, coder: TestCoder): Sandbox {
-  return coder.sandbox ?? context.skip("needs the stand-in");
-}
-
 async function connect(url: string, token: string, sandbox?: Sandbox): Promise<TestCoder> {
   // A real server may need the environment's proxy, headers or CA. The stand-in gets none of them.
   const connection = await resolveConnection({ url, token }, sandbox ? {} : process.env);
