@@ -73,13 +73,14 @@ pub struct Attempt {
 
 impl Memory {
     /// Reads stored memory. `salt` is taken up only if there is none yet.
-    pub fn open(text: &str, salt: &str) -> Result<Self, Diagnostic> {
+    pub fn open(text: &str, salt: &str) -> Result<Self, Box<Diagnostic>> {
         if text.is_empty() {
             return Ok(Self { format: FORMAT, salt: salt.to_owned(), ..Self::default() });
         }
         serde_json::from_str::<Self>(text).ok().filter(|memory| memory.format == FORMAT).ok_or_else(|| {
             Diagnostic::error("state-format", "the stored state is damaged, or from a newer cdktf-coder")
                 .detail("Upgrade cdktf-coder, or remove the template from the state and import it again.")
+                .into()
         })
     }
 

@@ -66,7 +66,7 @@ pub fn plan(request: &PlanRequest) -> Asking<Plan> {
     let PlanRequest { desired, remembered, observed, .. } = request;
     let mut memory = match Memory::open(&remembered.memory, &request.salt) {
         Ok(memory) => memory,
-        Err(error) => return Ok(Plan { diagnostics: vec![error], ..Plan::default() }),
+        Err(error) => return Ok(Plan { diagnostics: vec![*error], ..Plan::default() }),
     };
     memory.find_attempts(observed)?;
     let entries = desired.versions.as_deref().unwrap_or_default();

@@ -121,7 +121,7 @@ impl Storage for Disk<'_> {
     }
 }
 
-fn thrown(refusal: Refusal) -> JsValue {
+fn thrown(refusal: &Diagnostic) -> JsValue {
     refusal.into_ts().map_or_else(|error| JsError::from(error).into(), JsValue::from)
 }
 
@@ -132,15 +132,15 @@ fn run(
     digests: Option<Digests>,
     read: &mut dyn FnMut(&Options, &dyn Host) -> Result<Contents, Refusal>,
 ) -> Result<Ts<Contents>, JsValue> {
-    limits::check_input(input_bytes).map_err(thrown)?;
+    limits::check_input(input_bytes).map_err(|refusal| thrown(&refusal))?;
     let options = serde_wasm_bindgen::from_value(options).map_err(|_| {
         let error = Diagnostic::error("invalid-option", "An option has the wrong type").detail(
             "`subdirectory` is a string, `maxArchiveBytes` a number, and `include`, `exclude` and \
              `executable` are lists of strings.",
         );
-        thrown(error.into())
+        thrown(&error)
     })?;
-    let contents = read(&options, &JsHost(digests)).map_err(thrown)?;
+    let contents = read(&options, &JsHost(digests)).map_err(|refusal| thrown(&refusal))?;
     Ok(contents.into_ts().map_err(JsError::from)?)
 }
 
