@@ -11,7 +11,7 @@ import { write } from "./templates.js";
 const STOPWATCH = `void (window.elapsed = new Promise((resolve) => {
   addEventListener("drop", () => {
     const start = performance.now();
-    const look = () => document.querySelector(".tree li") ? setTimeout(() => resolve(performance.now() - start)) : requestAnimationFrame(look);
+    const look = () => document.querySelector("[role=treeitem]") ? setTimeout(() => resolve(performance.now() - start)) : requestAnimationFrame(look);
     requestAnimationFrame(look);
   }, true);
 }))`;
@@ -28,6 +28,8 @@ export async function* preview(scratch: string): AsyncIterable<Figure> {
       });
       await page.evaluate(STOPWATCH);
       await drop(page, [join(scratch, "template.tar.gz")]);
+      // This one times out, where the stopwatch would wait for ever.
+      await page.getByRole("treeitem").first().waitFor();
       times.push(await page.evaluate<number>("window.elapsed"));
       await page.close();
     }
