@@ -1,4 +1,11 @@
-import type { BuildOptions } from "esbuild";
+import type { BuildOptions, Plugin } from "esbuild";
+
+/** grpc-js's server loads the whole client, only for channelz and load reports, which the provider does not serve. */
+const withoutGrpcClient: Plugin = {
+  name: "without-grpc-client",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /grpc-js.build.src.make-client\.js$/ }, () => ({ contents: "" })),
+};
 
 /** A CommonJS file for Node with its dependencies inside. Both `require` and `import` load it. */
 export const NODE_BUNDLE = {
@@ -7,7 +14,8 @@ export const NODE_BUNDLE = {
   format: "cjs",
   target: "node20.18",
   mainFields: ["module", "main"],
-  // grpc-js loads proto-loader only for channelz and load reports, which the provider does not serve.
+  plugins: [withoutGrpcClient],
+  // grpc-js needs proto-loader only with its client.
   external: ["cdktf", "cdktn", "constructs", "@grpc/proto-loader"],
   define: { "import.meta.url": "__bundleUrl" },
   banner: { js: '"use strict";\nconst __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },

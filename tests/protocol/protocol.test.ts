@@ -1,4 +1,4 @@
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { connect } from "node:http2";
 import { join } from "node:path";
@@ -11,7 +11,7 @@ import { OLD_TERRAFORM, scratch, Stack, start } from "../support/terraform.js";
 
 const BUNDLE = `${PROVIDER_HOME}/${PROVIDER_BUNDLE}`;
 const entryPoints = [join(import.meta.dirname, "echo-provider.ts")];
-const bundle = buildSync({ ...NODE_BUNDLE, entryPoints, write: false }).outputFiles[0].contents;
+const bundle = (await build({ ...NODE_BUNDLE, entryPoints, write: false })).outputFiles[0].contents;
 
 const config = (it, more = {}) => ({
   provider: { codercdk: { greeting: "hello" } },

@@ -52,7 +52,7 @@ export class Wire {
 
   async #open(): Promise<Dispatcher> {
     // Loaded late: Terraform launches the provider several times, and most launches send nothing.
-    const { EnvHttpProxyAgent } = await import("undici");
+    const { EnvHttpProxyAgent } = await import("./undici.js");
     const { tls, proxy } = this.connection;
     return new EnvHttpProxyAgent({
       httpProxy: proxy?.url ?? "",

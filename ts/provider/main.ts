@@ -1,4 +1,5 @@
 // The Terraform provider's entry point.
+import "./tuning.js";
 import { connect, type Deployment } from "../engine/deployment.js";
 import { showProgress } from "./progress.js";
 import { serve } from "./protocol/index.js";

@@ -3,11 +3,13 @@ import type { handleUnaryCall } from "@grpc/grpc-js";
 // The package's index also loads its client and load balancers, at each of a plan's three launches.
 import { ServerCredentials } from "@grpc/grpc-js/build/src/server-credentials.js";
 import { Server } from "@grpc/grpc-js/build/src/server.js";
+import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { type AddressInfo, createServer, type Server as Listener } from "node:net";
+import { type AddressInfo, createServer, type Server as Listener, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createServer as createTlsServer } from "node:tls";
 import { createCertificate } from "./certificate.js";
 import { handlersFor } from "./handlers.js";
 import { type MessageFns, Nothing, ProviderDefinition } from "./plugin.generated.js";
@@ -55,24 +57,35 @@ export async function serve(provider: Provider): Promise<void> {
 
   outliveInterrupts(provider, calls);
 
-  const { credentials, announced } = credentialsFor(process.env.PLUGIN_CLIENT_CERT);
-  const injector = server.createConnectionInjector(credentials);
-  const address = await listen(
-    createServer({ noDelay: true }, (socket) => injector.injectConnection(socket)),
+  const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
+  const { listener, announced } = listenerFor(process.env.PLUGIN_CLIENT_CERT, (socket) =>
+    injector.injectConnection(socket),
   );
-  process.stdout.write(`1|6|${address}|grpc|${announced}\n`);
+  process.stdout.write(`1|6|${await listen(listener)}|grpc|${announced}\n`);
 }
 
 /** Mutual TLS with the holder of Terraform's certificate. It sends none under TF_DISABLE_PLUGIN_TLS. */
-function credentialsFor(clientCertificate: string | undefined) {
-  if (!clientCertificate) return { credentials: ServerCredentials.createInsecure(), announced: "" };
+function listenerFor(clientCertificate: string | undefined, accept: (socket: Socket) => void) {
+  if (!clientCertificate) return { listener: createServer({ noDelay: true }, accept), announced: "" };
+  const terraform = new X509Certificate(clientCertificate);
   const { certificate, key } = createCertificate();
-  const pair = { cert_chain: Buffer.from(certificate.toString()), private_key: Buffer.from(key) };
-  return {
-    credentials: ServerCredentials.createSsl(Buffer.from(clientCertificate), [pair], true),
-    // Terraform refuses padding.
-    announced: certificate.raw.toString("base64").replaceAll("=", ""),
-  };
+  // The certificate is compared, not trusted as a CA: for any CA, Node first parses all of its
+  // built-in ones, which takes a quarter of a launch. The handshake proves that the peer holds the key.
+  const listener = createTlsServer(
+    {
+      cert: certificate.toString(),
+      key,
+      ca: [],
+      requestCert: true,
+      rejectUnauthorized: false,
+      ALPNProtocols: ["h2"],
+      noDelay: true,
+    },
+    (socket) =>
+      socket.getPeerX509Certificate()?.raw.equals(terraform.raw) ? accept(socket) : socket.destroy(),
+  );
+  // Terraform refuses padding.
+  return { listener, announced: certificate.raw.toString("base64").replaceAll("=", "") };
 }
 
 /** Listens on a socket in a private folder or, where its path would be too long, on loopback. */
