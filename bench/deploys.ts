@@ -53,16 +53,26 @@ async function* requestCounts(
   };
 }
 
+async function smallPlan(scratch: string, latencyMs: number): Promise<Figure> {
+  const sandbox = await startSandbox({ rateLimits: false, buildMs: 0, latencyMs });
+  try {
+    const one = await (await new Project(join(scratch, "one"), "one", 1, loginTo(sandbox)).synth()).deploy();
+    const id = await randomIds(join(scratch, "id"), 1);
+    const times = await race(31, { ours: () => one.plan(), random: () => id.plan() });
+    const what = `Plan with no changes, 1 template, ${latencyMs} ms round trip`;
+    return ratio(what, times.ours, times.random, "`random_id`", 2.5);
+  } finally {
+    await sandbox.close();
+  }
+}
+
 export async function* plans(scratch: string): AsyncIterable<Figure> {
+  for (const latencyMs of [0, ROUND_TRIP_MS]) yield smallPlan(join(scratch, `small-${latencyMs}`), latencyMs);
+
   const sandbox = await startSandbox({ rateLimits: false, buildMs: 300, latencyMs: ROUND_TRIP_MS });
   const project = (name: string, count: number, env = {}) =>
     new Project(join(scratch, name), name, count, loginTo(sandbox)).synth(env);
   try {
-    const one = await (await project("one", 1)).deploy();
-    const oneId = await randomIds(join(scratch, "one-id"), 1);
-    const single = await race(15, { ours: () => one.plan(), random: () => oneId.plan() });
-    yield ratio("Plan with no changes, 1 template", single.ours, single.random, "`random_id`", 2.5);
-
     const many = await project("many", COUNT);
     await many.terraform(["init"]);
     const deploying = await many.peakMegabytes((env) => many.terraform(["apply", "-auto-approve"], env));
