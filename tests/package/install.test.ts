@@ -144,6 +144,18 @@ test.for([
   expect(code, output).toBe(0);
 });
 
+// npm weighs the peers of an optional peer that is not installed, and cdktn refuses the newest `constructs`.
+// So package.json names cdktn in `peerDependenciesMeta` alone, which is an optional peer to pnpm and Yarn.
+test.for([
+  ["cdktf", /^npm install git\S+ (.+)$/m],
+  ["cdktn", /For cdktn, install `(.+?)`/],
+] as const)("the README's packages for %s resolve beside this one", async ([library, pattern]) => {
+  const project = new CdkProject({ env: {} }).write({ "package.json": "{}" });
+  const names = pattern.exec(readFileSync(join(ROOT, "README.md"), "utf8"))[1].split(" ");
+  await npm(project.directory, "install", "--package-lock-only", tarball, ...names);
+  expect(JSON.parse(project.read("package-lock.json")).packages).toHaveProperty([`node_modules/${library}`]);
+});
+
 test("the tarball installs beside cdktf, loads, types the examples and deploys", async () => {
   const { coder, project } = await install(tarball, "cdktf", "minimal");
   await expectLoads(project);
