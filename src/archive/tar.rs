@@ -17,7 +17,7 @@ use crate::limits::{self, Refusal, Tally, format_bytes};
 pub const BLOCK: usize = 512;
 
 /// Files are kept while listing until they add up to this, which spares a template a second pass.
-const KEPT_BYTES: u64 = 2 * limits::CODER_MESSAGE_BYTES;
+const KEPT_BYTES: u64 = limits::CODER_MESSAGE_BYTES;
 /// The long names, pax records and sparse maps of one entry, and of all.
 const EXTENSION_BYTES: u64 = 1 << 20;
 const ALL_EXTENSION_BYTES: u64 = 32 << 20;

@@ -32,8 +32,14 @@ function inspect(folder, line) {
   const script = `inspect() { "$NODE" -r ./peak.cjs "$CLI" inspect "$@"; }; ${line}; exit $?`;
   const env = { ...cleanEnvironment(folder), NODE: process.execPath, CLI };
   const { status, stdout, stderr } = spawnSync("sh", ["-c", script], { cwd: folder, env, encoding: "utf8" });
-  expect(Number(/peak (\d+)/.exec(stderr)[1]) * 1024).toBeLessThan(200e6);
-  return { status, stdout, stderr };
+  return { status, stdout, stderr, peakBytes: Number(/peak (\d+)/.exec(stderr)[1]) * 1024 };
+}
+
+function expectRefusal(folder, line, message) {
+  const { status, stderr, peakBytes } = inspect(folder, line);
+  expect(status).toBe(1);
+  expect(stderr).toContain(message);
+  expect(peakBytes).toBeLessThan(200e6);
 }
 
 function zipClaiming(size) {
@@ -109,10 +115,7 @@ test.each([
 ])("refuses %s", (_, make, message) => {
   const [folder, bytes] = [scratch(), make()];
   writeFiles(folder, { input: bytes });
-  expect(inspect(folder, "inspect input")).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining(message),
-  });
+  expectRefusal(folder, "inspect input", message);
   expect(() => readArchive(bytes)).toThrow(DiagnosticError);
   expect(readArchive(MAIN).files).toHaveLength(1);
 });
@@ -123,10 +126,7 @@ test.each(["inspect huge", "inspect - < huge", "yes | inspect -"])(
     const folder = scratch();
     writeFiles(folder, { huge: MAIN });
     truncateSync(join(folder, "huge"), 5 * 1024 * MIB);
-    expect(inspect(folder, line)).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining("limit of 56 MiB"),
-    });
+    expectRefusal(folder, line, "limit of 56 MiB");
   },
 );
 
