@@ -9,19 +9,23 @@ TOOLS := scripts/tools.sh
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: lint build
-	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium actionlint
+	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium actionlint wasm
 	$(RUN) cargo test --locked
 	$(RUN) vitest run
+	scripts/pkg.sh test
 
 ## The tests that need neither Terraform nor a browser.
 quick: build
 	@$(TOOLS) rust
+	scripts/pkg.sh check
 	$(RUN) cargo test --locked --quiet
 	$(RUN) vitest run --project unit
 
 lint:
 	@$(TOOLS) packages rust shellcheck actionlint
 	scripts/pkg.sh check
+	$(RUN) node --import tsx scripts/generate.ts check
+	$(RUN) node --import tsx scripts/boundaries.ts
 	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
 	$(RUN) cargo fmt --check
 	$(RUN) rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
@@ -52,10 +56,11 @@ bench: build
 	@$(TOOLS) terraform providers chromium
 	@$(RUN) node --import tsx bench/main.ts $(ARGS)
 
-## Rebuilds the committed wasm and bindings after a change to src/.
+## Rebuilds the committed wasm, and what is generated from its tables, after a change to src/.
 pkg:
 	@$(TOOLS) packages wasm
 	scripts/pkg.sh build
+	$(RUN) node --import tsx scripts/generate.ts
 
 ## Generates the provider's wire types after a change to plugin.proto.
 protocol:

@@ -21,4 +21,14 @@ export default defineConfig(
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },
+  {
+    files: ["ts/{cli,constructs,preview,provider/resources}/**", "ts/provider/*.ts"],
+    ignores: ["**/*.test.ts"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        { property: "client", message: "Front ends reach Coder through the engine." },
+      ],
+    },
+  },
 );

@@ -113,7 +113,7 @@ export interface Location {
 export interface Diagnostic {
     severity: Severity;
     /**
-     * Stable and in kebab-case, for programs to match on.
+     * Stable and in kebab-case, for programs to match on. docs/diagnostics.md lists them.
      */
     code: string;
     summary: string;
@@ -123,7 +123,7 @@ export interface Diagnostic {
     detail: string;
     location?: Location;
     /**
-     * The prop at fault, as a dotted camelCase path such as `versions.0.tfVars`.
+     * The field of the request at fault, as a dotted camelCase path such as `versions.0.tfVars`.
      */
     attribute?: string;
 }
@@ -137,6 +137,11 @@ export interface Provider {
     version?: string;
     location: Location;
 }
+
+/**
+ * A result, or what must be observed before there can be one.
+ */
+export type Answer<T> = { result: T } | { need: Need };
 
 /**
  * A variable as Coder keeps it. A sensitive one's value and default are placeholders.
@@ -177,6 +182,31 @@ export interface FileValue {
 }
 
 /**
+ * A version that should exist. Over time one entry stands for a line of versions.
+ */
+export interface Entry {
+    name?: string | undefined;
+    message?: string | undefined;
+    active?: boolean;
+    /**
+     * Absent while the source is unknown.
+     */
+    contents?: Summary | undefined;
+    tfVars?: Record<string, string>;
+    sensitiveTfVars?: Record<string, string>;
+    provisionerTags?: Record<string, string>;
+    triggers?: Record<string, string>;
+    /**
+     * Variables that return to their defaults, unless they are given.
+     */
+    reset?: string[];
+    /**
+     * Something that decides which version this is will be known only during apply.
+     */
+    unknown?: boolean;
+}
+
+/**
  * An `option` block of a parameter. A `dynamic "option"` block counts as one, with source text.
  */
 export interface ParameterOption {
@@ -210,19 +240,6 @@ export interface Hunk {
 }
 
 /**
- * Contents without their bytes.
- */
-export interface Summary {
-    contentHash: string;
-    /**
-     * Path to `<644 or 755> <sha256>`.
-     */
-    manifest: Record<string, string>;
-    module: Module;
-    values: FileValue[];
-}
-
-/**
  * How far an apply got.
  */
 export interface Progress {
@@ -231,6 +248,64 @@ export interface Progress {
      */
     builds: RequestedBuild[];
     finished: boolean;
+}
+
+/**
+ * How much of a template the caller answers for.
+ */
+export interface Policy {
+    /**
+     * Settings that are left out return to their defaults. Without it, settings only shape a new template.
+     */
+    managesSettings?: boolean;
+    /**
+     * A version that is reused takes the entry's name and message.
+     */
+    relabels?: boolean;
+    /**
+     * The caller stores memory and hands it to the next plan.
+     */
+    remembers?: boolean;
+    /**
+     * The caller stores plain values, so a secret must not be among them.
+     */
+    storesValues?: boolean;
+    /**
+     * An entry with no tags takes those that the active version was requested with.
+     */
+    inheritsTags?: boolean;
+    /**
+     * A new template starts on the first entry, even if that is not active.
+     */
+    activatesFirst?: boolean;
+    /**
+     * Build even if an equal version exists.
+     */
+    rebuilds?: boolean;
+}
+
+/**
+ * In a term's words, `{}` stands for its subject. A `HowTo` is a sentence, and may be empty.
+ */
+export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "howToActivate" | "howToImport" | "howToLeaveVersionsAlone" | "howToRebuild" | "howToReset";
+
+/**
+ * One of two templates that are compared: a source, or a version in Coder.
+ */
+export interface Snapshot {
+    contents: Contents;
+    /**
+     * Values as `-var` text, which win over those of the tfvars files.
+     */
+    given?: Readonly<Record<string, string>>;
+    /**
+     * Variables that return to their defaults, unless they have a value.
+     */
+    reset?: string[];
+    /**
+     * Set for a version in Coder, which keeps every variable's value but no tfvars file.
+     */
+    stored?: StoredVariable[];
 }
 
 /**
@@ -254,27 +329,6 @@ export type ChangeStatus = "added" | "removed" | "renamed" | "changed";
  * changes needs next to nothing, which keeps it cheap.
  */
 export type Need = { kind: "history" } | { kind: "variables"; id: string } | { kind: "contents"; id: string } | { kind: "access" };
-
-/**
- * The head of a line of versions.
- */
-export interface Entry {
-    name?: string | undefined;
-    message?: string | undefined;
-    active?: boolean;
-    /**
-     * Absent while the source is unknown.
-     */
-    contents?: Summary | undefined;
-    tfVars?: Record<string, string>;
-    sensitiveTfVars?: Record<string, string>;
-    provisionerTags?: Record<string, string>;
-    triggers?: Record<string, string>;
-    /**
-     * Something that decides which version this is will be known only during apply.
-     */
-    unknown?: boolean;
-}
 
 /**
  * The root module, as far as it could be read.
@@ -301,6 +355,18 @@ export interface Module {
      * False when a root file could not be parsed, so that more may be declared than is listed.
      */
     complete: boolean;
+}
+
+/**
+ * The version that an entry stood for.
+ */
+export interface RememberedEntry {
+    /**
+     * Absent for an entry that was never built.
+     */
+    id?: string | undefined;
+    active?: boolean;
+    manifest?: Record<string, string>;
 }
 
 /**
@@ -331,7 +397,7 @@ export type ValueOrigin = "given" | "file" | "default" | "unset";
 /**
  * `entry` is an index into the plan's `versions`.
  */
-export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: Record<string, string> } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message: string } | { kind: "configure"; settings: object } | { kind: "activate"; entry: number } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message: string } | { kind: "configure"; settings: object } | { kind: "activate"; entry: number } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
 
 export interface Access {
     users: AccessList;
@@ -347,6 +413,19 @@ export interface AccessList {
      * For each desired grant, in order, whom it names. Null if nobody.
      */
     named: (Principal | null)[];
+}
+
+export interface CompareRequest {
+    before: Snapshot;
+    after: Snapshot;
+}
+
+export interface Comparison {
+    diff: Diff;
+    /**
+     * Where the verdict rests on something that a reader may not expect.
+     */
+    diagnostics: Diagnostic[];
 }
 
 export interface Contents {
@@ -390,10 +469,7 @@ export interface Desired {
      */
     versions?: Entry[] | undefined;
     keepVersions?: number | undefined;
-    /**
-     * Present for a push, which leaves settings alone and renames nothing.
-     */
-    push?: Push | undefined;
+    policy: Policy;
 }
 
 export interface DesiredAcl {
@@ -403,7 +479,7 @@ export interface DesiredAcl {
 
 export interface Diff {
     /**
-     * Whether the content hash differs, or the values given to declared variables do.
+     * Whether the second is another version than the first: its files or its values in effect differ.
      */
     publishes: boolean;
     /**
@@ -469,13 +545,28 @@ export interface Grant {
     role: string;
 }
 
-export interface Head {
+export interface JudgeRequest {
+    diagnostics: readonly Diagnostic[];
+    levels: Strictness[];
+}
+
+export interface Limits {
     /**
-     * Absent for an entry that was never built.
+     * The most that is read of an archive.
      */
-    id?: string | undefined;
-    active?: boolean;
-    manifest?: Record<string, string>;
+    inputBytes: number;
+    defaultArchiveBytes: number;
+}
+
+export interface ListRequest {
+    module: Module;
+    values: FileValue[];
+    given: Readonly<Record<string, string>>;
+}
+
+export interface MaskRequest {
+    contents: Contents;
+    other: Contents | undefined;
 }
 
 export interface Observed {
@@ -563,7 +654,7 @@ export interface Plan {
     /**
      * To be handed to `remember`.
      */
-    draft: string;
+    pendingMemory: string;
 }
 
 export interface PlanRequest {
@@ -588,18 +679,31 @@ export interface Principal {
     hidden: boolean;
 }
 
-export interface Push {
+export interface ReadRequest {
+    kind: SourceKind;
     /**
-     * Build even if an equal version exists.
+     * Bytes, text, pairs of a path and bytes, or a reader. It stays in JavaScript until its size is
+     * checked, because wasm memory never shrinks.
      */
-    force: boolean;
+    source: Uint8Array | string | [string, Uint8Array][] | object;
+    /**
+     * The folder of a reader's project that holds the template.
+     */
+    root: string;
+    options: object;
+    digests: object | undefined;
+}
+
+export interface RememberRequest {
+    pending: string;
+    progress: Progress;
 }
 
 export interface Remembered {
     /**
      * The entries as the last finished apply left them, in order.
      */
-    entries: Head[];
+    entries: RememberedEntry[];
     /**
      * What [`remember`] last returned, or empty.
      */
@@ -626,6 +730,11 @@ export interface RolloutPlan {
     diagnostics: Diagnostic[];
 }
 
+export interface RolloutRequest {
+    rollout: Rollout;
+    observed: Observed;
+}
+
 export interface SentVariable {
     name: string;
     value: string;
@@ -641,6 +750,27 @@ export interface Step {
      * A sentence for people.
      */
     reason: string;
+}
+
+export interface Strictness {
+    /**
+     * The codes of warnings that become errors.
+     */
+    failOn?: readonly string[];
+    /**
+     * The codes of warnings that are dropped.
+     */
+    silence?: readonly string[];
+}
+
+export interface Summary {
+    contentHash: string;
+    /**
+     * Path to `<644 or 755> <sha256>`.
+     */
+    manifest: Record<string, string>;
+    module: Module;
+    values: FileValue[];
 }
 
 export interface TemplateFile {
@@ -671,6 +801,26 @@ export interface VariableChange {
     after?: VariableState;
 }
 
+export interface VariableRequest {
+    module: Module;
+    name: string;
+}
+
+export interface VersionRequest {
+    wanted: string;
+    observed: Observed;
+}
+
+export interface Written {
+    /**
+     * Null for no value.
+     */
+    text: string | null;
+    diagnostics: Diagnostic[];
+}
+
+export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-not-uploaded" | "module-outside-template" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-not-compared" | "staged-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "build-failed" | "build-timeout" | "drift" | "name-unused" | "no-older-version" | "organization-changed" | "organization-not-found" | "template-exists" | "template-has-workspaces" | "template-not-found" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
+
 export type Format = "directory" | "files" | "tar" | "tar.gz" | "zip";
 
 export type LineKind = "context" | "added" | "removed";
@@ -679,68 +829,82 @@ export type Rollout = { kind: "promote"; version: string } | { kind: "rollback" 
 
 export type Severity = "error" | "warning";
 
+export type SourceKind = "archive" | "base64" | "stored" | "files" | "directory";
 
-export function checkTemplate(config: string): string;
 
-export function defaultMaxArchiveBytes(): number;
+export function checkStrictness(request: Strictness): Diagnostic[];
 
-export function diff(before: Contents, before_names: string[], before_values: string[], after: Contents, after_names: string[], after_values: string[]): Diff;
+export function checkTemplate(request: object): Diagnostic[];
+
+export function compare(request: CompareRequest): Comparison;
+
+export function encodeJson(request: string): string;
+
+export function formatBytes(request: number): string;
+
+export function judge(request: JudgeRequest): Diagnostic[];
+
+export function limits(request: unknown): Limits;
+
+export function listVariables(request: ListRequest): EffectiveVariable[];
 
 /**
- * Throws a refusal as a plain diagnostic, which `ts/core` wraps.
+ * Gives the version's id.
  */
-export function encodeJson(json: string): string;
+export function lookUpVersion(request: VersionRequest): Answer<string>;
 
-export function formatBytes(bytes: number): string;
+export function maskSecrets(request: MaskRequest): Contents;
 
-export function listVariables(module: Module, file_values: FileValue[], names: string[], values: string[]): EffectiveVariable[];
+export function mayDeclare(request: VariableRequest): boolean;
 
-export function maskSecrets(contents: Contents, other?: Contents | null): Contents;
+export function pack(request: TemplateFile[]): Uint8Array;
+
+export function planRollout(request: RolloutRequest): Answer<RolloutPlan>;
+
+export function planTemplate(request: PlanRequest): Answer<Plan>;
+
+export function read(request: ReadRequest): Contents;
+
+export function remember(request: RememberRequest): string;
 
 /**
- * The most that is read of an archive.
+ * The values that are not mere defaults, with a mask for each secret.
  */
-export function maxInputBytes(): number;
+export function storedValues(request: StoredVariable[]): [string, string][];
 
-export function pack(files: TemplateFile[]): Uint8Array;
+export function useWords(request: Partial<Record<Term, string>>): unknown;
 
-export function planRollout(request: string, observed: string): string;
+export function wordsFor(request: Term): string;
 
-export function planTemplate(request: string): string;
-
-export function readArchive(bytes: Uint8Array, options: any, digests?: any | null): Contents;
-
-export function readArchiveBase64(text: string, options: any, digests?: any | null): Contents;
-
-export function readDirectory(reader: any, root: string, options: any, digests?: any | null): Contents;
-
-export function readFiles(paths: string[], files: Uint8Array[], options: any, digests?: any | null): Contents;
-
-export function readStoredArchive(bytes: Uint8Array, digests?: any | null): Contents;
-
-export function remember(draft: string, progress: string): string;
+/**
+ * What `null` comes to for a variable, which depends on its type.
+ */
+export function writeNull(request: VariableRequest): Written;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
-    readonly checkTemplate: (a: number, b: number) => [number, number, number, number];
-    readonly defaultMaxArchiveBytes: () => number;
-    readonly diff: (a: any, b: number, c: number, d: number, e: number, f: any, g: number, h: number, i: number, j: number) => [number, number, number];
-    readonly encodeJson: (a: number, b: number) => [number, number, number, number];
-    readonly formatBytes: (a: number) => [number, number];
-    readonly listVariables: (a: any, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
-    readonly maskSecrets: (a: any, b: number) => [number, number, number];
-    readonly maxInputBytes: () => number;
-    readonly pack: (a: number, b: number) => [number, number, number, number];
-    readonly planRollout: (a: number, b: number, c: number, d: number) => [number, number, number, number];
-    readonly planTemplate: (a: number, b: number) => [number, number, number, number];
-    readonly readArchive: (a: any, b: any, c: number) => [number, number, number];
-    readonly readArchiveBase64: (a: any, b: any, c: number) => [number, number, number];
-    readonly readDirectory: (a: any, b: number, c: number, d: any, e: number) => [number, number, number];
-    readonly readFiles: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number];
-    readonly readStoredArchive: (a: any, b: number) => [number, number, number];
-    readonly remember: (a: number, b: number, c: number, d: number) => [number, number, number, number];
+    readonly checkStrictness: (a: any) => [number, number, number];
+    readonly checkTemplate: (a: any) => [number, number, number];
+    readonly compare: (a: any) => [number, number, number];
+    readonly encodeJson: (a: any) => [number, number, number];
+    readonly formatBytes: (a: any) => [number, number, number];
+    readonly judge: (a: any) => [number, number, number];
+    readonly limits: (a: any) => [number, number, number];
+    readonly listVariables: (a: any) => [number, number, number];
+    readonly lookUpVersion: (a: any) => [number, number, number];
+    readonly maskSecrets: (a: any) => [number, number, number];
+    readonly mayDeclare: (a: any) => [number, number, number];
+    readonly pack: (a: any) => [number, number, number];
+    readonly planRollout: (a: any) => [number, number, number];
+    readonly planTemplate: (a: any) => [number, number, number];
+    readonly read: (a: any) => [number, number, number];
+    readonly remember: (a: any) => [number, number, number];
+    readonly storedValues: (a: any) => [number, number, number];
+    readonly useWords: (a: any) => [number, number, number];
+    readonly wordsFor: (a: any) => [number, number, number];
+    readonly writeNull: (a: any) => [number, number, number];
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;
@@ -748,7 +912,6 @@ export interface InitOutput {
     readonly __externref_table_alloc: () => number;
     readonly __wbindgen_externrefs: WebAssembly.Table;
     readonly __externref_table_dealloc: (a: number) => void;
-    readonly __externref_drop_slice: (a: number, b: number) => void;
     readonly __wbindgen_start: () => void;
 }
 

@@ -1,66 +1,11 @@
 /* @ts-self-types="./core.d.ts" */
 
 /**
- * @param {string} config
- * @returns {string}
+ * @param {Strictness} request
+ * @returns {Diagnostic[]}
  */
-export function checkTemplate(config) {
-    let deferred3_0;
-    let deferred3_1;
-    try {
-        const ptr0 = passStringToWasm0(config, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.checkTemplate(ptr0, len0);
-        var ptr2 = ret[0];
-        var len2 = ret[1];
-        if (ret[3]) {
-            ptr2 = 0; len2 = 0;
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        deferred3_0 = ptr2;
-        deferred3_1 = len2;
-        return getStringFromWasm0(ptr2, len2);
-    } finally {
-        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
-    }
-}
-
-/**
- * @returns {number}
- */
-export function defaultMaxArchiveBytes() {
-    const ret = wasm.defaultMaxArchiveBytes();
-    return ret >>> 0;
-}
-
-/**
- * @param {Contents} before
- * @param {string[]} before_names
- * @param {string[]} before_values
- * @param {Contents} after
- * @param {string[]} after_names
- * @param {string[]} after_values
- * @returns {Diff}
- */
-export function diff(before, before_names, before_values, after, after_names, after_values) {
-    let ptr0, len0, ptr1, len1, ptr2, len2, ptr3, len3;
-    try {
-        ptr0 = passArrayJsValueToWasm0(before_names, wasm.__wbindgen_malloc);
-        len0 = WASM_VECTOR_LEN;
-        ptr1 = passArrayJsValueToWasm0(before_values, wasm.__wbindgen_malloc);
-        len1 = WASM_VECTOR_LEN;
-        ptr2 = passArrayJsValueToWasm0(after_names, wasm.__wbindgen_malloc);
-        len2 = WASM_VECTOR_LEN;
-        ptr3 = passArrayJsValueToWasm0(after_values, wasm.__wbindgen_malloc);
-        len3 = WASM_VECTOR_LEN;
-    } catch (e) {
-        if (ptr3) { wasm.__externref_drop_slice(ptr3, len3); wasm.__wbindgen_free(ptr3, len3 * 4, 4); }
-        if (ptr2) { wasm.__externref_drop_slice(ptr2, len2); wasm.__wbindgen_free(ptr2, len2 * 4, 4); }
-        if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
-        if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
-        throw e;
-    }
-    const ret = wasm.diff(before, ptr0, len0, ptr1, len1, after, ptr2, len2, ptr3, len3);
+export function checkStrictness(request) {
+    const ret = wasm.checkStrictness(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -68,71 +13,83 @@ export function diff(before, before_names, before_values, after, after_names, af
 }
 
 /**
- * Throws a refusal as a plain diagnostic, which `ts/core` wraps.
- * @param {string} json
- * @returns {string}
+ * @param {object} request
+ * @returns {Diagnostic[]}
  */
-export function encodeJson(json) {
-    let deferred3_0;
-    let deferred3_1;
-    try {
-        const ptr0 = passStringToWasm0(json, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.encodeJson(ptr0, len0);
-        var ptr2 = ret[0];
-        var len2 = ret[1];
-        if (ret[3]) {
-            ptr2 = 0; len2 = 0;
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        deferred3_0 = ptr2;
-        deferred3_1 = len2;
-        return getStringFromWasm0(ptr2, len2);
-    } finally {
-        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+export function checkTemplate(request) {
+    const ret = wasm.checkTemplate(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
     }
+    return takeFromExternrefTable0(ret[0]);
 }
 
 /**
- * @param {number} bytes
- * @returns {string}
+ * @param {CompareRequest} request
+ * @returns {Comparison}
  */
-export function formatBytes(bytes) {
-    let deferred1_0;
-    let deferred1_1;
-    try {
-        const ret = wasm.formatBytes(bytes);
-        deferred1_0 = ret[0];
-        deferred1_1 = ret[1];
-        return getStringFromWasm0(ret[0], ret[1]);
-    } finally {
-        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+export function compare(request) {
+    const ret = wasm.compare(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
     }
+    return takeFromExternrefTable0(ret[0]);
 }
 
 /**
- * @param {Module} module
- * @param {FileValue[]} file_values
- * @param {string[]} names
- * @param {string[]} values
+ * @param {string} request
+ * @returns {string}
+ */
+export function encodeJson(request) {
+    const ret = wasm.encodeJson(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {number} request
+ * @returns {string}
+ */
+export function formatBytes(request) {
+    const ret = wasm.formatBytes(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {JudgeRequest} request
+ * @returns {Diagnostic[]}
+ */
+export function judge(request) {
+    const ret = wasm.judge(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {unknown} request
+ * @returns {Limits}
+ */
+export function limits(request) {
+    const ret = wasm.limits(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {ListRequest} request
  * @returns {EffectiveVariable[]}
  */
-export function listVariables(module, file_values, names, values) {
-    let ptr0, len0, ptr1, len1, ptr2, len2;
-    try {
-        ptr0 = passArrayJsValueToWasm0(file_values, wasm.__wbindgen_malloc);
-        len0 = WASM_VECTOR_LEN;
-        ptr1 = passArrayJsValueToWasm0(names, wasm.__wbindgen_malloc);
-        len1 = WASM_VECTOR_LEN;
-        ptr2 = passArrayJsValueToWasm0(values, wasm.__wbindgen_malloc);
-        len2 = WASM_VECTOR_LEN;
-    } catch (e) {
-        if (ptr2) { wasm.__externref_drop_slice(ptr2, len2); wasm.__wbindgen_free(ptr2, len2 * 4, 4); }
-        if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
-        if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
-        throw e;
-    }
-    const ret = wasm.listVariables(module, ptr0, len0, ptr1, len1, ptr2, len2);
+export function listVariables(request) {
+    const ret = wasm.listVariables(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -140,12 +97,24 @@ export function listVariables(module, file_values, names, values) {
 }
 
 /**
- * @param {Contents} contents
- * @param {Contents | null} [other]
+ * Gives the version's id.
+ * @param {VersionRequest} request
+ * @returns {Answer<string>}
+ */
+export function lookUpVersion(request) {
+    const ret = wasm.lookUpVersion(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {MaskRequest} request
  * @returns {Contents}
  */
-export function maskSecrets(contents, other) {
-    const ret = wasm.maskSecrets(contents, isLikeNone(other) ? 0 : addToExternrefTable0(other));
+export function maskSecrets(request) {
+    const ret = wasm.maskSecrets(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -153,98 +122,47 @@ export function maskSecrets(contents, other) {
 }
 
 /**
- * The most that is read of an archive.
- * @returns {number}
+ * @param {VariableRequest} request
+ * @returns {boolean}
  */
-export function maxInputBytes() {
-    const ret = wasm.maxInputBytes();
-    return ret >>> 0;
+export function mayDeclare(request) {
+    const ret = wasm.mayDeclare(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
 }
 
 /**
- * @param {TemplateFile[]} files
+ * @param {TemplateFile[]} request
  * @returns {Uint8Array}
  */
-export function pack(files) {
-    const ptr0 = passArrayJsValueToWasm0(files, wasm.__wbindgen_malloc);
-    const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.pack(ptr0, len0);
-    if (ret[3]) {
-        throw takeFromExternrefTable0(ret[2]);
+export function pack(request) {
+    const ret = wasm.pack(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
     }
-    var v2 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
-    wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-    return v2;
+    return takeFromExternrefTable0(ret[0]);
 }
 
 /**
- * @param {string} request
- * @param {string} observed
- * @returns {string}
+ * @param {RolloutRequest} request
+ * @returns {Answer<RolloutPlan>}
  */
-export function planRollout(request, observed) {
-    let deferred4_0;
-    let deferred4_1;
-    try {
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passStringToWasm0(request, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(observed, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        const ret = wasm.planRollout(ptr0, len0, ptr1, len1);
-        var ptr3 = ret[0];
-        var len3 = ret[1];
-        if (ret[3]) {
-            ptr3 = 0; len3 = 0;
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        deferred4_0 = ptr3;
-        deferred4_1 = len3;
-        return getStringFromWasm0(ptr3, len3);
-    } finally {
-        wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+export function planRollout(request) {
+    const ret = wasm.planRollout(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
     }
+    return takeFromExternrefTable0(ret[0]);
 }
 
 /**
- * @param {string} request
- * @returns {string}
+ * @param {PlanRequest} request
+ * @returns {Answer<Plan>}
  */
 export function planTemplate(request) {
-    let deferred3_0;
-    let deferred3_1;
-    try {
-        const ptr0 = passStringToWasm0(request, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.planTemplate(ptr0, len0);
-        var ptr2 = ret[0];
-        var len2 = ret[1];
-        if (ret[3]) {
-            ptr2 = 0; len2 = 0;
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        deferred3_0 = ptr2;
-        deferred3_1 = len2;
-        return getStringFromWasm0(ptr2, len2);
-    } finally {
-        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
-    }
-}
-
-/**
- * @param {Uint8Array} bytes
- * @param {any} options
- * @param {any | null} [digests]
- * @returns {Contents}
- */
-export function readArchive(bytes, options, digests) {
-    const ret = wasm.readArchive(bytes, options, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
+    const ret = wasm.planTemplate(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -252,13 +170,11 @@ export function readArchive(bytes, options, digests) {
 }
 
 /**
- * @param {string} text
- * @param {any} options
- * @param {any | null} [digests]
+ * @param {ReadRequest} request
  * @returns {Contents}
  */
-export function readArchiveBase64(text, options, digests) {
-    const ret = wasm.readArchiveBase64(text, options, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
+export function read(request) {
+    const ret = wasm.read(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -266,94 +182,65 @@ export function readArchiveBase64(text, options, digests) {
 }
 
 /**
- * @param {any} reader
- * @param {string} root
- * @param {any} options
- * @param {any | null} [digests]
- * @returns {Contents}
- */
-export function readDirectory(reader, root, options, digests) {
-    const ptr0 = passStringToWasm0(root, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-    const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.readDirectory(reader, ptr0, len0, options, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
-    if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-    }
-    return takeFromExternrefTable0(ret[0]);
-}
-
-/**
- * @param {string[]} paths
- * @param {Uint8Array[]} files
- * @param {any} options
- * @param {any | null} [digests]
- * @returns {Contents}
- */
-export function readFiles(paths, files, options, digests) {
-    let ptr0, len0, ptr1, len1;
-    try {
-        ptr0 = passArrayJsValueToWasm0(paths, wasm.__wbindgen_malloc);
-        len0 = WASM_VECTOR_LEN;
-        ptr1 = passArrayJsValueToWasm0(files, wasm.__wbindgen_malloc);
-        len1 = WASM_VECTOR_LEN;
-    } catch (e) {
-        if (ptr1) { wasm.__externref_drop_slice(ptr1, len1); wasm.__wbindgen_free(ptr1, len1 * 4, 4); }
-        if (ptr0) { wasm.__externref_drop_slice(ptr0, len0); wasm.__wbindgen_free(ptr0, len0 * 4, 4); }
-        throw e;
-    }
-    const ret = wasm.readFiles(ptr0, len0, ptr1, len1, options, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
-    if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-    }
-    return takeFromExternrefTable0(ret[0]);
-}
-
-/**
- * @param {Uint8Array} bytes
- * @param {any | null} [digests]
- * @returns {Contents}
- */
-export function readStoredArchive(bytes, digests) {
-    const ret = wasm.readStoredArchive(bytes, isLikeNone(digests) ? 0 : addToExternrefTable0(digests));
-    if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-    }
-    return takeFromExternrefTable0(ret[0]);
-}
-
-/**
- * @param {string} draft
- * @param {string} progress
+ * @param {RememberRequest} request
  * @returns {string}
  */
-export function remember(draft, progress) {
-    let deferred4_0;
-    let deferred4_1;
-    try {
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passStringToWasm0(draft, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(progress, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        const ret = wasm.remember(ptr0, len0, ptr1, len1);
-        var ptr3 = ret[0];
-        var len3 = ret[1];
-        if (ret[3]) {
-            ptr3 = 0; len3 = 0;
-            throw takeFromExternrefTable0(ret[2]);
-        }
-        deferred4_0 = ptr3;
-        deferred4_1 = len3;
-        return getStringFromWasm0(ptr3, len3);
-    } finally {
-        wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+export function remember(request) {
+    const ret = wasm.remember(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
     }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * The values that are not mere defaults, with a mask for each secret.
+ * @param {StoredVariable[]} request
+ * @returns {[string, string][]}
+ */
+export function storedValues(request) {
+    const ret = wasm.storedValues(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Partial<Record<Term, string>>} request
+ * @returns {unknown}
+ */
+export function useWords(request) {
+    const ret = wasm.useWords(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Term} request
+ * @returns {string}
+ */
+export function wordsFor(request) {
+    const ret = wasm.wordsFor(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * What `null` comes to for a variable, which depends on its type.
+ * @param {VariableRequest} request
+ * @returns {Written}
+ */
+export function writeNull(request) {
+    const ret = wasm.writeNull(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
 }
 function __wbg_get_imports() {
     const import0 = {
@@ -365,13 +252,6 @@ function __wbg_get_imports() {
         __wbg_Number_ff192a72a0dcdf6d: function(arg0) {
             const ret = Number(arg0);
             return ret;
-        },
-        __wbg_String_8564e559799eccda: function(arg0, arg1) {
-            const ret = String(arg1);
-            const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            const len1 = WASM_VECTOR_LEN;
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
         __wbg___wbindgen_bigint_get_as_i64_11da4b52cd0aedef: function(arg0, arg1) {
             const v = arg1;
@@ -487,6 +367,16 @@ function __wbg_get_imports() {
             const ret = result;
             return ret;
         },
+        __wbg_instanceof_Map_0b4fc8b62e73f163: function(arg0) {
+            let result;
+            try {
+                result = arg0 instanceof Map;
+            } catch (_) {
+                result = false;
+            }
+            const ret = result;
+            return ret;
+        },
         __wbg_instanceof_Uint8Array_d7aeb0dcb3108fea: function(arg0) {
             let result;
             try {
@@ -533,6 +423,10 @@ function __wbg_get_imports() {
             const ret = new Array();
             return ret;
         },
+        __wbg_new_7075786089b89c5e: function() {
+            const ret = new Map();
+            return ret;
+        },
         __wbg_new_cd4348290afae586: function() {
             const ret = new Object();
             return ret;
@@ -573,6 +467,10 @@ function __wbg_get_imports() {
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         }, arguments); },
+        __wbg_set_8282f7e0d2d01336: function(arg0, arg1, arg2) {
+            const ret = arg0.set(arg1, arg2);
+            return ret;
+        },
         __wbg_set_d2d33b52458e984a: function(arg0, arg1, arg2) {
             arg0[arg1 >>> 0] = arg2;
         },
@@ -599,17 +497,22 @@ function __wbg_get_imports() {
             const ret = arg0;
             return ret;
         },
-        __wbindgen_generic_0000000000000002: function(arg0, arg1) {
+        __wbindgen_generic_0000000000000002: function(arg0) {
+            // Cast intrinsic for `I64 -> Externref`.
+            const ret = arg0;
+            return ret;
+        },
+        __wbindgen_generic_0000000000000003: function(arg0, arg1) {
             // Cast intrinsic for `Ref(Slice(U8)) -> NamedExternref("Uint8Array")`.
             const ret = getArrayU8FromWasm0(arg0, arg1);
             return ret;
         },
-        __wbindgen_generic_0000000000000003: function(arg0, arg1) {
+        __wbindgen_generic_0000000000000004: function(arg0, arg1) {
             // Cast intrinsic for `Ref(String) -> Externref`.
             const ret = getStringFromWasm0(arg0, arg1);
             return ret;
         },
-        __wbindgen_generic_0000000000000004: function(arg0) {
+        __wbindgen_generic_0000000000000005: function(arg0) {
             // Cast intrinsic for `U64 -> Externref`.
             const ret = BigInt.asUintN(64, arg0);
             return ret;
@@ -736,16 +639,6 @@ function passArray8ToWasm0(arg, malloc) {
     const ptr = malloc(arg.length * 1, 1) >>> 0;
     getUint8ArrayMemory0().set(arg, ptr / 1);
     WASM_VECTOR_LEN = arg.length;
-    return ptr;
-}
-
-function passArrayJsValueToWasm0(array, malloc) {
-    const ptr = malloc(array.length * 4, 4) >>> 0;
-    for (let i = 0; i < array.length; i++) {
-        const add = addToExternrefTable0(array[i]);
-        getDataViewMemory0().setUint32(ptr + 4 * i, add, true);
-    }
-    WASM_VECTOR_LEN = array.length;
     return ptr;
 }
 

@@ -15,7 +15,7 @@ const forCdktn = (code: string) => code.replace(/(["'])cdktf\1/g, '"cdktn"');
 const cdktnPlugin: Plugin = {
   name: "cdktn",
   setup: (bundler) =>
-    bundler.onLoad({ filter: /ts[\\/]constructs[\\/][\w-]+\.ts$/ }, async ({ path }) => ({
+    bundler.onLoad({ filter: /ts[\\/]constructs[\\/][\w.-]+\.ts$/ }, async ({ path }) => ({
       contents: forCdktn(await readFile(path, "utf8")),
       loader: "ts",
     })),

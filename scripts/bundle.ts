@@ -1,10 +1,21 @@
+import { basename } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
 
 /** grpc-js's server loads the whole client, only for channelz and load reports, which the provider does not serve. */
 const withoutGrpcClient: Plugin = {
   name: "without-grpc-client",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /grpc-js.build.src.make-client\.js$/ }, () => ({ contents: "" })),
+  setup(bundler) {
+    const loaded = new Set<string>();
+    bundler.onLoad({ filter: /grpc-js.build.src.(make-client|server)\.js$/ }, ({ path }) => {
+      loaded.add(basename(path));
+      return basename(path) === "make-client.js" ? { contents: "" } : undefined;
+    });
+    bundler.onEnd(() => {
+      const text =
+        "grpc-js no longer has make-client.js. Measure a launch again, and update scripts/bundle.ts.";
+      return { errors: loaded.has("server.js") && !loaded.has("make-client.js") ? [{ text }] : [] };
+    });
+  },
 };
 
 /** A CommonJS file for Node with its dependencies inside. Both `require` and `import` load it. */

@@ -10,12 +10,13 @@ const INTRODUCTION = `# Construct reference
 
 Import from \`cdktf-coder\` in a cdktf project, and from \`cdktf-coder/cdktn\` in a cdktn project. Each construct is made
 with \`new Name(scope, id, props)\`. Strings, numbers and booleans may be tokens, except in \`nodeBinary\` and \`alias\`.
-A problem with what is known at synth throws there.`;
+A problem with what is known at synth throws there. Where a prop takes one of a few words, a misspelt literal does not
+compile, and any other \`string\` is checked at synth.`;
 
 /** The sections, in reading order. Every export must be one of them. */
 const ORDER = [
-  ...["CoderProvider", "CoderProviderProps"],
-  ...["CoderTemplate", "CoderTemplateProps", "TemplateVersionProps", "VariableValue"],
+  ...["CoderProvider", "CoderProviderProps", "StrictnessProps"],
+  ...["CoderTemplate", "CoderTemplateProps", "TemplateSettings", "TemplateVersionProps", "VariableValue"],
   ...["AutoStopRequirement", "TemplateAcl", "AccessEntry", "TemplateVersionAttributes"],
   ...["CoderSecret", "CoderSecretProps", "DataCoderTemplate", "DataCoderTemplateProps"],
 ];
@@ -65,7 +66,9 @@ function defaultOf(prop: Member): string {
 function typeOf({ type }: Member | ts.TypeAliasDeclaration): string {
   const text = oneLine(type?.getText() ?? "")
     .replace(/Readonly<(.*)>/, "$1")
-    .replace(/readonly |^\| /g, "");
+    .replace(/readonly |^\| |<(Role|Day)>/g, "")
+    .replace(/Choice<\w+, (.*?)>/, "$1")
+    .replace("RoleName", '"admin" | "use"');
   return code(text);
 }
 

@@ -1,7 +1,11 @@
 #!/usr/bin/env bash
-# Builds pkg/ from the Rust source (`build`), or fails when the two have drifted apart (`check`).
-# Compilers do not give the same bytes everywhere, so the check compares recorded digests of the
-# inputs and outputs instead of building again.
+# pkg/ is the wasm that users get, committed so that they need no Rust.
+#
+#   build   builds it from src/
+#   check   fails when src/ or pkg/ has changed since, by their recorded digests
+#   test    builds src/ afresh and, unless that gives the bytes of pkg/, runs the tests on it too
+#
+# Compilers do not give the same bytes everywhere, so other bytes are no failure in themselves.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -11,25 +15,52 @@ digests() {
     LC_ALL=C sort | xargs shasum -a 256
 }
 
-if [ "$1" = check ]; then
-  digests | diff pkg/built-from.txt - || {
-    echo "error: pkg/ is stale. Run: make pkg" >&2
-    exit 1
-  }
-  exit
-fi
-
-# Panic locations would otherwise carry the builder's home directory into the wasm.
-RUSTFLAGS="-C target-feature=+simd128 --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust" \
-  cargo build --locked --release --target wasm32-unknown-unknown --lib
 out=target/pkg
-rm -rf "$out"
-wasm-bindgen --target web --omit-default-module-path --out-dir "$out" --out-name core \
-  target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm
-wasm-opt -O2 --strip-debug --strip-producers --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
-  --enable-sign-ext --enable-reference-types --enable-multivalue --enable-mutable-globals \
-  "$out/core_bg.wasm" -o "$out/core_bg.wasm"
-mkdir -p pkg
-cp "$out/core.js" "$out/core.d.ts" "$out/core_bg.wasm" pkg/
-node --import tsx scripts/crate-notices.ts >pkg/notices.txt
-digests >pkg/built-from.txt
+built=("$out/core.js" "$out/core.d.ts" "$out/core_bg.wasm")
+
+compile() {
+  # Panic locations would otherwise carry the builder's home directory into the wasm.
+  RUSTFLAGS="-C target-feature=+simd128 --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust" \
+    cargo build --locked --release --target wasm32-unknown-unknown --lib
+  rm -rf "$out"
+  wasm-bindgen --target web --omit-default-module-path --out-dir "$out" --out-name core \
+    target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm
+  wasm-opt -O2 --strip-debug --strip-producers --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
+    --enable-sign-ext --enable-reference-types --enable-multivalue --enable-mutable-globals \
+    "$out/core_bg.wasm" -o "$out/core_bg.wasm"
+}
+
+case $1 in
+  build)
+    compile
+    mkdir -p pkg
+    cp "${built[@]}" pkg/
+    node --import tsx scripts/crate-notices.ts >pkg/notices.txt
+    digests >pkg/built-from.txt
+    ;;
+  check)
+    digests | diff pkg/built-from.txt - || {
+      echo "error: pkg/ is stale. Run: make pkg" >&2
+      exit 1
+    }
+    ;;
+  test)
+    compile
+    if diff -q --from-file pkg "${built[@]}"; then
+      echo "src/ builds to exactly the bytes of pkg/."
+      exit
+    fi
+    echo "src/ builds to other bytes than pkg/ holds, so the tests run on those too."
+    # In a copy, so that an interrupted run cannot leave the wrong pkg/ behind.
+    copy=$(mktemp -d)
+    trap 'rm -rf "$copy"' EXIT
+    git ls-files -z --cached --others --exclude-standard | tar -c --null -T - | tar -x -C "$copy"
+    ln -s "$PWD/node_modules" "$PWD/.tools" "$copy"
+    ln -s "$PWD/scripts/cdk-clis/node_modules" "$copy/scripts/cdk-clis"
+    cp "${built[@]}" "$copy/pkg/"
+    cd "$copy"
+    npm run --silent build -- provider cli core
+    # Every test of what the core answers. The rest are about the CDKs, the protocol, the page and packaging.
+    vitest run ts/ tests/cli tests/contents tests/variables tests/pipeline/{push,rollout,verdict} tests/lifecycle/{publishing,stored-state}
+    ;;
+esac

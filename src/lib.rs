@@ -1,10 +1,15 @@
 //! The core of cdktf-coder. It takes bytes and returns values: no filesystem, clock or network.
+//!
+//! ARCHITECTURE.md gives the order in which the modules may import each other.
 
 pub mod archive;
 pub mod contents;
 pub mod diagnostic;
 pub mod diff;
+pub mod hcl;
+pub mod identity;
 pub mod limits;
 pub mod plan;
 pub mod terraform;
+pub mod tree;
 mod wasm;

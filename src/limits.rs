@@ -1,6 +1,6 @@
 //! How much input is read. Each limit lies above real use, and keeps time and memory bounded.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 const MIB: u64 = 1 << 20;
 
@@ -32,7 +32,7 @@ pub const CODER_MESSAGE_BYTES: u64 = 4 * MIB;
 pub type Refusal = Box<Diagnostic>;
 
 pub fn exceeded(summary: String, detail: &str) -> Refusal {
-    Diagnostic::error("limit-exceeded", summary).detail(detail).into()
+    Diagnostic::error(Code::LimitExceeded, summary).detail(detail).into()
 }
 
 pub fn check_input(bytes: u64) -> Result<(), Refusal> {

@@ -2,9 +2,9 @@
 #![no_main]
 
 use cdktf_coder_core::archive::write::pack;
-use cdktf_coder_core::contents::host::Native;
 use cdktf_coder_core::contents::{Options, read_archive, read_stored_archive};
 use cdktf_coder_core::diagnostic::Diagnostic;
+use cdktf_coder_core::tree::host::Native;
 
 /// Mutations would otherwise end at a tar's checksums.
 fn repair_checksums(bytes: &mut [u8]) {

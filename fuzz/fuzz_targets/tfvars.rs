@@ -2,10 +2,10 @@
 //! compared and masked. Masking keeps every line, and a value that is sent reads back as itself.
 #![no_main]
 
-use cdktf_coder_core::contents::host::Native;
 use cdktf_coder_core::contents::{Contents, Options, read_files};
-use cdktf_coder_core::diff::{Side, diff};
+use cdktf_coder_core::diff::{Snapshot, diff};
 use cdktf_coder_core::terraform::Secrets;
+use cdktf_coder_core::tree::host::Native;
 
 const DECLARATIONS: &str = r#"
 variable "a" {}
@@ -33,9 +33,8 @@ fn line_count(bytes: &[u8]) -> usize {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for path in ["terraform.tfvars", "terraform.tfvars.json", "other.tf", "other.tf.json"] {
         let (half, whole) = (read(path, &input[..input.len() / 2]), read(path, input));
-        let given = &Default::default();
-        diff(Side { contents: &half, given }, Side { contents: &whole, given });
-        let secrets = Secrets::of(&[&whole]);
+        diff(&Snapshot::from(half), &Snapshot::from(whole.clone()));
+        let secrets = Secrets::of(whole.all_files());
         for file in whole.files.iter().chain(&whole.value_files) {
             assert_eq!(line_count(&secrets.mask_file(file)), line_count(&file.bytes));
         }

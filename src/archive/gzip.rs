@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind, Read};
 
 use flate2::bufread::{DeflateDecoder, GzDecoder};
 
-use crate::contents::Host;
 use crate::limits;
+use crate::tree::Host;
 
 pub const SIGNATURE: &[u8] = b"\x1f\x8b";
 

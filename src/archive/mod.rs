@@ -6,10 +6,20 @@ mod tar;
 pub mod write;
 mod zip;
 
-use crate::contents::path::quote;
-use crate::contents::{Format, Host};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
+use crate::tree::Host;
+use crate::tree::path::quote;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Container {
+    Tar,
+    TarGz,
+    Zip,
+}
+
+/// A tar is made of blocks of this size.
+const BLOCK: usize = 512;
 
 pub struct Entry {
     /// As stored, with U+FFFD in place of bytes that are not text.
@@ -45,7 +55,7 @@ impl Payloads for Vec<Vec<u8>> {
 }
 
 pub struct Archive<'a> {
-    pub format: Format,
+    pub container: Container,
     pub entries: Vec<Entry>,
     pub payloads: Box<dyn Payloads + 'a>,
 }
@@ -56,13 +66,13 @@ impl<'a> Archive<'a> {
         limits::check_input(bytes.len() as u64)?;
         // A tar starts with a file's name, which may look like any signature, so its checksum decides first.
         if tar::starts_archive(bytes) {
-            tar::open(bytes, Format::Tar, tar::Dialect::Any, host)
+            tar::open(bytes, Container::Tar, tar::Dialect::Any, host)
         } else if bytes.starts_with(gzip::SIGNATURE) {
-            tar::open(bytes, Format::TarGz, tar::Dialect::Any, host)
+            tar::open(bytes, Container::TarGz, tar::Dialect::Any, host)
         } else if bytes.starts_with(b"PK") && bytes.get(2).is_some_and(|&kind| kind < 8) {
             zip::open(bytes, host)
         } else if bytes.get(257..262) == Some(b"ustar") {
-            Err(if bytes.len() < tar::BLOCK { truncated() } else { damaged("Its first header is corrupt.") })
+            Err(if bytes.len() < BLOCK { truncated() } else { damaged("Its first header is corrupt.") })
         } else {
             Err(unsupported("The input", bytes))
         }
@@ -71,7 +81,7 @@ impl<'a> Archive<'a> {
     /// Lists a plain tar as Coder's provisioner sees it.
     pub fn open_stored(bytes: &'a [u8], host: &'a dyn Host) -> Result<Self, Refusal> {
         limits::check_input(bytes.len() as u64)?;
-        tar::open(bytes, Format::Tar, tar::Dialect::Provisioner, host)
+        tar::open(bytes, Container::Tar, tar::Dialect::Provisioner, host)
     }
 }
 
@@ -99,13 +109,13 @@ pub fn path_too_long(path: &str) -> Refusal {
 }
 
 fn truncated() -> Refusal {
-    Diagnostic::error("archive-truncated", "The archive is truncated")
+    Diagnostic::error(Code::ArchiveTruncated, "The archive is truncated")
         .detail("It ends too early, as after an interrupted download. Download or pack it again.")
         .into()
 }
 
 fn damaged(cause: &str) -> Refusal {
-    Diagnostic::error("archive-damaged", "The archive is damaged")
+    Diagnostic::error(Code::ArchiveDamaged, "The archive is damaged")
         .detail(format!("{cause} Download or pack it again."))
         .into()
 }
@@ -141,7 +151,7 @@ fn unsupported(subject: &str, bytes: &[u8]) -> Refusal {
         None if bytes.is_empty() => format!("{subject} is empty"),
         None => format!("{subject} is not in a known archive format"),
     };
-    Diagnostic::error("unsupported-format", summary)
+    Diagnostic::error(Code::UnsupportedFormat, summary)
         .detail("An archive must be a tar, a gzipped tar or a zip. Pack it as one, or give the directory.")
         .into()
 }

@@ -39,7 +39,7 @@ impl Sparse {
             let mut number = || decimal(lines.next().inspect(|line| length += line.len() + 1)?);
             let count = number().filter(|&count| count <= crate::limits::ENTRIES as u64)?;
             self.map = (0..count * 2).map(|_| number()).collect::<Option<_>>()?;
-            stored = stored.get(length.next_multiple_of(super::tar::BLOCK)..)?;
+            stored = stored.get(length.next_multiple_of(super::BLOCK)..)?;
         }
         let mut bytes = vec![0; self.size.try_into().ok()?];
         for &[offset, length] in self.map.as_chunks().0 {

@@ -9,12 +9,11 @@ use tar::{GnuExtSparseHeader, GnuSparseHeader, Header};
 
 use super::sparse::{Sparse, decimal};
 use super::{
-    Archive, Entry, EntryKind, Payloads, admit, damaged, gzip, is_executable, truncated, unsupported,
+    Archive, BLOCK, Container, Entry, EntryKind, Payloads, admit, damaged, gzip, is_executable, truncated,
+    unsupported,
 };
-use crate::contents::{Format, Host};
 use crate::limits::{self, Refusal, Tally, format_bytes};
-
-pub const BLOCK: usize = 512;
+use crate::tree::Host;
 
 /// Files are kept while listing until they add up to this, which spares a template a second pass.
 const KEPT_BYTES: u64 = limits::CODER_MESSAGE_BYTES;
@@ -49,11 +48,11 @@ fn has_checksum(header: &Header) -> bool {
 
 pub fn open<'a>(
     bytes: &'a [u8],
-    format: Format,
+    container: Container,
     dialect: Dialect,
     host: &'a dyn Host,
 ) -> Result<Archive<'a>, Refusal> {
-    let mut files = Files { bytes, format, dialect, host, kept: Vec::new() };
+    let mut files = Files { bytes, container, dialect, host, kept: Vec::new() };
     let mut stream = files.stream();
     let (mut entries, mut tally, mut room) = (Vec::new(), Tally::default(), KEPT_BYTES);
     while let Some((entry, data)) = stream.next_entry()? {
@@ -65,12 +64,12 @@ pub fn open<'a>(
         files.kept.push(stream.finish_entry(data, keep)?);
         entries.push(entry);
     }
-    Ok(Archive { format, entries, payloads: Box::new(files) })
+    Ok(Archive { container, entries, payloads: Box::new(files) })
 }
 
 struct Files<'a> {
     bytes: &'a [u8],
-    format: Format,
+    container: Container,
     dialect: Dialect,
     host: &'a dyn Host,
     kept: Vec<Option<Vec<u8>>>,
@@ -78,8 +77,8 @@ struct Files<'a> {
 
 impl<'a> Files<'a> {
     fn stream(&self) -> Stream<'a> {
-        let input: Box<dyn BufRead> = match self.format {
-            Format::TarGz => {
+        let input: Box<dyn BufRead> = match self.container {
+            Container::TarGz => {
                 Box::new(BufReader::with_capacity(1 << 17, gzip::Members::new(self.bytes, self.host)))
             }
             _ => Box::new(self.bytes),

@@ -2,8 +2,8 @@
 
 use tar::{EntryType, Header};
 
-use super::tar::BLOCK;
-use crate::contents::TemplateFile;
+use super::BLOCK;
+use crate::tree::TemplateFile;
 
 /// 2000-01-01. Some tars warn of time zero, and the zips that Coder makes cannot hold it.
 const MODIFIED: u64 = 946_684_800;

@@ -7,12 +7,14 @@ use rawzip::{
     ZipSliceArchive,
 };
 
-use super::{Archive, Entry, EntryKind, Payloads, admit, damaged, is_executable, path_too_long, truncated};
-use crate::contents::host::crc32;
-use crate::contents::path::quote;
-use crate::contents::{Format, Host};
-use crate::diagnostic::Diagnostic;
+use super::{
+    Archive, Container, Entry, EntryKind, Payloads, admit, damaged, is_executable, path_too_long, truncated,
+};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
+use crate::tree::Host;
+use crate::tree::host::crc32;
+use crate::tree::path::quote;
 
 /// The upper half of code page 437, which the zip specification prescribes for names not marked as UTF-8.
 const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
@@ -65,7 +67,7 @@ pub fn open<'a>(bytes: &'a [u8], host: &'a dyn Host) -> Result<Archive<'a>, Refu
     if entries.len() as u16 != zip.entries_hint() as u16 && zip.entries_hint() != 0xffff {
         return Err(corrupt());
     }
-    Ok(Archive { format: Format::Zip, entries, payloads: Box::new(files) })
+    Ok(Archive { container: Container::Zip, entries, payloads: Box::new(files) })
 }
 
 /// Some Windows writers differ between the two copies in code page or separator.
@@ -131,7 +133,7 @@ impl Files<'_> {
         let member = &self.members[position];
         let name = || quote(&member.name);
         if member.encrypted {
-            return Err(Diagnostic::error("archive-encrypted", "The zip is encrypted")
+            return Err(Diagnostic::error(Code::ArchiveEncrypted, "The zip is encrypted")
                 .detail(format!("{} needs a password. Pack it again without one.", name()))
                 .into());
         }
@@ -155,7 +157,7 @@ impl Files<'_> {
             other => {
                 let method = other.name().unwrap_or("an unknown method").to_ascii_lowercase();
                 return Err(Diagnostic::error(
-                    "unsupported-format",
+                    Code::UnsupportedFormat,
                     format!("The zip is compressed with {method}"),
                 )
                 .detail(format!(

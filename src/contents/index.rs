@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 
 use super::storage::{Fault, Kind, Stat, Storage};
-use super::{Format, Host, path, rules};
-use crate::archive::{Archive, Entry, EntryKind, Payloads};
-use crate::diagnostic::Diagnostic;
+use super::{Format, rules};
+use crate::archive::{Entry, EntryKind, Payloads};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
+use crate::tree::{Host, path};
 
 const ROOT: usize = 0;
 
@@ -58,14 +59,19 @@ pub struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(archive: Archive<'a>, host: &dyn Host) -> Result<Self, Refusal> {
+    pub fn new(
+        format: Format,
+        entries: Vec<Entry>,
+        payloads: Box<dyn Payloads + 'a>,
+        host: &dyn Host,
+    ) -> Result<Self, Refusal> {
         let mut index = Self {
             nodes: vec![Node::new("", ROOT, Content::Folder)],
-            payloads: archive.payloads,
-            last_wins: matches!(archive.format, Format::Tar | Format::TarGz),
+            payloads,
+            last_wins: matches!(format, Format::Tar | Format::TarGz),
             tally: Tally::default(),
         };
-        for (position, entry) in archive.entries.into_iter().enumerate() {
+        for (position, entry) in entries.into_iter().enumerate() {
             index.add(position, entry, host)?;
         }
         Ok(index)
@@ -85,7 +91,7 @@ impl<'a> Index<'a> {
         let is_folder = matches!(content, Content::Folder);
         if !is_folder && (spelling.is_empty() || entry.name.ends_with('/')) {
             let summary = format!("The path {} does not name a file", path::quote(&entry.name));
-            return Err(Diagnostic::error("invalid-path", summary).into());
+            return Err(Diagnostic::error(Code::InvalidPath, summary).into());
         }
         let path = host.nfc(&spelling);
         let known = self.nodes.len();

@@ -1,26 +1,27 @@
 //! What every source becomes: one tree of files, with what is known about it.
 
-mod hash;
-pub mod host;
 mod index;
-pub mod path;
 mod patterns;
 mod read;
 mod rules;
 mod size;
 pub mod storage;
 mod stored;
+mod summary;
 mod walk;
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use self::host::Host;
 pub use self::read::{read_archive, read_archive_base64, read_directory, read_files};
 pub use self::stored::read_stored_archive;
-use crate::archive::write::packed_size;
+pub use self::summary::Summary;
+use crate::archive::{Container, write::packed_size};
 use crate::diagnostic::Diagnostic;
-use crate::terraform::{self, FileValue, Module};
+use crate::terraform::{self, FileValue, Module, Secrets};
+use crate::tree::{Excluded, Host, TemplateFile, content_hash};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -33,23 +34,14 @@ pub enum Format {
     Zip,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-pub struct TemplateFile {
-    /// Relative, in NFC, with `/` between folders.
-    pub path: String,
-    #[serde(with = "serde_bytes")]
-    #[tsify(type = "Uint8Array")]
-    pub bytes: Vec<u8>,
-    pub executable: bool,
-    /// Of `bytes`, in lower-case hex.
-    pub sha256: String,
-}
-
-/// A file or folder that was left out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-pub struct Excluded {
-    pub path: String,
-    pub reason: String,
+impl From<Container> for Format {
+    fn from(container: Container) -> Self {
+        match container {
+            Container::Tar => Self::Tar,
+            Container::TarGz => Self::TarGz,
+            Container::Zip => Self::Zip,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -82,13 +74,22 @@ pub struct Options {
     pub max_archive_bytes: Option<f64>,
 }
 
-impl TemplateFile {
-    fn new(path: String, bytes: Vec<u8>, executable: bool, host: &dyn Host) -> Self {
-        Self { sha256: host.sha256(&bytes), path, bytes, executable }
-    }
-}
-
 impl Contents {
+    /// Every file that was read, uploaded or not.
+    pub fn all_files(&self) -> impl Iterator<Item = &TemplateFile> {
+        self.files.iter().chain(&self.value_files)
+    }
+
+    /// Hides the values and defaults in it, and in its files. Hashes stay as they were.
+    pub fn mask(&mut self, secrets: &Secrets) {
+        secrets.mask_module(&mut self.module, &mut self.values);
+        for file in self.files.iter_mut().chain(&mut self.value_files) {
+            if let Cow::Owned(masked) = secrets.mask_file(file) {
+                file.bytes = masked;
+            }
+        }
+    }
+
     fn new(
         format: Format,
         files: Vec<TemplateFile>,
@@ -102,7 +103,7 @@ impl Contents {
         let mut sizes = files.iter().map(|file| (file.path.as_str(), file.bytes.len() as u64));
         Self {
             format,
-            content_hash: hash::content_hash(&files, host),
+            content_hash: content_hash(&files, host),
             packed_bytes: packed_size(&mut sizes) as usize,
             files,
             value_files,

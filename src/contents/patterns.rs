@@ -3,10 +3,10 @@
 use gix_ignore::glob::pattern::Case;
 use gix_ignore::glob::{Pattern, wildmatch};
 
-use super::Host;
-use super::path::quote;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::limits::Refusal;
+use crate::tree::Host;
+use crate::tree::path::quote;
 
 struct Rule {
     /// As the user wrote it.
@@ -32,7 +32,8 @@ fn matches(pattern: &Pattern, path: &str, is_folder: bool) -> bool {
 }
 
 impl Patterns {
-    pub fn new(option: &str, texts: &[String], host: &dyn Host) -> Result<Self, Refusal> {
+    /// `option` is the field that holds them, and `term` what users call it.
+    pub fn new((option, term): (&str, Term), texts: &[String], host: &dyn Host) -> Result<Self, Refusal> {
         let mut rules = Vec::new();
         for spelling in texts.iter().flat_map(|text| text.lines()) {
             let line = host.nfc(spelling);
@@ -40,8 +41,8 @@ impl Patterns {
             // Git matches nothing with a leading `./`, which would upload what was meant to stay behind.
             let body = if body.starts_with("./") { &body[1..] } else { body };
             if body.split('/').any(|name| name == "..") {
-                let summary = format!("The `{option}` pattern {} leaves the template", quote(spelling));
-                return Err(Diagnostic::error("invalid-pattern", summary)
+                let summary = format!("The {term} pattern {} leaves the template", quote(spelling));
+                return Err(Diagnostic::error(Code::InvalidPattern, summary)
                     .detail(
                         "Patterns match paths inside the template. To bring in another folder, link to it.",
                     )

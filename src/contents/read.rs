@@ -4,18 +4,21 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::index::Index;
-use super::path::{self, quote};
 use super::rules::{self, Rules};
 use super::storage::{Fault, Kind, Storage};
 use super::walk::{self, Selection, Walk};
-use super::{Contents, Excluded, Format, Host, Options, TemplateFile, size};
+use super::{Contents, Format, Options, size};
 use crate::archive::{self, Archive, Entry, EntryKind};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Term::Subdirectory;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
+use crate::tree::path::{self, quote};
+use crate::tree::{Excluded, Host, TemplateFile};
 
 /// Reads a tar, a gzipped tar or a zip.
 pub fn read_archive(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
-    read_entries(Archive::open(bytes, host)?, options, host)
+    let Archive { container, entries, payloads } = Archive::open(bytes, host)?;
+    read_entries(container.into(), Index::new(container.into(), entries, payloads, host)?, options, host)
 }
 
 /// Reads an archive in either base64 alphabet, with or without padding and line breaks.
@@ -43,7 +46,7 @@ pub fn read_archive_base64(text: String, options: &Options, host: &dyn Host) -> 
             }
             _ => "It ends in the middle of a byte, so it may have been cut short.".to_owned(),
         };
-        Diagnostic::error("invalid-base64", "The archive is not valid base64").detail(cause)
+        Diagnostic::error(Code::InvalidBase64, "The archive is not valid base64").detail(cause)
     })?;
     drop(text);
     read_archive(&bytes, options, host)
@@ -62,11 +65,11 @@ pub fn read_files(
         entries.push(entry);
         payloads.push(bytes);
     }
-    let archive = Archive { format: Format::Files, entries, payloads: Box::new(payloads) };
-    let mut contents = read_entries(archive, options, host)?;
+    let index = Index::new(Format::Files, entries, Box::new(payloads), host)?;
+    let mut contents = read_entries(Format::Files, index, options, host)?;
     if let Some(file) = contents.files.iter().find(|file| file.path.contains('\\')) {
         let summary = format!("The path {} has a backslash, which stays part of the name", quote(&file.path));
-        let warning = Diagnostic::warning("backslash-in-path", summary);
+        let warning = Diagnostic::warning(Code::BackslashInPath, summary);
         contents.diagnostics.push(warning.detail("Separate folders with `/`, also on Windows."));
     }
     Ok(contents)
@@ -98,9 +101,12 @@ pub fn read_directory(
     Ok(contents)
 }
 
-fn read_entries(archive: Archive, options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
-    let format = archive.format;
-    let mut index = Index::new(archive, host)?;
+fn read_entries(
+    format: Format,
+    mut index: Index,
+    options: &Options,
+    host: &dyn Host,
+) -> Result<Contents, Refusal> {
     let wrapper = index.wrapper().filter(|_| format != Format::Files);
     let mut litter = Vec::new();
     let root = match (subdirectory(options)?, wrapper) {
@@ -156,7 +162,7 @@ fn open_folder(
         Err(Fault::Loop) => "is a link that makes a cycle",
         Err(fault) => return Err(walk::problem(wanted, fault).attribute("subdirectory").into()),
     };
-    Err(Diagnostic::error("subdirectory-not-found", format!("The subdirectory {} {fault}", quote(wanted)))
+    Err(Diagnostic::error(Code::SubdirectoryNotFound, format!("The subdirectory {} {fault}", quote(wanted)))
         .detail(suggest(known, wanted))
         .attribute("subdirectory")
         .into())
@@ -173,19 +179,20 @@ fn suggest(folders: &[String], wanted: &str) -> String {
         return lines;
     }
     let more = if folders.len() > LISTED { "\n  and more" } else { "" };
-    format!("These folders hold Terraform files. Pick one with `subdirectory`:{lines}{more}")
+    format!("These folders hold Terraform files. Pick one with {Subdirectory}:{lines}{more}")
 }
 
 /// A whole repository is too large for a template, but what its user needs to hear is to pick one.
 fn is_wrong_folder(refusal: &Diagnostic, storage: &mut dyn Storage, root: &str) -> bool {
-    matches!(&*refusal.code, "too-large" | "limit-exceeded")
+    (refusal.is(Code::TooLarge) || refusal.is(Code::LimitExceeded))
         && storage.list(root).is_ok_and(|entries| {
             entries.len() <= limits::ENTRIES && !entries.iter().any(|(name, _)| rules::is_terraform(name))
         })
 }
 
 fn no_terraform(detail: String) -> Diagnostic {
-    Diagnostic::error("no-terraform", "The template has no .tf or .tf.json file at its root").detail(detail)
+    Diagnostic::error(Code::NoTerraform, "The template has no .tf or .tf.json file at its root")
+        .detail(detail)
 }
 
 fn require_terraform(contents: &mut Contents, folders: &dyn Fn() -> Vec<String>) {
@@ -203,7 +210,7 @@ fn require_terraform(contents: &mut Contents, folders: &dyn Fn() -> Vec<String>)
             }
             _ => suggest(&folders(), ""),
         };
-    contents.diagnostics.retain(|problem| problem.code != "too-large");
+    contents.diagnostics.retain(|problem| !problem.is(Code::TooLarge));
     contents.diagnostics.push(no_terraform(detail));
 }
 

@@ -1,9 +1,11 @@
 //! Which paths are uploaded, and why the others are not.
 
-use super::path::{file_name, quote};
+use super::Options;
 use super::patterns::{Match, Patterns};
-use super::{Host, Options};
+use crate::diagnostic::Term::{Exclude, Executable, Include};
 use crate::limits::Refusal;
+use crate::tree::Host;
+use crate::tree::path::{file_name, quote};
 
 pub const VALUES_REASON: &str = "read as variable values, not uploaded";
 
@@ -67,9 +69,9 @@ impl Rules {
         let patterns =
             |name, texts: &Option<Vec<_>>| Patterns::new(name, texts.as_deref().unwrap_or(&[]), host);
         Ok(Self {
-            include: patterns("include", &options.include)?,
-            exclude: patterns("exclude", &options.exclude)?,
-            executable: patterns("executable", &options.executable)?,
+            include: patterns(("include", Include), &options.include)?,
+            exclude: patterns(("exclude", Exclude), &options.exclude)?,
+            executable: patterns(("executable", Executable), &options.executable)?,
             keeps_hidden,
         })
     }
@@ -83,7 +85,7 @@ impl Rules {
         let excluded = self.exclude.find(None, path, is_folder);
         if self.exclude.verdict(excluded) == Some(true) {
             let pattern = quote(self.exclude.spelling(excluded));
-            return Verdict::LeaveOut(format!("matches the `exclude` pattern {pattern}"));
+            return Verdict::LeaveOut(format!("matches the {Exclude} pattern {pattern}"));
         }
         if !is_folder && name == path && is_values(name) {
             return Verdict::Values;
@@ -105,10 +107,10 @@ impl Rules {
             // `**` does not open hidden folders, or `**/.env` would search every cache and virtualenv.
             _ if is_folder && self.include.leads_through(path, above.hidden) => Verdict::Keep(scope),
             Some(false) => Verdict::LeaveOut(format!(
-                "hidden, and matches the `include` pattern {}",
+                "hidden, and matches the {Include} pattern {}",
                 quote(self.include.spelling(scope.include))
             )),
-            None => Verdict::LeaveOut("hidden; name it in `include` to upload it".to_owned()),
+            None => Verdict::LeaveOut(format!("hidden; name it in {Include} to upload it")),
         }
     }
 

@@ -1,11 +1,12 @@
 //! Holds a template to the size that Coder takes.
 
-use super::path::quote;
 use super::rules;
 use super::walk::Picked;
 use crate::archive::write::packed_size;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Term::{Exclude, SizeLimit};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, CODER_MESSAGE_BYTES, Refusal, format_bytes};
+use crate::tree::path::quote;
 
 const LISTED: usize = 5;
 
@@ -15,8 +16,8 @@ pub fn upload_limit(max_archive_bytes: Option<f64>) -> Result<u64, Refusal> {
     if given.fract() == 0.0 && (1.0..=CODER_MESSAGE_BYTES as f64).contains(&given) {
         return Ok(given as u64);
     }
-    let summary = format!("`maxArchiveBytes` must be a whole number from 1 to {CODER_MESSAGE_BYTES}");
-    Err(Diagnostic::error("invalid-option", summary)
+    let summary = format!("{SizeLimit} must be a whole number from 1 to {CODER_MESSAGE_BYTES}");
+    Err(Diagnostic::error(Code::InvalidOption, summary)
         .detail("Coder cannot send more than 4 MiB to a provisioner.")
         .attribute("maxArchiveBytes")
         .into())
@@ -43,7 +44,7 @@ pub fn check(files: &[Picked], limit: u64) -> Result<Option<Diagnostic>, Refusal
         return Ok((packed > CODER_MESSAGE_BYTES / 4 * 3).then(|| near_ceiling(packed)));
     }
     let error = too_large(uploaded().collect(), packed, limit);
-    let parsed = uploaded().filter(|file| rules::is_terraform(super::path::file_name(&file.path)));
+    let parsed = uploaded().filter(|file| rules::is_terraform(crate::tree::path::file_name(&file.path)));
     if packed > limits::TEMPLATE_BYTES || total(parsed) > limit.max(limits::DEFAULT_ARCHIVE_BYTES) {
         return Err(error.into());
     }
@@ -51,7 +52,7 @@ pub fn check(files: &[Picked], limit: u64) -> Result<Option<Diagnostic>, Refusal
 }
 
 fn near_ceiling(packed: u64) -> Diagnostic {
-    Diagnostic::warning("near-size-ceiling", format!("The template packs to {}", format_bytes(packed)))
+    Diagnostic::warning(Code::NearSizeCeiling, format!("The template packs to {}", format_bytes(packed)))
         .detail(
             "Each workspace build carries the template and the workspace's Terraform state in one message \
          of at most 4 MiB, so builds may fail although the template imports.",
@@ -69,11 +70,13 @@ fn too_large(mut files: Vec<&Picked>, packed: u64, limit: u64) -> Diagnostic {
     if count as u64 * 1024 > packed / 2 {
         detail += &format!("It has {count} files, and each takes at least 512 bytes more in a tar.\n");
     }
-    detail += "Leave files out with `exclude`, or have the workspace's image or startup script fetch them.";
-    detail += if packed < CODER_MESSAGE_BYTES {
-        " Or raise `maxArchiveBytes`: Coder takes up to 4 MiB."
+    detail += &format!(
+        "Leave files out with {Exclude}, or have the workspace's image or startup script fetch them."
+    );
+    detail += &if packed < CODER_MESSAGE_BYTES {
+        format!(" Or raise {SizeLimit}: Coder takes up to 4 MiB.")
     } else {
-        " `maxArchiveBytes` raises the limit only to Coder's ceiling of 4 MiB."
+        format!(" Raising {SizeLimit} goes only to Coder's ceiling of 4 MiB.")
     };
     let (size, limit) = match (format_bytes(packed), format_bytes(limit)) {
         (size, rounded) if size == rounded => {
@@ -82,5 +85,5 @@ fn too_large(mut files: Vec<&Picked>, packed: u64, limit: u64) -> Diagnostic {
         rounded => rounded,
     };
     let summary = format!("The template is too large: as a tar it takes {size}, and the limit is {limit}");
-    Diagnostic::error("too-large", summary).detail(detail)
+    Diagnostic::error(Code::TooLarge, summary).detail(detail)
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Contents, Excluded, Format, Host, TemplateFile, path};
+use super::{Contents, Format};
 use crate::archive::{Archive, EntryKind};
 use crate::limits::{self, Refusal, format_bytes};
+use crate::tree::{Excluded, Host, TemplateFile, path};
 
 /// Nothing is filtered, unwrapped or normalized, and tfvars files are files like any other.
 pub fn read_stored_archive(bytes: &[u8], host: &dyn Host) -> Result<Contents, Refusal> {

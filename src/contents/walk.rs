@@ -1,12 +1,13 @@
 //! Walks a source from the template's root, following links, and picks files without reading them.
 
-use super::path::{self, quote};
 use super::rules::{self, Rules, Scope, Verdict};
 use super::storage::{Fault, Kind, Storage};
-use super::{Excluded, Host};
 use crate::archive::path_too_long;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Term::{Exclude, Subdirectory};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
+use crate::tree::path::{self, quote};
+use crate::tree::{Excluded, Host};
 
 /// The walk ends after this many. More would help nobody, and each can be costly to find.
 const MAX_PROBLEMS: usize = 20;
@@ -50,7 +51,7 @@ impl<'a> Walk<'a> {
         self.folder("", root, Scope::default())?;
         if self.selection.problems.len() >= MAX_PROBLEMS {
             let summary = format!("Reading stopped after {MAX_PROBLEMS} problems");
-            self.selection.problems.push(Diagnostic::error("too-many-problems", summary));
+            self.selection.problems.push(Diagnostic::error(Code::TooManyProblems, summary));
         }
         Ok(self.selection)
     }
@@ -117,15 +118,16 @@ impl<'a> Walk<'a> {
         }
         if self.trail.iter().any(|folder| path::within(folder, &target).is_some()) {
             let summary = format!("The link {} makes a cycle", quote(&path));
-            let detail = "It leads to a folder that holds it. Remove it, or leave it out with `exclude`.";
-            return self.report(Diagnostic::error("link-cycle", summary).detail(detail));
+            let detail =
+                format!("It leads to a folder that holds it. Remove it, or leave it out with {Exclude}.");
+            return self.report(Diagnostic::error(Code::LinkCycle, summary).detail(detail));
         }
         let uploads = kind == Kind::File && matches!(verdict, Verdict::Keep(_));
         if let Some(reason) = self.privacy(&target, uploads) {
             let summary =
                 format!("The link {} leads to {}, which is never uploaded", quote(&path), quote(&target));
-            let detail = format!("{reason}. Remove the link, or leave it out with `exclude`.");
-            return self.report(Diagnostic::error("link-to-excluded", summary).detail(detail));
+            let detail = format!("{reason}. Remove the link, or leave it out with {Exclude}.");
+            return self.report(Diagnostic::error(Code::LinkToExcluded, summary).detail(detail));
         }
         self.take(path, target, kind, verdict)
     }
@@ -179,8 +181,8 @@ impl<'a> Walk<'a> {
         Err(limits::exceeded(
             format!("The template has more files and folders than the limit of {}", limits::TEMPLATE_ENTRIES),
             &format!(
-                "The limit was reached in {top}. Leave out what Coder does not need with `exclude`, or pick \
-                 the template's folder with `subdirectory`. A linked folder counts once for each link."
+                "The limit was reached in {top}. Leave out what Coder does not need with {Exclude}, or pick \
+                 the template's folder with {Subdirectory}. A linked folder counts once for each link."
             ),
         ))
     }
@@ -199,18 +201,20 @@ impl<'a> Walk<'a> {
         let project = self.storage.project();
         let pack_targets = "Pack the target too, as `tar -h` does";
         let (code, what, fix) = match (fault, project) {
-            (Fault::Missing, Some(_)) => ("link-dangling", "is dangling".to_owned(), "Restore its target"),
+            (Fault::Missing, Some(_)) => (Code::LinkDangling, "is dangling".to_owned(), "Restore its target"),
             (Fault::Missing, None) => {
-                ("link-dangling", "is dangling: its target is not in the archive".to_owned(), pack_targets)
+                (Code::LinkDangling, "is dangling: its target is not in the archive".to_owned(), pack_targets)
             }
             (Fault::Outside, Some(project)) => (
-                "link-outside",
+                Code::LinkOutside,
                 format!("leads outside the project {}", quote(project)),
                 "Move its target into the project",
             ),
-            (Fault::Outside, None) => ("link-outside", "leads outside the archive".to_owned(), pack_targets),
+            (Fault::Outside, None) => {
+                (Code::LinkOutside, "leads outside the archive".to_owned(), pack_targets)
+            }
             (Fault::Loop, _) => (
-                "link-cycle",
+                Code::LinkCycle,
                 format!(
                     "makes a cycle, or leads through more links than the limit of {}",
                     limits::LINK_DEPTH
@@ -220,7 +224,7 @@ impl<'a> Walk<'a> {
             (fault, _) => return problem(path, fault),
         };
         Diagnostic::error(code, format!("The link {} {what}", quote(path))).detail(format!(
-            "Coder drops links, so each is replaced by its target. {fix}, or leave the link out with `exclude`."
+            "Coder drops links, so each is replaced by its target. {fix}, or leave the link out with {Exclude}."
         ))
     }
 }
@@ -230,16 +234,16 @@ pub fn problem(path: &str, fault: Fault) -> Diagnostic {
     let path = quote(path);
     let reason = match fault {
         Fault::Collision => {
-            return Diagnostic::error("path-collision", format!("Two entries collide at the path {path}"))
+            return Diagnostic::error(Code::PathCollision, format!("Two entries collide at the path {path}"))
                 .detail("They are the same, or differ only in `./`, slashes or how accents are encoded. Keep one.");
         }
         Fault::FileAndFolder => {
-            return Diagnostic::error("path-collision", format!("{path} is both a file and a folder"))
+            return Diagnostic::error(Code::PathCollision, format!("{path} is both a file and a folder"))
                 .detail("Rename or remove one of them.");
         }
         Fault::Unreadable(reason) => reason,
         Fault::Missing | Fault::Outside | Fault::Loop => "it is no longer there".to_owned(),
     };
-    Diagnostic::error("unreadable", format!("Cannot read {path}: {reason}"))
-        .detail("Make it readable, or leave it out with `exclude`.")
+    Diagnostic::error(Code::Unreadable, format!("Cannot read {path}: {reason}"))
+        .detail(format!("Make it readable, or leave it out with {Exclude}."))
 }

@@ -7,13 +7,15 @@ mod pairs;
 mod variables;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::contents::{Contents, TemplateFile};
-use crate::terraform::{Inputs, Secrets};
+use crate::contents::Contents;
+use crate::diagnostic::Diagnostic;
+use crate::identity::{StoredVariable, Strings};
+use crate::terraform::Secrets;
+use crate::tree::TemplateFile;
 pub use lines::{DiffLine, Hunk, LineKind};
 use lines::{Differ, Text};
 use pairs::{Entry, Pair};
@@ -62,7 +64,7 @@ pub struct FileChange {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Diff {
-    /// Whether the content hash differs, or the values given to declared variables do.
+    /// Whether the second is another version than the first: its files or its values in effect differ.
     pub publishes: bool,
     /// Sorted by path.
     pub files: Vec<FileChange>,
@@ -70,30 +72,42 @@ pub struct Diff {
     pub variables: Vec<VariableChange>,
 }
 
-/// One side of a comparison.
-#[derive(Clone, Copy)]
-pub struct Side<'a> {
-    pub contents: &'a Contents,
+/// One of two templates that are compared: a source, or a version in Coder.
+#[derive(Deserialize, Tsify)]
+pub struct Snapshot {
+    pub contents: Contents,
     /// Values as `-var` text, which win over those of the tfvars files.
-    pub given: &'a BTreeMap<String, String>,
+    #[tsify(optional, type = "Readonly<Record<string, string>>")]
+    pub given: Option<Strings>,
+    /// Variables that return to their defaults, unless they have a value.
+    #[tsify(optional)]
+    pub reset: Option<Vec<String>>,
+    /// Set for a version in Coder, which keeps every variable's value but no tfvars file.
+    #[tsify(optional)]
+    pub stored: Option<Vec<StoredVariable>>,
 }
 
-impl<'a> Side<'a> {
-    fn inputs(self) -> Inputs<'a> {
-        Inputs { module: &self.contents.module, values: &self.contents.values, given: self.given }
+impl From<Contents> for Snapshot {
+    fn from(contents: Contents) -> Self {
+        Self { contents, given: None, reset: None, stored: None }
     }
 }
 
-pub fn diff(before: Side, after: Side) -> Diff {
-    let secrets = Secrets::of(&[before.contents, after.contents]);
-    let (variables, values_differ) = variables::compare(before.inputs(), after.inputs(), &secrets);
+#[derive(Serialize, Tsify)]
+pub struct Comparison {
+    pub diff: Diff,
+    /// Where the verdict rests on something that a reader may not expect.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub fn diff(before: &Snapshot, after: &Snapshot) -> Comparison {
+    let secrets = Secrets::of(before.contents.all_files().chain(after.contents.all_files()));
+    let variables::Verdict { publishes, changes, diagnostics } = variables::compare(before, after, &secrets);
     let mut differ = Differ::new();
-    let pairs = pairs::pair_up(before.contents, after.contents);
-    Diff {
-        publishes: values_differ || before.contents.content_hash != after.contents.content_hash,
-        files: pairs.into_iter().map(|pair| compare(pair, &secrets, &mut differ)).collect(),
-        variables,
-    }
+    let with_value_files = before.stored.is_none() && after.stored.is_none();
+    let pairs = pairs::pair_up(&before.contents, &after.contents, with_value_files);
+    let files = pairs.into_iter().map(|pair| compare(pair, &secrets, &mut differ)).collect();
+    Comparison { diff: Diff { publishes, files, variables: changes }, diagnostics }
 }
 
 fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {

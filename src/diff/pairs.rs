@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::hash::{DefaultHasher, Hasher};
 
 use super::as_text;
-use crate::contents::{Contents, TemplateFile};
+use crate::contents::Contents;
+use crate::tree::TemplateFile;
 
 /// As in Git, a file was renamed if half of it is still there.
 const MIN_SIMILARITY_PERCENT: u64 = 50;
@@ -31,10 +32,10 @@ impl<'a> Pair<'a> {
 }
 
 /// The files that differ, sorted by path.
-pub fn pair_up<'a>(before: &'a Contents, after: &'a Contents) -> Vec<Pair<'a>> {
-    let mut removed = entries(before);
+pub fn pair_up<'a>(before: &'a Contents, after: &'a Contents, with_value_files: bool) -> Vec<Pair<'a>> {
+    let mut removed = entries(before, with_value_files);
     let mut pairs = BTreeMap::new();
-    for (path, new) in entries(after) {
+    for (path, new) in entries(after, with_value_files) {
         let old = removed.remove(path);
         // The mode of a file that is not uploaded makes no difference.
         let identity =
@@ -56,9 +57,10 @@ pub fn pair_up<'a>(before: &'a Contents, after: &'a Contents) -> Vec<Pair<'a>> {
     pairs.into_values().collect()
 }
 
-fn entries(contents: &Contents) -> BTreeMap<&str, Entry<'_>> {
+fn entries(contents: &Contents, with_value_files: bool) -> BTreeMap<&str, Entry<'_>> {
     let mut entries = BTreeMap::new();
-    for (files, uploaded) in [(&contents.value_files, false), (&contents.files, true)] {
+    let value_files = if with_value_files { &contents.value_files[..] } else { &[] };
+    for (files, uploaded) in [(value_files, false), (&contents.files, true)] {
         entries.extend(files.iter().map(|file| (file.path.as_str(), Entry { file, uploaded })));
     }
     entries

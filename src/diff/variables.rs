@@ -1,12 +1,15 @@
-//! How the variables of two templates differ.
+//! How the variables of two templates differ, and whether that makes another version.
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::ChangeStatus;
-use crate::terraform::{Inputs, Secrets, ValueOrigin, same_value};
+use super::{ChangeStatus, Snapshot};
+use crate::contents::Summary;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::identity::{Donor, Identity, InEffect, Proposal, Resolution, Strings, stored_values};
+use crate::terraform::{Inputs, Secrets, ValueOrigin};
 
 /// A variable on one side of a comparison.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -36,58 +39,110 @@ pub struct VariableChange {
     pub after: Option<VariableState>,
 }
 
-/// The changes, and whether any is to a given value, which is part of a version's identity.
-pub fn compare(before: Inputs, after: Inputs, secrets: &Secrets) -> (Vec<VariableChange>, bool) {
-    let mut names = BTreeSet::new();
-    for side in [before, after] {
-        names.extend(side.module.variables.iter().map(|variable| &variable.name));
-        names.extend(side.values.iter().map(|value| &value.name).chain(side.given.keys()));
-    }
+pub struct Verdict {
+    pub publishes: bool,
+    pub changes: Vec<VariableChange>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+const NONE: &Strings = &Strings::new();
+
+/// Takes `before` for the active version, and `after` for what is proposed in its place.
+pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdict {
+    let outlines = [before, after].map(|side| side.contents.outline());
+    let proposals = [before.proposal(&outlines[0]), after.proposal(&outlines[1])];
+    let old = before.resolve(&proposals[0], &Donor::default()).identity;
+    let donor = Donor {
+        name: "the earlier version".to_owned(),
+        content_hash: old.content_hash.to_owned(),
+        values: old.values.clone(),
+        // Nothing says who set a stored value. A source withdraws a value by dropping it.
+        withdrawn: proposals[0].given.keys().map(|&name| name.to_owned()).collect(),
+    };
+    let resolution = after.resolve(&proposals[1], &donor);
+    let new = &resolution.identity;
+    let differences = new.since(&old, &after.contents.module, "");
+
+    let both_stored = before.stored.is_some() && after.stored.is_some();
+    let changed: BTreeSet<_> = differences.variables.iter().chain(&differences.uncompared).collect();
+    let mut diagnostics = Vec::from_iter(donor.warn_of(&resolution.kept_in_sight(), "the later version"));
     let mut changes = Vec::new();
-    let mut given_differ = false;
-    for name in names {
-        let (old, new) = (state(before, name), state(after, name));
-        let declared = after.module.variable(name).or(before.module.variable(name));
-        let [old_value, new_value] =
-            [&old, &new].map(|state| state.as_ref().and_then(|state| state.value.as_deref()));
-        let value_changed = match (declared, old_value, new_value) {
-            (Some(variable), Some(old), Some(new)) => !same_value(variable, old, new),
-            _ => old_value != new_value,
-        };
-        let [was_given, is_given] =
-            [&old, &new].map(|state| state.as_ref().is_some_and(VariableState::is_given));
-        given_differ |= was_given != is_given || is_given && value_changed;
-        let status = match (&old, &new) {
-            (None, None) => continue,
-            (None, _) => ChangeStatus::Added,
-            (_, None) => ChangeStatus::Removed,
-            (Some(old), Some(new)) if !value_changed && was_given == is_given && old.declared_like(new) => {
-                continue;
+    for name in old.values.keys().chain(new.values.keys()).collect::<BTreeSet<_>>() {
+        let (from, to) = (before.state(&old, name), after.state(new, name));
+        let is_hidden = |side: &Identity| matches!(side.values.get(name), Some(InEffect::Hidden(_)));
+        if both_stored && is_hidden(&old) && is_hidden(new)
+            || differences.uncompared.binary_search(name).is_ok()
+        {
+            diagnostics.push(not_compared(name, both_stored));
+        }
+        let has_value = |state: &VariableState| state.origin != ValueOrigin::Unset;
+        let (status, value_changed) = match (&from, &to) {
+            (Some(from), Some(to)) => {
+                let has_moved =
+                    before.stored.is_none() && after.stored.is_none() && from.is_given() != to.is_given();
+                if !changed.contains(name) && !has_moved && from.declared_like(to) {
+                    continue;
+                }
+                (ChangeStatus::Changed, changed.contains(name))
             }
-            _ => ChangeStatus::Changed,
+            (None, _) => (ChangeStatus::Added, to.as_ref().is_some_and(has_value)),
+            (_, None) => (ChangeStatus::Removed, from.as_ref().is_some_and(has_value)),
         };
-        let may_be_secret = |side: Inputs| {
-            side.module.variable(name).map_or(!side.module.complete, |variable| variable.sensitive)
+        let may_be_secret = |side: &Snapshot| {
+            let module = &side.contents.module;
+            module.variable(name).map_or(!module.complete, |variable| variable.sensitive)
         };
         let sensitive = secrets.hides(name) || may_be_secret(before) || may_be_secret(after);
         let mask =
             |state: VariableState| VariableState { value: state.value.filter(|_| !sensitive), ..state };
-        let (before, after) = (old.map(mask), new.map(mask));
+        let (before, after) = (from.map(mask), to.map(mask));
         changes.push(VariableChange { status, name: name.clone(), sensitive, value_changed, before, after });
     }
-    (changes, given_differ)
+    Verdict { publishes: !differences.is_empty(), changes, diagnostics }
 }
 
-/// Coder drops a value for an undeclared name. In a module that was read in part, any name may be declared.
-fn state(side: Inputs, name: &str) -> Option<VariableState> {
-    let variable = side.module.variable(name);
-    let (value, origin) = side.resolve(name);
-    (variable.is_some() || value.is_some() && !side.module.complete).then(|| VariableState {
-        value: value.map(str::to_owned),
-        origin,
-        type_constraint: variable.and_then(|variable| variable.type_constraint.clone()),
-        sensitive: variable.is_some_and(|variable| variable.sensitive),
+fn not_compared(name: &str, both_stored: bool) -> Diagnostic {
+    let summary = format!("secret \"{name}\" cannot be compared, because Coder does not reveal it");
+    Diagnostic::warning(Code::SecretNotCompared, summary).detail(if both_stored {
+        "It may differ between the two versions."
+    } else {
+        "It counts as changed. Give it only when it changes: Coder carries it over to new versions."
     })
+}
+
+impl Snapshot {
+    fn given(&self) -> &Strings {
+        self.given.as_ref().filter(|_| self.stored.is_none()).unwrap_or(NONE)
+    }
+
+    fn proposal<'a>(&'a self, outline: &'a Summary) -> Proposal<'a> {
+        Proposal {
+            reset: self.reset.as_deref().unwrap_or_default(),
+            ..Proposal::new(outline, self.given(), NONE)
+        }
+    }
+
+    /// A version in Coder has its values already, and inherits nothing.
+    fn resolve<'a>(&self, proposal: &'a Proposal, donor: &Donor) -> Resolution<'a> {
+        let Some(stored) = &self.stored else { return proposal.resolve(donor) };
+        let mut resolution = proposal.resolve(&Donor::default());
+        resolution.identity.values.extend(stored_values(stored, |_| String::new()));
+        resolution.identity.lists_all = true;
+        resolution
+    }
+
+    fn state(&self, identity: &Identity, name: &str) -> Option<VariableState> {
+        let (value, module) = (identity.values.get(name)?, &self.contents.module);
+        let variable = module.variable(name);
+        let (_, origin) = Inputs { module, values: &self.contents.values, given: self.given() }.resolve(name);
+        let is_given = !matches!(value, InEffect::Default(_)) && origin != ValueOrigin::File;
+        Some(VariableState {
+            value: value.text().map(str::to_owned),
+            origin: if is_given { ValueOrigin::Given } else { origin },
+            type_constraint: variable.and_then(|variable| variable.type_constraint.clone()),
+            sensitive: variable.is_some_and(|variable| variable.sensitive),
+        })
+    }
 }
 
 impl VariableState {

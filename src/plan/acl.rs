@@ -1,10 +1,11 @@
 //! Access: the one merge that turns a template's ACL into the desired one.
 
-use super::desired::{DesiredAcl, Grant, Strings};
-use super::observed::{AccessList, Asking, Need, Observed};
+use super::desired::{DesiredAcl, Grant};
+use super::observed::{AccessList, Need, Observed, OrNeed};
 use super::settings::unlicensed;
 use super::step::{Action, Step};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::identity::Strings;
 
 #[derive(Default)]
 pub struct Resolved {
@@ -15,7 +16,7 @@ pub struct Resolved {
 }
 
 /// `granted` holds the users' roles as they were last written.
-pub fn resolve(acl: &DesiredAcl, granted: &Strings, observed: &Observed) -> Asking<Resolved> {
+pub fn resolve(acl: &DesiredAcl, granted: &Strings, observed: &Observed) -> OrNeed<Resolved> {
     const FEATURE: &str = "template_rbac";
     if !observed.has_feature(FEATURE) {
         return Ok(Resolved { diagnostics: vec![unlicensed("acl", FEATURE)], ..Resolved::default() });
@@ -43,12 +44,13 @@ fn roles(kind: &str, grants: &[Grant], list: &AccessList, diagnostics: &mut Vec<
     let mut roles = Strings::new();
     for (Grant { who, role }, principal) in grants.iter().zip(&list.named) {
         let error = match principal {
-            None => {
-                Diagnostic::error("acl-unknown", format!("there is no {kind} \"{who}\" in the organization"))
-                    .detail("Give a username (not an email address), a group's exact name, or an id.")
-            }
+            None => Diagnostic::error(
+                Code::AclUnknown,
+                format!("there is no {kind} \"{who}\" in the organization"),
+            )
+            .detail("Give a username (not an email address), a group's exact name, or an id."),
             Some(principal) if roles.insert(principal.id.clone(), role.clone()).is_some() => {
-                Diagnostic::error("acl-repeated", format!("{kind} \"{who}\" is listed twice"))
+                Diagnostic::error(Code::AclRepeated, format!("{kind} \"{who}\" is listed twice"))
                     .detail("Keep one entry, with the role that it should have.")
             }
             Some(_) => continue,

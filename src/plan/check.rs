@@ -1,12 +1,12 @@
-//! What can be said of a template's configuration without a server. The rules for names and text
-//! are Coder's (codersdk/name.go, coderd/templates.go and the widths of its columns).
+//! What can be said of a template's configuration without a server.
 
 use serde_json::Value;
 
-use super::settings::DAYS;
-use crate::diagnostic::Diagnostic;
+use super::settings::kind::{Kind, MINUTE_MS, Setting};
+use super::settings::{DAYS, SETTINGS};
+use crate::diagnostic::{Code, Diagnostic, Term};
 
-const SOURCES: &str = "directory, files, archiveFile and archiveBase64";
+pub const ROLES: [&str; 2] = ["admin", "use"];
 
 /// Coder keeps durations as 64-bit nanoseconds.
 const LONGEST_MS: u64 = i64::MAX as u64 / 1_000_000;
@@ -14,10 +14,13 @@ const LONGEST_MS: u64 = i64::MAX as u64 / 1_000_000;
 #[derive(Default)]
 struct Checker(Vec<Diagnostic>);
 
-/// Checks props, given as JSON with every unknown value left out.
+/// Checks a request, given as JSON with every unknown value left out.
 pub fn check(config: &Value) -> Vec<Diagnostic> {
     let mut checker = Checker::default();
-    checker.settings(config);
+    for setting in SETTINGS {
+        checker.setting(setting, &config[setting.name]);
+    }
+    checker.options(config);
     checker.acl(&config["acl"]);
     if let Some(versions) = config["versions"].as_array() {
         checker.versions(versions);
@@ -33,8 +36,18 @@ fn is_name(text: &str, longest: usize, separators: &[char]) -> bool {
             .all(|run| !run.is_empty() && run.bytes().all(|byte| byte.is_ascii_alphanumeric()))
 }
 
+/// What the front end calls the field at a path. A setting is called by its own name.
+fn spoken(attribute: &str) -> String {
+    match attribute.split('.').collect::<Vec<_>>()[..] {
+        ["versions", index, "name"] => Term::EntryName.of(index),
+        ["versions", index, "message"] => Term::EntryMessage.of(index),
+        ["buildTimeoutMs"] => Term::BuildTimeout.to_string(),
+        _ => attribute.to_owned(),
+    }
+}
+
 impl Checker {
-    fn fail(&mut self, code: &str, attribute: &str, summary: String, fix: &str) {
+    fn fail(&mut self, code: Code, attribute: &str, summary: String, fix: &str) {
         self.0.push(Diagnostic::error(code, summary).detail(fix).attribute(attribute));
     }
 
@@ -42,8 +55,9 @@ impl Checker {
         if !value.is_null() && !holds {
             let shown =
                 Some(value.to_string()).filter(|text| text.len() <= 80).map(|text| format!(" {text}"));
-            let summary = format!("{attribute} cannot be{}", shown.as_deref().unwrap_or(" what it is"));
-            self.fail("invalid-setting", attribute, summary, &format!("It must be {rule}."));
+            let summary =
+                format!("{} cannot be{}", spoken(attribute), shown.as_deref().unwrap_or(" what it is"));
+            self.fail(Code::InvalidSetting, attribute, summary, &format!("It must be {rule}."));
         }
     }
 
@@ -79,56 +93,76 @@ impl Checker {
         }
     }
 
-    fn settings(&mut self, config: &Value) {
-        let rule =
-            "1 to 32 letters and digits with single hyphens between them, and not new, create or examples";
-        self.text("name", &config["name"], rule, |name| {
-            is_name(name, 32, &['-']) && !["new", "create", "examples"].contains(&name)
-        });
-        let rule = "one line of at most 64 bytes, with no space at either end";
-        self.text("displayName", &config["displayName"], rule, |text| {
-            text.len() <= 64 && text.trim_ascii() == text && !text.contains('\n')
-        });
-        self.short_text("description", &config["description"], 128);
-        self.short_text("icon", &config["icon"], 256);
-        self.text("deprecationMessage", &config["deprecationMessage"], "text", |_| true);
-        for key in ["defaultTtlMs", "activityBumpMs"] {
-            self.number(key, &config[key], "a whole number of milliseconds, 0 or more", |ms| {
-                ms <= LONGEST_MS
-            });
+    fn setting(&mut self, Setting { name, kind, .. }: &Setting, value: &Value) {
+        match *kind {
+            Kind::Name => {
+                let rule = "1 to 32 letters and digits with single hyphens between them, and not new, create or examples";
+                self.text(name, value, rule, |text| {
+                    is_name(text, 32, &['-']) && !["new", "create", "examples"].contains(&text)
+                });
+            }
+            Kind::DisplayName => {
+                self.text(name, value, "one line of at most 64 bytes, with no space at either end", |text| {
+                    text.len() <= 64 && text.trim_ascii() == text && !text.contains('\n')
+                });
+            }
+            Kind::Text { most: Some(most) } => self.short_text(name, value, most),
+            Kind::Text { most: None } => self.text(name, value, "text", |_| true),
+            Kind::Flag { .. } => self.require(name, value, "true or false", value.is_boolean()),
+            Kind::Duration { least: 0, .. } => {
+                self.number(name, value, "a whole number of milliseconds, 0 or more", |ms| ms <= LONGEST_MS);
+                self.doubt_duration(name, value, MINUTE_MS, "a minute");
+            }
+            Kind::Duration { least, .. } => {
+                let rule = format!("0, or a whole number of milliseconds from {least} up");
+                self.number(name, value, &rule, |ms| ms == 0 || (least..=LONGEST_MS).contains(&ms));
+            }
+            Kind::Choice { of } => self.one_of(name, value, of),
+            Kind::Days => self.days(name, value),
+            Kind::Restart => {
+                self.days(&format!("{name}.daysOfWeek"), &value["daysOfWeek"]);
+                self.number(&format!("{name}.weeks"), &value["weeks"], "a whole number from 0 to 16", |n| {
+                    n <= 16
+                });
+            }
         }
-        for key in ["failureTtlMs", "timeTilDormantMs", "timeTilDormantAutodeleteMs"] {
-            self.number(key, &config[key], "0, or a whole number of milliseconds from 60000 up", |ms| {
-                ms == 0 || (60_000..=LONGEST_MS).contains(&ms)
-            });
-        }
-        let autostop = &config["autoStopRequirement"];
-        self.days("autoStopRequirement.daysOfWeek", &autostop["daysOfWeek"]);
-        self.number("autoStopRequirement.weeks", &autostop["weeks"], "a whole number from 0 to 16", |n| {
-            n <= 16
-        });
-        self.days("autoStartPermittedDaysOfWeek", &config["autoStartPermittedDaysOfWeek"]);
-        let levels = ["owner", "authenticated", "organization", "public"];
-        self.one_of("maxPortShareLevel", &config["maxPortShareLevel"], &levels);
-        self.one_of("corsBehavior", &config["corsBehavior"], &["simple", "passthru"]);
+    }
+
+    /// Coder takes such a duration, but it can only be a number of hours, minutes or seconds.
+    fn doubt_duration(&mut self, attribute: &str, value: &Value, sensible_ms: u64, sensible: &str) {
+        let Some(ms) = value.as_u64().filter(|ms| (1..sensible_ms).contains(ms)) else { return };
+        let summary = format!("{} is {ms} milliseconds, which is less than {sensible}", spoken(attribute));
+        let fix =
+            format!("For {ms} minutes write {}, and for {ms} hours {}.", ms * MINUTE_MS, ms * 60 * MINUTE_MS);
+        self.0.push(Diagnostic::warning(Code::DurationTooShort, summary).detail(fix).attribute(attribute));
+    }
+
+    fn options(&mut self, config: &Value) {
         let rule = "a whole number from 0 to 1000000";
         self.number("keepVersions", &config["keepVersions"], rule, |count| count <= 1_000_000);
-        let rule = "a whole number of milliseconds from 1 to 86400000 (a day)";
-        self.number("buildTimeoutMs", &config["buildTimeoutMs"], rule, |ms| (1..=86_400_000).contains(&ms));
+        let (timeout, rule) =
+            (&config["buildTimeoutMs"], "a whole number of milliseconds from 1 to 86400000 (a day)");
+        self.number("buildTimeoutMs", timeout, rule, |ms| (1..=86_400_000).contains(&ms));
+        self.doubt_duration("buildTimeoutMs", timeout, 1000, "a second");
     }
 
     fn acl(&mut self, acl: &Value) {
         for list in ["users", "groups"] {
             let attribute = format!("acl.{list}");
             for grant in acl[list].as_array().into_iter().flatten() {
-                self.one_of(&attribute, &grant["role"], &["admin", "use"]);
+                self.one_of(&attribute, &grant["role"], &ROLES);
                 // An id or name that is still unknown has been left out.
                 if grant["id"].is_null() == grant["name"].is_null() && grant["unknown"] != true {
                     let summary = format!("an entry of {attribute} needs exactly one of id and name");
-                    self.fail("invalid-acl", &attribute, summary, "Name the user or group, or give its id.");
+                    self.fail(
+                        Code::InvalidAcl,
+                        &attribute,
+                        summary,
+                        "Name the user or group, or give its id.",
+                    );
                 }
                 self.text(&attribute, &grant["name"], "a name", |name| !name.is_empty());
-                self.text(&attribute, &grant["id"], "a UUID, or given as `name`", |id| {
+                self.text(&attribute, &grant["id"], "a UUID, or given as a name", |id| {
                     id.split('-').map(str::len).eq([8, 4, 4, 4, 12])
                         && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
                 });
@@ -138,11 +172,12 @@ impl Checker {
 
     fn versions(&mut self, versions: &[Value]) {
         if versions.is_empty() {
-            let fix = "List at least one version, or leave versions out to manage only the settings.";
-            self.fail("no-versions", "versions", "versions is an empty list".to_owned(), fix);
+            let fix = "List at least one version, or leave the list out to manage only the settings.";
+            self.fail(Code::NoVersions, "versions", format!("{} is an empty list", Term::Entries), fix);
         }
         for (index, version) in versions.iter().enumerate() {
             let at = |prop: &str| format!("versions.{index}.{prop}");
+            let this = Term::Entry.of(index);
             let earlier =
                 |prop: &str| versions[..index].iter().position(|other| other[prop] == version[prop]);
             let sources: Vec<_> =
@@ -150,20 +185,30 @@ impl Checker {
             if sources.len() != 1 {
                 let has = if sources.is_empty() { "no source".to_owned() } else { sources.join(" and ") };
                 let attribute = at(sources.last().unwrap_or(&"directory"));
-                let summary = format!("versions.{index} has {has}");
-                self.fail("source-count", &attribute, summary, &format!("Give exactly one of {SOURCES}."));
+                let summary = format!("{this} has {has}");
+                self.fail(
+                    Code::SourceCount,
+                    &attribute,
+                    summary,
+                    &format!("Give exactly one of {}.", Term::Sources),
+                );
             }
             let rule = "1 to 64 letters and digits with single dots, hyphens or underscores between them";
             self.text(&at("name"), &version["name"], rule, |name| is_name(name, 64, &['.', '-', '_']));
             self.short_text(&at("message"), &version["message"], 1 << 20);
             if let Some(first) = earlier("name").filter(|_| version["name"].is_string()) {
                 let summary =
-                    format!("versions.{first} and versions.{index} are both named {}", version["name"]);
-                self.fail("version-name-repeated", &at("name"), summary, "Give each its own name, or none.");
+                    format!("{} and {this} are both named {}", Term::Entry.of(first), version["name"]);
+                self.fail(
+                    Code::VersionNameRepeated,
+                    &at("name"),
+                    summary,
+                    "Give each its own name, or none.",
+                );
             }
             if let Some(first) = earlier("active").filter(|_| version["active"] == true) {
-                let summary = format!("versions.{first} and versions.{index} are both active");
-                self.fail("several-active", &at("active"), summary, "Set active on one of them only.");
+                let summary = format!("{} and {this} are both active", Term::Entry.of(first));
+                self.fail(Code::SeveralActive, &at("active"), summary, "Keep one of them active.");
             }
         }
     }

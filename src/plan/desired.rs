@@ -1,14 +1,11 @@
 //! What the user asks for.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use tsify::Tsify;
 
 use super::settings::Settings;
-use crate::terraform::{FileValue, Module};
-
-pub type Strings = BTreeMap<String, String>;
+use crate::contents::Summary;
+use crate::identity::Strings;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -24,15 +21,27 @@ pub struct Desired {
     pub versions: Option<Vec<Entry>>,
     #[serde(default)]
     pub keep_versions: Option<usize>,
-    /// Present for a push, which leaves settings alone and renames nothing.
-    #[serde(default)]
-    pub push: Option<Push>,
+    pub policy: Policy,
 }
 
+/// How much of a template the caller answers for.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
-pub struct Push {
+#[serde(default, rename_all = "camelCase")]
+pub struct Policy {
+    /// Settings that are left out return to their defaults. Without it, settings only shape a new template.
+    pub manages_settings: bool,
+    /// A version that is reused takes the entry's name and message.
+    pub relabels: bool,
+    /// The caller stores memory and hands it to the next plan.
+    pub remembers: bool,
+    /// The caller stores plain values, so a secret must not be among them.
+    pub stores_values: bool,
+    /// An entry with no tags takes those that the active version was requested with.
+    pub inherits_tags: bool,
+    /// A new template starts on the first entry, even if that is not active.
+    pub activates_first: bool,
     /// Build even if an equal version exists.
-    pub force: bool,
+    pub rebuilds: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -48,7 +57,7 @@ pub struct Grant {
     pub role: String,
 }
 
-/// The head of a line of versions.
+/// A version that should exist. Over time one entry stands for a line of versions.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Entry {
@@ -65,18 +74,8 @@ pub struct Entry {
     pub provisioner_tags: Strings,
     #[tsify(type = "Record<string, string>")]
     pub triggers: Strings,
+    /// Variables that return to their defaults, unless they are given.
+    pub reset: Vec<String>,
     /// Something that decides which version this is will be known only during apply.
     pub unknown: bool,
-}
-
-/// Contents without their bytes.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Summary {
-    pub content_hash: String,
-    /// Path to `<644 or 755> <sha256>`.
-    #[tsify(type = "Record<string, string>")]
-    pub manifest: Strings,
-    pub module: Module,
-    pub values: Vec<FileValue>,
 }

@@ -4,23 +4,24 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::desired::Strings;
-use super::observed::{Asking, Observed};
-use crate::diagnostic::Diagnostic;
+use super::observed::{Observed, OrNeed};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::identity::{Fingerprint, Strings};
 
 const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct Remembered {
     /// The entries as the last finished apply left them, in order.
-    pub entries: Vec<Head>,
+    pub entries: Vec<RememberedEntry>,
     /// What [`remember`] last returned, or empty.
     pub memory: String,
 }
 
+/// The version that an entry stood for.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default)]
-pub struct Head {
+pub struct RememberedEntry {
     /// Absent for an entry that was never built.
     pub id: Option<String>,
     pub active: bool,
@@ -47,12 +48,8 @@ pub struct Memory {
 pub struct Record {
     /// Empty while it is unknown whether Coder made the version.
     pub id: String,
-    pub content_hash: String,
-    /// Variable name to a digest of its given value.
-    pub values: Strings,
-    pub tags: Strings,
-    /// Trigger name to a digest of its value.
-    pub triggers: Strings,
+    #[serde(flatten)]
+    pub fingerprint: Fingerprint,
     /// For each variable whose value Coder hides, a token that stands for that value.
     pub origins: Strings,
     /// This resource built it, as opposed to finding it.
@@ -62,6 +59,16 @@ pub struct Record {
     /// Set from the request to build until an apply finishes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attempt: Option<Attempt>,
+}
+
+impl Record {
+    /// Whether there is nothing to store. Digests of values are left out: they only spare requests,
+    /// and a plan must stay empty when a value is merely respelt.
+    pub fn says_as_much(&self, other: &Self) -> bool {
+        self.fingerprint.triggers == other.fingerprint.triggers
+            && self.origins == other.origins
+            && self.has_message == other.has_message
+    }
 }
 
 /// What it takes to find a version whose id never came back.
@@ -78,14 +85,14 @@ impl Memory {
             return Ok(Self { format: FORMAT, salt: salt.to_owned(), ..Self::default() });
         }
         serde_json::from_str::<Self>(text).ok().filter(|memory| memory.format == FORMAT).ok_or_else(|| {
-            Diagnostic::error("state-format", "the stored state is damaged, or from a newer cdktf-coder")
+            Diagnostic::error(Code::StateFormat, "the stored state is damaged, or from a newer cdktf-coder")
                 .detail("Upgrade cdktf-coder, or remove the template from the state and import it again.")
                 .into()
         })
     }
 
     /// Looks up the versions whose creation got no reply, and forgets those that were never made.
-    pub fn find_attempts(&mut self, observed: &Observed) -> Asking<()> {
+    pub fn find_attempts(&mut self, observed: &Observed) -> OrNeed<()> {
         for record in self.records.iter_mut().filter(|record| record.id.is_empty()) {
             let Some(attempt) = &record.attempt else { continue };
             let version = observed.version_named(&attempt.name)?;
@@ -104,7 +111,7 @@ impl Memory {
 
 /// What a plan would remember once its steps are done.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Draft {
+pub struct PendingMemory {
     pub memory: Memory,
     /// One for each entry.
     pub records: Vec<Record>,
@@ -129,9 +136,9 @@ pub struct RequestedBuild {
     pub id: Option<String>,
 }
 
-/// The memory to store after carrying out some or all of the plan that `draft` came from.
-pub fn remember(draft: &str, progress: &Progress) -> serde_json::Result<String> {
-    let Draft { mut memory, records, grants } = serde_json::from_str(draft)?;
+/// The memory to store after carrying out some or all of the plan that `pending` came from.
+pub fn remember(pending: &str, progress: &Progress) -> serde_json::Result<String> {
+    let PendingMemory { mut memory, records, grants } = serde_json::from_str(pending)?;
     for (entry, mut record) in records.into_iter().enumerate() {
         if let Some(build) = progress.builds.iter().find(|build| build.entry == entry) {
             record.id = build.id.clone().unwrap_or_default();

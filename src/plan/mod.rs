@@ -5,35 +5,35 @@
 mod acl;
 mod check;
 mod desired;
-mod differences;
-mod digest;
-mod identity;
+mod given;
+mod known;
 mod matching;
 mod memory;
 mod observed;
 mod retention;
 pub mod rollout;
-mod settings;
+pub mod settings;
 mod step;
-mod tags;
 #[cfg(test)]
 mod tests;
-mod variables;
 mod versions;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use check::check;
+pub use check::{ROLES, check};
 use desired::{Desired, Entry};
-use memory::{Draft, Head, Memory, Remembered};
+use known::Known;
+use matching::Matcher;
+use memory::{Memory, PendingMemory, Remembered, RememberedEntry};
 pub use memory::{Progress, remember};
-pub use observed::{Asking, Observed};
+pub use observed::{Need, Observed, OrNeed};
 use settings::Settings;
 use step::{Action, Step};
 use versions::{Outcome, PlannedVersion};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::prose::list;
+use crate::diagnostic::{Code, Diagnostic, Term};
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct PlanRequest {
@@ -47,6 +47,7 @@ pub struct PlanRequest {
 }
 
 #[derive(Debug, Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub steps: Vec<Step>,
     /// A plan with an error must not be carried out.
@@ -59,11 +60,12 @@ pub struct Plan {
     /// There is something to do or to remember.
     pub changes: bool,
     /// To be handed to `remember`.
-    pub draft: String,
+    pub pending_memory: String,
 }
 
-pub fn plan(request: &PlanRequest) -> Asking<Plan> {
+pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
     let PlanRequest { desired, remembered, observed, .. } = request;
+    let policy = desired.policy;
     let mut memory = match Memory::open(&remembered.memory, &request.salt) {
         Ok(memory) => memory,
         Err(error) => return Ok(Plan { diagnostics: vec![*error], ..Plan::default() }),
@@ -72,16 +74,17 @@ pub fn plan(request: &PlanRequest) -> Asking<Plan> {
     let entries = desired.versions.as_deref().unwrap_or_default();
     let mut diagnostics = check_place(request);
 
-    let mut settings = match desired.push {
-        None => settings::resolve(&desired.settings, observed),
-        Some(_) if observed.template.is_some() => settings::Resolved::default(),
-        Some(_) => settings::Resolved { changes: desired.settings.clone(), ..Default::default() },
+    let settings = match observed.template {
+        _ if policy.manages_settings => settings::resolve(&desired.settings, observed),
+        Some(_) => settings::Resolved::default(),
+        None => settings::Resolved { changes: desired.settings.clone(), ..Default::default() },
     };
     let acl = match &desired.acl {
         Some(acl) => acl::resolve(acl, &memory.grants, observed)?,
         None => acl::Resolved::default(),
     };
-    let mut outcomes = versions::plan(entries, &remembered.entries, &memory, observed, desired.push)?;
+    let known = Known { memory: &memory, observed };
+    let mut outcomes = versions::plan(entries, Matcher { remembered: &remembered.entries, known, policy })?;
     let active = entries.iter().position(|entry| entry.active);
 
     let mut steps = Vec::new();
@@ -101,14 +104,14 @@ pub fn plan(request: &PlanRequest) -> Asking<Plan> {
             steps.extend(archive(keep, &outcomes, active.is_some(), &memory, observed)?);
         }
         steps.extend(acl.step);
-    } else if let Some(entry) = active.or(desired.push.map(|_| 0)) {
+    } else if let Some(entry) = active.or(policy.activates_first.then_some(0)) {
         // Only the active entry is ever live. The others need the template, and come last because
         // they are the likeliest to fail.
         steps.append(&mut outcomes[entry].steps);
-        let deprecation = settings.changes.remove_entry("deprecationMessage").filter(|(_, text)| text != "");
-        let create = Action::Create { entry, settings: settings.changes, open: desired.acl.is_none() };
+        let (at_once, afterwards) = settings::split_for_create(settings.changes);
+        let create = Action::Create { entry, settings: at_once, open: desired.acl.is_none() };
         steps.push(create.because("Create the template"));
-        steps.extend(configure(deprecation.into_iter().collect()));
+        steps.extend(configure(afterwards));
         steps.extend(acl.step);
         outcomes.iter_mut().for_each(|outcome| steps.append(&mut outcome.steps));
     } else {
@@ -116,18 +119,19 @@ pub fn plan(request: &PlanRequest) -> Asking<Plan> {
     }
 
     diagnostics.extend(settings.diagnostics.into_iter().chain(acl.diagnostics));
-    let mut draft = Draft { grants: acl.grants, ..Draft::default() };
+    let mut pending = PendingMemory { grants: acl.grants, ..PendingMemory::default() };
     let mut versions = Vec::new();
-    let mut changes = !steps.is_empty() || memory.unfinished || memory.grants != draft.grants;
+    let mut changes = !steps.is_empty() || memory.unfinished || memory.grants != pending.grants;
     for outcome in outcomes {
-        changes |= memory.record(&outcome.record.id) != Some(&outcome.record);
+        changes |=
+            !memory.record(&outcome.record.id).is_some_and(|stored| stored.says_as_much(&outcome.record));
         diagnostics.extend(outcome.diagnostics);
-        draft.records.push(outcome.record);
+        pending.records.push(outcome.record);
         versions.push(outcome.version);
     }
-    let draft =
-        serde_json::to_string(&Draft { memory, ..draft }).expect("a draft holds only strings and flags");
-    Ok(Plan { steps, diagnostics, settings: settings.settings, versions, changes, draft })
+    let pending_memory = serde_json::to_string(&PendingMemory { memory, ..pending })
+        .expect("memory holds only strings and flags");
+    Ok(Plan { steps, diagnostics, settings: settings.settings, versions, changes, pending_memory })
 }
 
 impl Outcome {
@@ -137,7 +141,7 @@ impl Outcome {
 }
 
 fn configure(settings: Settings) -> Option<Step> {
-    let reason = format!("Change {}", differences::list(&settings.keys().cloned().collect::<Vec<_>>()));
+    let reason = format!("Change {}", list(&settings.keys().cloned().collect::<Vec<_>>()));
     (!settings.is_empty()).then(|| Action::Configure { settings }.because(reason))
 }
 
@@ -147,7 +151,7 @@ fn archive(
     has_active_entry: bool,
     memory: &Memory,
     observed: &Observed,
-) -> Asking<Vec<Step>> {
+) -> OrNeed<Vec<Step>> {
     let history = observed.history()?;
     let is_declared = |id: &str| outcomes.iter().any(|outcome| outcome.record.id == id);
     let candidates = (memory.records.iter().rev())
@@ -157,23 +161,23 @@ fn archive(
     Ok(retention::archive(candidates, keep))
 }
 
-fn drift(heads: &[Head], memory: &Memory, observed: &Observed) -> Asking<Option<Diagnostic>> {
-    let kept_live = heads.iter().find(|head| head.active).and_then(|head| head.id.as_ref());
+fn drift(entries: &[RememberedEntry], memory: &Memory, observed: &Observed) -> OrNeed<Option<Diagnostic>> {
+    let kept_live = entries.iter().find(|entry| entry.active).and_then(|entry| entry.id.as_ref());
     if memory.unfinished || kept_live.is_none_or(|id| observed.is_live(id)) {
         return Ok(None);
     }
     Ok(observed.live()?.map(|live| {
-        Diagnostic::warning("drift", format!("version {} was activated outside Terraform", live.name)).detail(
-            "Applying activates the declared version again. To leave the choice to others, drop `active`, or \
-             drop `versions` to manage only the settings.",
-        )
+        Diagnostic::warning(Code::Drift, format!("version {} was activated outside Terraform", live.name))
+            .detail(format!(
+                "Applying activates the declared version again. {}",
+                Term::HowToLeaveVersionsAlone
+            ))
     }))
 }
 
 fn how_to_import(request: &PlanRequest) -> String {
-    let name = request.desired.settings.get("name").and_then(|name| name.as_str()).unwrap_or("NAME");
-    let id = format!("{}/{name}", request.observed.organization.name);
-    format!("call importFrom(\"{id}\") on the CoderTemplate, or write an import block with id = \"{id}\"")
+    let name = request.desired.settings.get("name").and_then(settings::SettingValue::text).unwrap_or("NAME");
+    Term::HowToImport.of(format!("{}/{name}", request.observed.organization.name))
 }
 
 /// Whether the template can have the name and the organization that it asks for.
@@ -184,7 +188,7 @@ fn check_place(request: &PlanRequest) -> Vec<Diagnostic> {
     {
         let summary = format!("the template cannot move to organization \"{}\"", observed.organization.name);
         diagnostics.push(
-            Diagnostic::error("organization-changed", summary).attribute("organization").detail(
+            Diagnostic::error(Code::OrganizationChanged, summary).attribute("organization").detail(
                 "Coder cannot move templates, and replacing this one would lose its versions. Restore the \
              organization, and declare a second template in the other one.",
             ),
@@ -194,10 +198,10 @@ fn check_place(request: &PlanRequest) -> Vec<Diagnostic> {
         let report = if request.applying { Diagnostic::error } else { Diagnostic::warning };
         let fix = match observed.template {
             Some(_) => "Choose another name.".to_owned(),
-            None => format!("It is never taken over. To manage it, {}.", how_to_import(request)),
+            None => format!("It is never taken over. {}", how_to_import(request)),
         };
         let summary = "another template has this name already";
-        diagnostics.push(report("template-exists", summary).detail(fix).attribute("name"));
+        diagnostics.push(report(Code::TemplateExists, summary).detail(fix).attribute("name"));
     }
     diagnostics
 }
@@ -205,10 +209,10 @@ fn check_place(request: &PlanRequest) -> Vec<Diagnostic> {
 fn cannot_create(entries: Option<&[Entry]>, request: &PlanRequest) -> Option<Diagnostic> {
     let error = match entries {
         Some(entries) if entries.iter().any(|entry| entry.unknown) => return None,
-        Some(_) => Diagnostic::error("no-active-version", "a new template needs an active version")
-            .detail("Set `active: true` on one entry of versions."),
-        None => Diagnostic::error("no-versions", "a new template needs versions").detail(format!(
-            "List a version with `active: true`. To manage only the settings of a template that exists, {}.",
+        Some(_) => Diagnostic::error(Code::NoActiveVersion, "a new template needs an active version")
+            .detail(Term::HowToActivate.to_string()),
+        None => Diagnostic::error(Code::NoVersions, "a new template needs versions").detail(format!(
+            "List an active version. Only the settings of a template that exists can be managed without one. {}",
             how_to_import(request)
         )),
     };

@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::desired::{Strings, Summary};
-use super::settings::Settings;
+use super::settings::kind::Settings;
+use crate::contents::Summary;
+use crate::diagnostic::prose::list;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::identity::{StoredVariable, Strings};
 
 /// Something that the caller must fetch into [`Observed`] before it asks again. A plan with no
 /// changes needs next to nothing, which keeps it cheap.
@@ -23,7 +26,8 @@ pub enum Need {
     Access,
 }
 
-pub type Asking<T> = Result<T, Need>;
+/// An answer, or what must be observed first.
+pub type OrNeed<T> = Result<T, Need>;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -96,16 +100,6 @@ impl ObservedVersion {
     }
 }
 
-/// A variable as Coder keeps it. A sensitive one's value and default are placeholders.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct StoredVariable {
-    pub name: String,
-    pub value: String,
-    pub default_value: String,
-    pub sensitive: bool,
-}
-
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 pub struct Access {
     pub users: AccessList,
@@ -138,31 +132,46 @@ impl Observed {
         self.template.as_ref().is_some_and(|template| template.active_version_id == id)
     }
 
-    pub fn history(&self) -> Asking<&[ObservedVersion]> {
+    pub fn history(&self) -> OrNeed<&[ObservedVersion]> {
         if self.has_history || self.template.is_none() { Ok(&self.versions) } else { Err(Need::History) }
     }
 
     /// The version that passes `test`, asking for the history only if none at hand does.
-    fn find(&self, test: impl Fn(&ObservedVersion) -> bool) -> Asking<Option<&ObservedVersion>> {
+    fn find(&self, test: impl Fn(&ObservedVersion) -> bool) -> OrNeed<Option<&ObservedVersion>> {
         match self.versions.iter().find(|version| test(version)) {
             Some(version) => Ok(Some(version)),
             None => self.history().map(|_| None),
         }
     }
 
-    pub fn version(&self, id: &str) -> Asking<Option<&ObservedVersion>> {
+    pub fn version(&self, id: &str) -> OrNeed<Option<&ObservedVersion>> {
         self.find(|version| version.id == id)
     }
 
-    pub fn version_named(&self, name: &str) -> Asking<Option<&ObservedVersion>> {
+    pub fn version_named(&self, name: &str) -> OrNeed<Option<&ObservedVersion>> {
         self.find(|version| version.name == name)
     }
 
-    pub fn live(&self) -> Asking<Option<&ObservedVersion>> {
+    pub fn live(&self) -> OrNeed<Option<&ObservedVersion>> {
         self.find(|version| self.is_live(&version.id))
     }
 
-    pub fn variables_of(&self, version: &ObservedVersion) -> Asking<&[StoredVariable]> {
+    /// By name or id, or else `active` or `latest` as in `coder templates pull`.
+    pub fn look_up(&self, wanted: &str) -> OrNeed<Result<&ObservedVersion, Box<Diagnostic>>> {
+        let history = self.history()?;
+        let found = self.version_named(wanted)?.or(match wanted {
+            "active" => self.live()?,
+            "latest" => history.iter().rfind(|version| !version.archived),
+            id => self.version(id)?,
+        });
+        Ok(found.ok_or_else(|| {
+            let names: Vec<_> = history.iter().rev().map(|version| version.name.clone()).collect();
+            let error = Diagnostic::error(Code::VersionNotFound, format!("there is no version \"{wanted}\""));
+            error.detail(format!("The versions, newest first: {}.", list(&names))).into()
+        }))
+    }
+
+    pub fn variables_of(&self, version: &ObservedVersion) -> OrNeed<&[StoredVariable]> {
         if version.is_building() {
             return Ok(&[]);
         }
@@ -170,7 +179,7 @@ impl Observed {
         variables.map(Vec::as_slice).ok_or_else(|| Need::Variables { id: version.id.clone() })
     }
 
-    pub fn contents_of(&self, version: &ObservedVersion) -> Asking<Option<&Summary>> {
+    pub fn contents_of(&self, version: &ObservedVersion) -> OrNeed<Option<&Summary>> {
         let contents = self.contents.get(&version.file_id);
         contents.map(Option::as_ref).ok_or_else(|| Need::Contents { id: version.file_id.clone() })
     }

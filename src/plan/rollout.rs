@@ -3,17 +3,16 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::differences::list;
-use super::identity::differing;
-use super::observed::{Asking, Observed, ObservedVersion, StoredVariable};
+use super::observed::{Observed, ObservedVersion, OrNeed};
 use super::retention;
 use super::step::{Action, Step};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::identity::{StoredVariable, differing};
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Rollout {
-    /// Activate the version with this name or id.
+    /// Activate the version with this name or id, or `latest`.
     Promote { version: String },
     /// Activate the newest version that built, is not archived and is older than the active one.
     /// Coder keeps no record of which versions were active.
@@ -34,7 +33,7 @@ pub struct RolloutPlan {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn plan(rollout: &Rollout, observed: &Observed) -> Asking<RolloutPlan> {
+pub fn plan(rollout: &Rollout, observed: &Observed) -> OrNeed<RolloutPlan> {
     let history = observed.history()?;
     let is_other = |version: &&ObservedVersion| !observed.is_live(&version.id);
     let target = match rollout {
@@ -42,17 +41,11 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> Asking<RolloutPlan> {
             let steps = retention::archive(history.iter().rev().filter(is_other), *keep);
             return Ok(RolloutPlan { steps, ..RolloutPlan::default() });
         }
-        Rollout::Promote { version } => {
-            observed.version_named(version)?.or(observed.version(version)?).ok_or_else(|| {
-                let names: Vec<_> = history.iter().rev().map(|version| version.name.clone()).collect();
-                Diagnostic::error("version-not-found", format!("there is no version \"{version}\""))
-                    .detail(format!("The versions, newest first: {}.", list(&names)))
-            })
-        }
+        Rollout::Promote { version } => observed.look_up(version)?.map_err(|error| *error),
         Rollout::Rollback => {
             let older = history.iter().take_while(is_other);
             older.filter(|version| version.is_built() && !version.archived).last().ok_or_else(|| {
-                Diagnostic::error("no-older-version", "there is no older version to roll back to")
+                Diagnostic::error(Code::NoOlderVersion, "there is no older version to roll back to")
                     .detail("Failed and archived versions are passed over. Promote one by name instead.")
             })
         }
@@ -62,7 +55,7 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> Asking<RolloutPlan> {
         Ok(version) => {
             let summary =
                 format!("version {} cannot be activated: its build is {}", version.name, version.status);
-            Ok(refuse(Diagnostic::error("version-not-built", summary)))
+            Ok(refuse(Diagnostic::error(Code::VersionNotBuilt, summary)))
         }
         Err(error) => Ok(refuse(error)),
     }
@@ -76,13 +69,13 @@ fn by_name(variables: &[StoredVariable]) -> impl Iterator<Item = (&str, &StoredV
     variables.iter().map(|variable| (variable.name.as_str(), variable))
 }
 
-fn activate(version: &ObservedVersion, observed: &Observed) -> Asking<RolloutPlan> {
+fn activate(version: &ObservedVersion, observed: &Observed) -> OrNeed<RolloutPlan> {
     let mut plan = RolloutPlan { version_id: Some(version.id.clone()), ..RolloutPlan::default() };
     let Some(live) = observed.live()?.filter(|live| live.id != version.id) else { return Ok(plan) };
     plan.variables = differing(
         by_name(observed.variables_of(live)?),
         by_name(observed.variables_of(version)?),
-        |old, new| !old.sensitive && !new.sensitive && old.value == new.value,
+        |_, old, new| !old.sensitive && !new.sensitive && old.value == new.value,
     );
     if version.archived {
         plan.steps

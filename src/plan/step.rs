@@ -3,9 +3,8 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::desired::Strings;
 use super::settings::Settings;
-use super::variables::SentVariable;
+use crate::identity::{SentVariable, Strings};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Step {
@@ -24,8 +23,8 @@ pub enum Action {
         name: String,
         message: String,
         variables: Vec<SentVariable>,
-        #[tsify(type = "Record<string, string>")]
-        tags: Strings,
+        /// Pairs, because in an object the name `__proto__` would be lost.
+        tags: Vec<(String, String)>,
     },
     /// Wait for a job that an earlier run started.
     Await {

@@ -3,16 +3,15 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::desired::{Entry, Push};
-use super::differences;
-use super::identity::Identity;
-use super::matching::{Match, Matcher, Way};
-use super::memory::{Head, Memory, Record};
-use super::observed::{Asking, Observed};
+use super::desired::Entry;
+use super::given;
+use super::known::{Known, origins};
+use super::matching::{Lookup, Match, Matcher, Wanted};
+use super::memory::Record;
+use super::observed::{ObservedVersion, OrNeed};
 use super::step::{Action, Step};
-use super::tags;
-use super::variables::{Donor, check_given};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic, Term};
+use crate::identity::{Donor, Fingerprint, InEffect, Proposal, Strings};
 
 /// What an entry comes to.
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -46,169 +45,201 @@ struct Planner<'a> {
 }
 
 /// One outcome for each entry, in order.
-pub fn plan(
-    entries: &[Entry],
-    heads: &[Head],
-    memory: &Memory,
-    observed: &Observed,
-    push: Option<Push>,
-) -> Asking<Vec<Outcome>> {
-    let mut identities = Vec::new();
-    for entry in entries {
-        let keeps_tags = push.is_some() && entry.provisioner_tags.is_empty();
-        let tags = if keeps_tags { tags::of_live_version(observed)? } else { entry.provisioner_tags.clone() };
-        let contents = entry.contents.as_ref().filter(|_| !entry.unknown);
-        identities.push(contents.map(|contents| Identity::new(entry, contents, tags, &memory.salt)));
+pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<Outcome>> {
+    let Matcher { known, policy, .. } = matcher;
+    let mut wanted = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let Some(contents) = entry.contents.as_ref().filter(|_| !entry.unknown) else { continue };
+        let inherits_tags = policy.inherits_tags && entry.provisioner_tags.is_empty();
+        let proposal = Proposal {
+            reset: &entry.reset,
+            tags: if inherits_tags { known.live_tags()? } else { entry.provisioner_tags.clone() },
+            triggers: entry.triggers.clone(),
+            salt: &known.memory.salt,
+            ..Proposal::new(contents, &entry.tf_vars, &entry.sensitive_tf_vars)
+        };
+        wanted.push(Wanted { index, entry, proposal });
     }
-    let matcher = Matcher { identities: &identities, heads, memory, observed, push };
-    let matches = matcher.run()?;
+    wanted.sort_by_key(|wanted| !wanted.entry.active);
     let names = entries.iter().filter_map(|entry| entry.name.clone()).collect();
     let mut planner = Planner { matcher, names, first: None };
 
-    let all_known = identities.iter().all(Option::is_some);
+    let all_known = wanted.len() == entries.len();
     let mut outcomes: Vec<_> = entries.iter().map(|_| Outcome::default()).collect();
-    let mut order: Vec<_> = (0..entries.len()).collect();
-    order.sort_by_key(|&index| !entries[index].active);
-    for index in order {
-        let (entry, outcome) = (&entries[index], &mut outcomes[index]);
-        if let Some(identity) = &identities[index] {
-            *outcome = match matches[index] {
-                Some(found) => planner.keep(index, identity, found)?,
-                None => planner.build(index, identity)?,
-            };
-            // An unknown entry may yet turn out to have the better claim to a version.
-            let is_safe = |found: Match| {
-                found.way <= Way::Position && (entry.active || !observed.is_live(&found.version.id))
-            };
-            outcome.version.certain &= all_known || matches[index].is_some_and(is_safe);
-        }
-        if let Some(contents) = &entry.contents {
-            outcome.diagnostics.extend(check_given(entry, contents, push.is_none()));
-        }
-        for diagnostic in outcome.diagnostics.iter_mut().filter(|_| push.is_none()) {
-            let prop = diagnostic.attribute.as_deref().unwrap_or("tfVars");
-            diagnostic.attribute = Some(format!("versions.{index}.{prop}"));
+    for (wanted, found) in wanted.iter().zip(matcher.run(&wanted)?) {
+        let outcome = &mut outcomes[wanted.index];
+        *outcome = match found {
+            Some(found) => planner.keep(wanted, found.version)?,
+            None => planner.build(wanted)?,
+        };
+        // An unknown entry may yet turn out to have the better claim to a version.
+        let is_safe = |found: Match| {
+            found.lookup <= Lookup::Position
+                && (wanted.entry.active || !known.observed.is_live(&found.version.id))
+        };
+        outcome.version.certain &= all_known || found.is_some_and(is_safe);
+    }
+    for (index, (entry, outcome)) in entries.iter().zip(&mut outcomes).enumerate() {
+        outcome
+            .diagnostics
+            .extend(entry.contents.iter().flat_map(|contents| given::check(entry, contents, policy)));
+        for diagnostic in &mut outcome.diagnostics {
+            let field = diagnostic.attribute.as_deref().unwrap_or("tfVars");
+            diagnostic.attribute = Some(format!("versions.{index}.{field}"));
         }
     }
     Ok(outcomes)
 }
 
+impl Wanted<'_> {
+    /// `base` with this entry written into it.
+    fn record(&self, base: Record) -> Record {
+        let fingerprint = self.proposal.fingerprint(&base.fingerprint);
+        Record { fingerprint, has_message: self.entry.message.is_some(), ..base }
+    }
+}
+
 impl Planner<'_> {
     /// What changed since the entry's last version or, failing that, from the live one.
-    fn changes(&self, index: usize, identity: &Identity) -> Asking<Vec<String>> {
-        let Matcher { memory, observed, .. } = self.matcher;
-        let head = self.matcher.predecessor(index, identity);
-        if let Some((head, record)) = head.and_then(|head| Some((head, memory.record(head.id.as_ref()?)?))) {
-            return Ok(differences::from_record(identity, record, &head.manifest));
-        }
-        observed.live()?.map_or(Ok(Vec::new()), |live| differences::from_server(identity, live, observed))
+    fn changes(&self, wanted: &Wanted, donor: &Donor) -> OrNeed<Vec<String>> {
+        let known = self.matcher.known;
+        let (earlier, manifest) = match self.matcher.predecessor(wanted) {
+            Some((entry, record)) => (known.observed.version(&record.id)?, &entry.manifest),
+            None => (known.observed.live()?, const { &Strings::new() }),
+        };
+        let Some(earlier) = earlier else { return Ok(Vec::new()) };
+        Ok(known.differences(earlier, manifest, &wanted.proposal, donor)?.phrases())
     }
 
-    fn keep(&self, index: usize, identity: &Identity, Match { version, .. }: Match) -> Asking<Outcome> {
-        let Matcher { heads, memory, observed, push, .. } = self.matcher;
-        let (entry, known) = (identity.entry, memory.record(&version.id));
-        let mut outcome = Outcome::default();
+    fn keep(&self, wanted: &Wanted, version: &ObservedVersion) -> OrNeed<Outcome> {
+        let Matcher { remembered, known, policy } = self.matcher;
+        let (Wanted { index, entry, proposal }, record) = (wanted, known.memory.record(&version.id));
+        let (entry_index, is_live) = (*index, known.observed.is_live(&version.id));
+        let (mut steps, mut diagnostics) = (Vec::new(), Vec::new());
         let (mut name, mut message) = (version.name.clone(), version.message.clone());
-        if push.is_none() {
+        if policy.relabels {
             name = entry.name.clone().unwrap_or(name);
-            let dropped = known.is_some_and(|record| record.has_message).then(String::new);
+            let dropped = record.is_some_and(|record| record.has_message).then(String::new);
             message = entry.message.clone().or(dropped).unwrap_or(message);
         } else if let Some(unused) = entry.name.as_ref().filter(|wanted| **wanted != name) {
-            outcome.diagnostics.push(
-                Diagnostic::warning("name-unused", format!("no version named \"{unused}\" is made"))
-                    .detail(format!("Version {name} is the same already. Pass --force to build anyway.")),
+            diagnostics.push(
+                Diagnostic::warning(Code::NameUnused, format!("no version named \"{unused}\" is made"))
+                    .detail(format!("Version {name} is the same already. {}", Term::HowToRebuild)),
             );
+        }
+        if !policy.remembers {
+            // With no memory, a value that was just removed looks like anyone else's.
+            let donor = known.donor(version, proposal)?;
+            let resolution = proposal.resolve(&donor);
+            let donor = Donor { name: "one version to the next".to_owned(), ..Donor::default() };
+            diagnostics.extend(donor.warn_of(&resolution.kept_in_sight(), &format!("version {name}")));
+            diagnostics.extend(resolution.diagnostics.into_iter().filter(|it| it.is(Code::DefaultUnknown)));
         }
         if version.is_building() {
             let reason = format!("Wait for version {}, which an earlier run began", version.name);
-            outcome.steps.push(Action::Await { entry: index }.because(reason));
+            steps.push(Action::Await { entry: entry_index }.because(reason));
         }
         if version.archived {
-            outcome
-                .steps
-                .push(Action::Unarchive { entry: index }.because(format!("Unarchive version {name}")));
+            steps.push(Action::Unarchive { entry: entry_index }.because(format!("Unarchive version {name}")));
         }
         if name != version.name || message != version.message {
             let reason = format!("Update the name and message of version {}", version.name);
-            let label = Action::Label { entry: index, name: name.clone(), message: message.clone() };
-            outcome.steps.push(label.because(reason));
+            let label = Action::Label { entry: entry_index, name: name.clone(), message: message.clone() };
+            steps.push(label.because(reason));
         }
-        let stays = heads.iter().any(|head| head.id.as_ref() == Some(&version.id));
-        let reason = if stays || known.is_none() && observed.is_live(&version.id) {
+        let stays = remembered.iter().any(|it| it.id.as_ref() == Some(&version.id));
+        let reason = if stays || record.is_none() && is_live {
             None
         } else {
-            Some(sentence(&format!("Reuse version {name}"), &self.changes(index, identity)?))
+            let changes = self.changes(wanted, &known.donor(version, proposal)?)?;
+            Some(sentence(&format!("Reuse version {name}"), &changes))
         };
         let id = version.id.clone();
-        outcome.record =
-            identity.record(known.cloned().unwrap_or(Record { id: id.clone(), ..Record::default() }));
-        outcome.version = PlannedVersion { id: Some(id), name, message, reason, certain: version.is_built() };
-        Ok(outcome)
+        let record = record.cloned().unwrap_or(Record { id: id.clone(), ..Record::default() });
+        let record = if policy.remembers { wanted.record(record) } else { record };
+        let version = PlannedVersion { id: Some(id), name, message, reason, certain: version.is_built() };
+        Ok(Outcome { version, record, steps, diagnostics })
     }
 
-    fn build(&mut self, index: usize, identity: &Identity) -> Asking<Outcome> {
-        let Matcher { memory, observed, .. } = self.matcher;
-        let entry = identity.entry;
-        let is_first = observed.template.is_none() && (entry.active || self.matcher.push.is_some());
-        let mut resolved = match &self.first {
-            Some(first) => first.resolve(identity, memory),
-            None => Donor::live(observed)?.resolve(identity, memory),
-        };
-        if observed.template.is_none() && !is_first && self.first.is_none() {
-            // What it will inherit depends on an entry that is still unknown.
-            resolved.diagnostics.clear();
-        }
-        resolved.diagnostics.extend(self.name_clash(index, identity)?);
+    fn build(&mut self, wanted: &Wanted) -> OrNeed<Outcome> {
+        let Matcher { known: known @ Known { observed, .. }, policy, .. } = self.matcher;
+        let Wanted { index, entry, proposal } = wanted;
+        let is_first = observed.template.is_none() && (entry.active || policy.activates_first);
 
         // Coder spends a failed build's name for good, so a given name is taken only on success.
         // A version with no template spends nothing.
         let working_name = match &entry.name {
             Some(name) if is_first => name.clone(),
-            _ => self.generate_name(identity)?,
+            _ => self.generate_name(proposal)?,
         };
         let name = entry.name.clone().unwrap_or_else(|| working_name.clone());
         let message = entry.message.clone().unwrap_or_default();
+
+        let live = known.live_donor(proposal)?;
+        let donor = self.first.as_ref().unwrap_or(&live);
+        let resolution = proposal.resolve(donor);
+        let mut diagnostics = resolution.diagnostics;
+        diagnostics.extend(donor.warn_of(&resolution.kept, "the new version"));
+        if observed.template.is_none() && !is_first && self.first.is_none() {
+            // What it will inherit depends on an entry that is still unknown.
+            diagnostics.clear();
+        }
+        diagnostics.extend(self.name_clash(wanted)?);
+
         let reason = if is_first {
             "Build the first version".to_owned()
         } else {
-            sentence("Build a version", &self.changes(index, identity)?)
+            sentence("Build a version", &self.changes(wanted, donor)?)
         };
         let build = Action::Build {
-            entry: index,
+            entry: *index,
             name: working_name.clone(),
             message: message.clone(),
-            variables: resolved.variables,
-            tags: identity.tags.clone(),
+            variables: resolution.sent,
+            tags: proposal.tags.clone().into_iter().collect(),
         };
         let mut steps = vec![build.because(&reason)];
         if name != working_name {
-            let label = Action::Label { entry: index, name: name.clone(), message: message.clone() };
+            let label = Action::Label { entry: *index, name: name.clone(), message: message.clone() };
             steps.push(label.because(format!("Name it {name}")));
         }
-        let record =
-            identity.record(Record { origins: resolved.origins, published: true, ..Record::default() });
+        let mut values = resolution.identity.values;
+        // Digests of secrets are slow by design, and of no use to a caller that stores nothing.
+        let record = match policy.remembers {
+            true => wanted.record(Record {
+                origins: origins(proposal, &values),
+                published: true,
+                ..Record::default()
+            }),
+            false => Record::default(),
+        };
         if is_first {
-            self.first = Some(Donor::first(&name, identity, &record));
+            let Fingerprint { content_hash, values: given, .. } = record.fingerprint.clone();
+            values.extend(
+                record.origins.iter().map(|(name, token)| (name.clone(), InEffect::Hidden(token.clone()))),
+            );
+            let name = format!("the active version, {name}");
+            self.first = Some(Donor { name, content_hash, values, withdrawn: given.into_keys().collect() });
         }
         let version = PlannedVersion { id: None, name, message, reason: Some(reason), certain: true };
-        Ok(Outcome { version, record, steps, diagnostics: resolved.diagnostics })
+        Ok(Outcome { version, record, steps, diagnostics })
     }
 
-    fn name_clash(&self, index: usize, identity: &Identity) -> Asking<Option<Diagnostic>> {
-        let Some(name) = &identity.entry.name else { return Ok(None) };
-        let Some(owner) = self.matcher.observed.version_named(name)? else { return Ok(None) };
-        let objections = self.matcher.objections(index, identity, owner)?;
+    fn name_clash(&self, wanted: &Wanted) -> OrNeed<Option<Diagnostic>> {
+        let Some(name) = &wanted.entry.name else { return Ok(None) };
+        let Some(owner) = self.matcher.known.observed.version_named(name)? else { return Ok(None) };
+        let objections = self.matcher.objection(wanted, owner)?.map(|objection| objection.phrases());
         let detail = format!(
             "{}. A name belongs to one version for good: give a new name, or none to have one generated.",
-            sentence("That version cannot stand in for this one", &objections)
+            sentence("That version cannot stand in for this one", &objections.unwrap_or_default())
         );
-        let error = Diagnostic::error("version-name-taken", format!("version name \"{name}\" is taken"));
+        let error = Diagnostic::error(Code::VersionNameTaken, format!("version name \"{name}\" is taken"));
         Ok(Some(error.detail(detail).attribute("name")))
     }
 
-    fn generate_name(&mut self, identity: &Identity) -> Asking<String> {
-        let history = self.matcher.observed.history()?;
-        let stem = identity.name_stem();
+    fn generate_name(&mut self, proposal: &Proposal) -> OrNeed<String> {
+        let history = self.matcher.known.observed.history()?;
+        let stem = proposal.contents.name_stem();
         let (mut name, mut number) = (stem.to_owned(), 1);
         while self.names.contains(&name) || history.iter().any(|version| version.name == name) {
             number += 1;

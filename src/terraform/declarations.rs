@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::evaluate::{Budget, constant_text, evaluate};
 use super::report::Report;
 use super::secrets::{is_sensitive, suspected_secrets};
 use super::source::{Configuration, Source, is_override};
-use super::syntax::{Block, Body, Expression, Kind};
-use super::value::Value;
-use super::variables::Reading;
+use super::typed::Reading;
 use super::{Argument, Module, ModuleCall, Parameter, ParameterOption, Provider, Variable, WorkspaceTag};
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::hcl::evaluate::{Budget, constant_text, evaluate};
+use crate::hcl::syntax::{Block, Body, Expression, Kind};
+use crate::hcl::value::Value;
 
 /// The blocks that share a type and labels: the original, then those that override it.
 pub struct Declaration<'a> {
@@ -58,7 +58,7 @@ pub fn declarations<'a>(files: &'a [Configuration], kind: &'a str, prefix: &[&st
 pub fn root_module(files: &[Configuration], report: &mut Report) -> Module {
     let suspects: BTreeSet<_> = files.iter().flat_map(suspected_secrets).collect();
     let mut variables = BTreeMap::new();
-    let mut budget = Budget::new();
+    let mut budget = Budget::default();
     for declaration in declarations(files, "variable", &[]) {
         let mut variable = variable(&declaration, &mut budget, report);
         variable.sensitive |= suspects.contains(declaration.name);
@@ -88,7 +88,7 @@ fn variable(declaration: &Declaration, budget: &mut Budget, report: &mut Report)
     let location = declaration.location();
     if let Some((source, again)) = declaration.blocks.get(1).filter(|(source, _)| !is_override(source.path)) {
         report.add(
-            Diagnostic::error("duplicate-variable", format!("variable \"{name}\" is declared twice"))
+            Diagnostic::error(Code::DuplicateVariable, format!("variable \"{name}\" is declared twice"))
                 .detail(format!("It is also declared at {}. Remove one of the two.", super::place(&location)))
                 .at(source.locate(again.offset)),
         );

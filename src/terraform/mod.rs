@@ -1,14 +1,13 @@
 //! What a template's Terraform files declare, and what its tfvars files set.
 
+mod convert;
 mod declarations;
-mod evaluate;
 mod references;
 mod report;
 mod secrets;
 mod source;
-mod syntax;
 mod tfvars;
-mod value;
+mod typed;
 mod variables;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -16,13 +15,13 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::contents::{Excluded, TemplateFile};
 use crate::diagnostic::{Diagnostic, Location};
+use crate::tree::{Excluded, TemplateFile};
 use references::Upload;
 use report::Report;
 pub use secrets::{MASK, Secrets};
 use source::{Allowance, configuration_stem, folder, is_override};
-pub use variables::{EffectiveVariable, Inputs, ValueOrigin, encode_json, nearest_name, same_value};
+pub use variables::{EffectiveVariable, Inputs, ValueOrigin, encode_json};
 
 /// A `variable` block of the root module.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -130,6 +129,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// In a module that was read only in part, any name may be declared.
+    pub fn may_declare(&self, name: &str) -> bool {
+        !self.complete || self.variable(name).is_some()
+    }
+
     pub fn variable(&self, name: &str) -> Option<&Variable> {
         let index = self.variables.binary_search_by(|variable| variable.name.as_str().cmp(name)).ok()?;
         Some(&self.variables[index])

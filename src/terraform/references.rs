@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::declarations::{Declaration, declarations};
 use super::report::Report;
 use super::source::{Configuration, Source, file_name};
-use super::syntax::{Body, Expression, Kind, Part, Step};
-use crate::contents::{Excluded, TemplateFile};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Term::{Exclude, Include};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::hcl::syntax::{Body, Expression, Kind, Part, Step};
+use crate::tree::{Excluded, TemplateFile};
 
 /// The functions that fail unless their first argument names a file.
 const FILE_FUNCTIONS: [&str; 9] = [
@@ -76,24 +77,24 @@ impl<'a> Upload<'a> {
         let problem = match resolve(&format!("{folder}/{source}")) {
             Some(target) if self.has_folder(&target) => return Some(target),
             None => Diagnostic::error(
-                "module-outside-template",
+                Code::ModuleOutsideTemplate,
                 format!("module \"{name}\" lies outside the template"),
             )
             .detail(format!("Coder sees only what is uploaded. {link}")),
             // Terraform composes accents in strings, so the folder may be there under another spelling.
             Some(target) if !target.is_ascii() && self.why_left_out(&target).is_none() => {
                 Diagnostic::warning(
-                    "module-not-uploaded",
+                    Code::ModuleNotUploaded,
                     format!("module \"{name}\" may not be in the upload"),
                 )
                 .detail(format!("No folder is spelled exactly {target}. {link}"))
             }
             Some(target) => {
                 let cause = match self.why_left_out(&target) {
-                    Some(reason) => format!("{reason} Change include or exclude to keep it."),
+                    Some(reason) => format!("{reason} Change {Include} or {Exclude} to keep it."),
                     None => format!("There are no files in {target}."),
                 };
-                Diagnostic::error("module-not-uploaded", format!("module \"{name}\" is not in the upload"))
+                Diagnostic::error(Code::ModuleNotUploaded, format!("module \"{name}\" is not in the upload"))
                     .detail(format!("{cause} {link}"))
             }
         };
@@ -200,12 +201,14 @@ impl FileCalls<'_> {
             Some(path) => (
                 format!("{path}, which is not in the upload"),
                 match self.upload.why_left_out(&path) {
-                    Some(reason) => format!("{reason} Change include or exclude to keep it, or rename it."),
+                    Some(reason) => {
+                        format!("{reason} Change {Include} or {Exclude} to keep it, or rename it.")
+                    }
                     None if guarded => return None,
                     None => "The template has no such file.".to_owned(),
                 },
             ),
         };
-        Some(Diagnostic::warning("file-not-uploaded", format!("{function}() reads {what}")).detail(detail))
+        Some(Diagnostic::warning(Code::FileNotUploaded, format!("{function}() reads {what}")).detail(detail))
     }
 }

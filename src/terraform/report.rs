@@ -1,6 +1,6 @@
 //! Collects the problems of one analysis.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 /// How many errors are listed, and how many warnings.
 const MAX_LISTED: usize = 100;
@@ -25,7 +25,7 @@ impl Report {
         let unlisted = self.errors + self.warnings - self.listed.len();
         if unlisted > 0 {
             let summary = format!("{unlisted} more problems in the Terraform files are not listed");
-            self.listed.push(Diagnostic::warning("too-many-problems", summary));
+            self.listed.push(Diagnostic::warning(Code::TooManyProblems, summary));
         }
         self.listed
     }

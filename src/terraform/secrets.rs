@@ -6,10 +6,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::evaluate::evaluate;
 use super::source::{Configuration, MAX_SOURCE_BYTES, Source, file_name};
-use super::syntax::{Expression, Span};
-use crate::contents::{Contents, TemplateFile};
+use super::{FileValue, Module};
+use crate::hcl::evaluate::evaluate;
+use crate::hcl::syntax::{Expression, Span};
+use crate::tree::TemplateFile;
 
 /// Stands in for a hidden value.
 pub const MASK: &str = "(sensitive)";
@@ -22,10 +23,10 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    /// A name that is sensitive in any module of any of `templates` is hidden in the files of all.
-    pub fn of(templates: &[&Contents]) -> Self {
+    /// A name that is sensitive in any module among `files` is hidden in all of them.
+    pub fn of<'a>(files: impl Iterator<Item = &'a TemplateFile>) -> Self {
         let mut secrets = Self::default();
-        for file in templates.iter().flat_map(|contents| &contents.files) {
+        for file in files {
             if !has_extension(file, &[".tf", ".tofu"]) || file.bytes.len() > MAX_SOURCE_BYTES {
                 continue;
             }
@@ -46,22 +47,15 @@ impl Secrets {
         self.sensitive.contains(name) || !self.declared.contains(name)
     }
 
-    /// Hides the values and defaults in `contents`, and in its files. Hashes stay as they were.
-    pub fn mask(&self, contents: &mut Contents) {
-        for variable in contents.module.variables.iter_mut().filter(|variable| self.hides(&variable.name)) {
+    /// Hides what has been read from the files.
+    pub fn mask_module(&self, module: &mut Module, values: &mut [FileValue]) {
+        for variable in module.variables.iter_mut().filter(|variable| self.hides(&variable.name)) {
             variable.sensitive = true;
             variable.default = variable.default.as_ref().map(|_| MASK.to_owned());
         }
         // An empty value tells nothing, and a required variable must still show as missing.
-        for value in
-            contents.values.iter_mut().filter(|value| self.hides(&value.name) && !value.value.is_empty())
-        {
+        for value in values.iter_mut().filter(|value| self.hides(&value.name) && !value.value.is_empty()) {
             value.value = MASK.to_owned();
-        }
-        for file in contents.files.iter_mut().chain(&mut contents.value_files) {
-            if let Cow::Owned(masked) = self.mask_file(file) {
-                file.bytes = masked;
-            }
         }
     }
 

@@ -1,8 +1,8 @@
 //! One Terraform file: parsing it, and turning offsets in it into locations.
 
-use super::syntax::{Body, Fault, MAX_NESTING, Parsed, Span, SyntaxError, json, parse_body};
-use crate::contents::TemplateFile;
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::hcl::syntax::{Body, Fault, MAX_NESTING, Parsed, Span, SyntaxError, json, parse_body};
+use crate::tree::TemplateFile;
 
 /// The most Terraform source that is parsed for one purpose. Coder takes no larger template.
 pub const MAX_SOURCE_BYTES: usize = 4 << 20;
@@ -62,7 +62,7 @@ impl<'a> Source<'a> {
         if !self.bytes.contains(&b'\n')
             && let Some(offset) = self.bytes.iter().position(|&b| b == b'\r')
         {
-            return invalid(offset, super::syntax::LONE_RETURN);
+            return invalid(offset, crate::hcl::syntax::LONE_RETURN);
         }
         let body = parse_body(self.bytes, 0, true)?;
         match body.blocks.first() {
@@ -123,12 +123,12 @@ impl<'a> Source<'a> {
         let path = self.path;
         let diagnostic = if error.fault == Fault::TooDeep {
             Diagnostic::error(
-                "nesting-too-deep",
+                Code::NestingTooDeep,
                 format!("{path} nests deeper than the limit of {MAX_NESTING} levels"),
             )
             .detail("Blocks, brackets and templates count together. Move inner parts into locals.")
         } else {
-            Diagnostic::error("syntax-error", format!("{path} has a syntax error")).detail(error.message)
+            Diagnostic::error(Code::SyntaxError, format!("{path} has a syntax error")).detail(error.message)
         };
         diagnostic.at(self.locate(error.offset))
     }
@@ -138,7 +138,7 @@ impl Configuration<'_> {
     pub fn problem(&self) -> Option<Diagnostic> {
         let error = self.error?;
         Some(if error.fault == Fault::Doubtful {
-            Diagnostic::warning("unread-file", format!("{} could not be read in full", self.source.path))
+            Diagnostic::warning(Code::UnreadFile, format!("{} could not be read in full", self.source.path))
                 .detail(format!(
                     "{} Terraform may accept it, so it is left to Coder to judge.",
                     error.message
@@ -161,7 +161,7 @@ impl Allowance {
     pub fn open<'a>(&mut self, file: &'a TemplateFile) -> Result<Source<'a>, Box<Diagnostic>> {
         self.0 = self.0.checked_sub(file.bytes.len()).ok_or_else(|| {
             let summary = format!("{} takes the Terraform source past the limit of 4 MiB", file.path);
-            Diagnostic::error("source-too-large", summary)
+            Diagnostic::error(Code::SourceTooLarge, summary)
                 .detail("Coder cannot build a template of this size.")
                 .at(Location { file: file.path.clone(), line: None, column: None })
         })?;

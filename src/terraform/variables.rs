@@ -5,104 +5,21 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::evaluate::{Budget, evaluate};
-use super::syntax::{Fault, MAX_NESTING, json, parse_expression};
-use super::value::Value;
 use super::{FileValue, Module, Variable};
-use crate::diagnostic::{Diagnostic, Location};
-
-/// How Terraform reads a variable's `-var` text: literally for the first four, else as an expression.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Reading {
-    Untyped,
-    String,
-    Number,
-    Bool,
-    List,
-    Object,
-    Any,
-}
-
-impl Reading {
-    pub fn of(type_constraint: Option<&str>) -> Self {
-        let Some(constraint) = type_constraint else { return Self::Untyped };
-        match constraint.split(|c: char| !c.is_ascii_alphabetic()).next() {
-            Some("string") => Self::String,
-            Some("number") => Self::Number,
-            Some("bool") => Self::Bool,
-            Some("list" | "set" | "tuple") => Self::List,
-            Some("map" | "object") => Self::Object,
-            _ => Self::Any,
-        }
-    }
-
-    pub fn write(self, value: &Value) -> String {
-        if matches!(self, Self::List | Self::Object | Self::Any) { value.encoded() } else { value.plain() }
-    }
-
-    /// The kind of value that is expected, if `value` is of another. Elements are left to Terraform.
-    pub fn mismatch(self, value: &Value) -> Option<&'static str> {
-        let (fits, expected) = match self {
-            Self::Untyped | Self::Any => return None,
-            Self::String => (value.text().is_some(), "a string"),
-            Self::Number => (value.number().is_some(), "a number"),
-            Self::Bool => (value.boolean().is_some(), "a bool"),
-            Self::List => (matches!(value, Value::List(_)), "a list"),
-            Self::Object => (matches!(value, Value::Object(_)), "an object"),
-        };
-        (!fits).then_some(expected)
-    }
-}
-
-/// The value of a `-var` text that is read as an expression.
-pub(super) fn parse_text(text: &str) -> Option<Value> {
-    evaluate(&parse_expression(text).ok()?).ok()
-}
-
-/// Whether two `-var` texts give `variable` the same value. Either may have been written by Coder,
-/// which stores a string default bare and any other default as JSON.
-pub fn same_value(variable: &Variable, a: &str, b: &str) -> bool {
-    let meaning = |text: &str| {
-        let literal = Value::String(text.to_owned());
-        let converted = match Reading::of(variable.type_constraint.as_deref()) {
-            Reading::Untyped | Reading::String => None,
-            Reading::Number => literal.number().map(Value::Number),
-            Reading::Bool => literal.boolean().map(Value::Bool),
-            _ => parse_text(text).or_else(|| evaluate(&json::parse_value(text.as_bytes()).ok()?).ok()),
-        };
-        converted.unwrap_or(literal)
-    };
-    a == b || meaning(a) == meaning(b)
-}
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::hcl::evaluate::Budget;
+use crate::hcl::syntax::{Fault, MAX_NESTING, json};
 
 /// The `-var` text of a value that is given as JSON. A string stands for itself.
 pub fn encode_json(text: &str) -> Result<String, Box<Diagnostic>> {
     let refusal = |detail: &str| {
-        Diagnostic::error("invalid-value", "a variable's value cannot be encoded").detail(detail)
+        Diagnostic::error(Code::InvalidValue, "a variable's value cannot be encoded").detail(detail)
     };
     let expression = json::parse_value(text.as_bytes()).map_err(|error| match error.fault {
         Fault::TooDeep => refusal(&format!("It nests deeper than the limit of {MAX_NESTING} levels.")),
         _ => refusal("It holds a string that is not valid Unicode."),
     })?;
-    Ok(Budget::new().evaluate(&expression).map_err(|failure| refusal(failure.reason))?.plain())
-}
-
-/// The declared variable that `name` is most likely a misspelling of.
-pub fn nearest_name<'a>(name: &str, module: &'a Module) -> Option<&'a str> {
-    /// Comparing takes quadratic time.
-    const MAX_COMPARED_BYTES: usize = 100;
-    let essence = |name: &str| name.replace(['_', '-'], "").to_ascii_lowercase();
-    let wanted = Some(essence(name)).filter(|wanted| wanted.len() <= MAX_COMPARED_BYTES)?;
-    let tolerance = (wanted.len() / 3).clamp(1, 3);
-    let candidates = module.variables.iter().filter_map(|variable| {
-        let other =
-            Some(essence(&variable.name)).filter(|other| other.len().abs_diff(wanted.len()) <= tolerance)?;
-        Some((strsim::osa_distance(&wanted, &other), variable.name.as_str()))
-    });
-    candidates
-        .min()
-        .filter(|&(distance, _)| distance <= tolerance && distance < wanted.len())
-        .map(|(_, name)| name)
+    Ok(Budget::default().evaluate(&expression).map_err(|failure| refusal(failure.reason))?.plain())
 }
 
 /// Where a variable's value comes from.

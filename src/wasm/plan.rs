@@ -1,40 +1,76 @@
-//! Bindings for planning. Requests and answers cross as JSON text.
+//! Planning.
 
-use serde::Serialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::plan::{self, Asking, rollout};
+use super::{Reply, answer};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::plan::rollout::{self, Rollout};
+use crate::plan::{self, Need, Observed, OrNeed, PlanRequest, Progress};
 
-fn answer(result: Asking<impl Serialize>) -> Result<String, JsError> {
-    Ok(match result {
-        Ok(plan) => format!(r#"{{"plan":{}}}"#, serde_json::to_string(&plan)?),
-        Err(need) => json!({ "need": need }).to_string(),
+/// A result, or what must be observed before there can be one.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Answer<T> {
+    Result(T),
+    Need(Need),
+}
+
+impl<T> From<OrNeed<T>> for Answer<T> {
+    fn from(result: OrNeed<T>) -> Self {
+        result.map_or_else(Self::Need, Self::Result)
+    }
+}
+
+#[wasm_bindgen(js_name = checkTemplate, unchecked_return_type = "Diagnostic[]")]
+pub fn check_template(#[wasm_bindgen(unchecked_param_type = "object")] request: JsValue) -> Reply {
+    answer(request, |config| Ok(plan::check(&config)))
+}
+
+#[wasm_bindgen(js_name = planTemplate, unchecked_return_type = "Answer<Plan>")]
+pub fn plan_template(request: Ts<PlanRequest>) -> Reply {
+    answer(request, |request| Ok(Answer::from(plan::plan(&request))))
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct RolloutRequest {
+    rollout: Rollout,
+    observed: Observed,
+}
+
+#[wasm_bindgen(js_name = planRollout, unchecked_return_type = "Answer<RolloutPlan>")]
+pub fn plan_rollout(request: Ts<RolloutRequest>) -> Reply {
+    answer(request, |RolloutRequest { rollout, observed }| {
+        Ok(Answer::from(rollout::plan(&rollout, &observed)))
     })
 }
 
-/// Reads a request. The parser's own message is dropped, since it may quote a secret.
-fn parse<'a, T: serde::Deserialize<'a>>(text: &'a str) -> Result<T, JsError> {
-    serde_json::from_str(text)
-        .map_err(|error| JsError::new(&format!("malformed request at column {}", error.column())))
+#[derive(Deserialize, Tsify)]
+pub struct VersionRequest {
+    wanted: String,
+    observed: Observed,
 }
 
-#[wasm_bindgen(js_name = checkTemplate)]
-pub fn check_template(config: &str) -> Result<String, JsError> {
-    Ok(serde_json::to_string(&plan::check(&parse(config)?))?)
+/// Gives the version's id.
+#[wasm_bindgen(js_name = lookUpVersion, unchecked_return_type = "Answer<string>")]
+pub fn look_up_version(request: Ts<VersionRequest>) -> Reply {
+    answer(request, |VersionRequest { wanted, observed }| match observed.look_up(&wanted) {
+        Ok(found) => Ok(Answer::Result(found?.id.clone())),
+        Err(need) => Ok(Answer::Need(need)),
+    })
 }
 
-#[wasm_bindgen(js_name = planTemplate)]
-pub fn plan_template(request: &str) -> Result<String, JsError> {
-    answer(plan::plan(&parse(request)?))
+#[derive(Deserialize, Tsify)]
+pub struct RememberRequest {
+    pending: String,
+    progress: Progress,
 }
 
-#[wasm_bindgen(js_name = planRollout)]
-pub fn plan_rollout(request: &str, observed: &str) -> Result<String, JsError> {
-    answer(rollout::plan(&parse(request)?, &parse(observed)?))
-}
-
-#[wasm_bindgen]
-pub fn remember(draft: &str, progress: &str) -> Result<String, JsError> {
-    Ok(plan::remember(draft, &parse(progress)?)?)
+#[wasm_bindgen(unchecked_return_type = "string")]
+pub fn remember(request: Ts<RememberRequest>) -> Reply {
+    answer(request, |RememberRequest { pending, progress }| {
+        plan::remember(&pending, &progress)
+            .map_err(|_| Diagnostic::error(Code::Bug, "a plan's pending memory cannot be read").into())
+    })
 }

@@ -30,10 +30,13 @@ function exportFacts(): string[] {
 
 function flagFacts(): string[] {
   const help = (...command: string[]) => runCli(ROOT, [...command, "--help"]).stdout.split("Examples:")[0];
-  const commands = help().split("Commands:")[1].match(/(?<=^ {2})(?!help)\w+/gm)!;
+  const commands = help()
+    .split("Commands:")[1]
+    .match(/(?<=^ {2})(?!help)\w+/gm)!;
   return commands.flatMap((command) =>
-    [...help(command).matchAll(/^ {2}(-[\w-]+)(?:, (-[\w-]+))?( [<[])?/gm)].flatMap(([, first, second, value]) =>
-      [first, second].filter(Boolean).map((flag) => `flag ${command} ${flag}${value ? " VALUE" : ""}`),
+    [...help(command).matchAll(/^ {2}(-[\w-]+)(?:, (-[\w-]+))?( [<[])?/gm)].flatMap(
+      ([, first, second, value]) =>
+        [first, second].filter(Boolean).map((flag) => `flag ${command} ${flag}${value ? " VALUE" : ""}`),
     ),
   );
 }
@@ -57,7 +60,8 @@ async function attributeFacts(): Promise<string[]> {
 
 function keysOf(path: string, value: unknown): string[] {
   if (Array.isArray(value)) return [`${path} array`, ...value.flatMap((item) => keysOf(`${path}[]`, item))];
-  if (value === null || typeof value !== "object") return [`${path} ${value === null ? "null" : typeof value}`];
+  if (value === null || typeof value !== "object")
+    return [`${path} ${value === null ? "null" : typeof value}`];
   return Object.entries(value).flatMap(([key, item]) => keysOf(`${path}.${key}`, item));
 }
 

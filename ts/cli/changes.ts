@@ -1,10 +1,9 @@
 // What the commands that write to Coder have in common.
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import type { Template } from "../client/index.js";
 import { failure } from "../core/index.js";
 import type { Step } from "../core/plan.js";
-import type { Deployment } from "../engine/deployment.js";
+import type { Deployment, Template } from "../engine/deployment.js";
 import { JSON_HELP } from "./flags.js";
 import { print, printJson, printNote, visible } from "./terminal.js";
 

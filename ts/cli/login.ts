@@ -1,10 +1,11 @@
 // The flags that name a deployment, and a command's connection to it.
 import type { Command } from "commander";
-import { connect, type Deployment } from "../engine/deployment.js";
+import type { Strictness } from "../core/strictness.js";
+import { connect, disconnect, type Deployment } from "../engine/deployment.js";
 import { append, readPairs } from "./flags.js";
 import { printNote } from "./terminal.js";
 
-export interface LoginOptions {
+export interface LoginOptions extends Strictness {
   readonly url?: string;
   readonly token?: string;
   readonly header?: string[];
@@ -50,6 +51,6 @@ export async function withDeployment<T>(
     if (!stop.signal.aborted) release();
     // After a failure, reads that ran beside the one that failed would go on retrying.
     stop.abort();
-    await deployment.client.close();
+    await disconnect(deployment);
   }
 }

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
+import { useWords } from "../core/words.js";
 import { registerAdopt } from "./commands/adopt.js";
 import { registerDiff } from "./commands/diff.js";
 import { registerInspect } from "./commands/inspect.js";
@@ -14,6 +15,23 @@ import { registerVersions } from "./commands/versions.js";
 import { UsageError } from "./flags.js";
 import { withExamples } from "./help.js";
 import { printDiagnostics, printJson, printNote, visibleLines } from "./terminal.js";
+import { withWarningOptions } from "./warnings.js";
+
+useWords({
+  include: "--include",
+  exclude: "--exclude",
+  executable: "--executable",
+  subdirectory: "--subdirectory",
+  sizeLimit: "--max-archive-bytes",
+  values: "--variable",
+  secrets: "--variable or --variables-file",
+  entryName: "--name",
+  entryMessage: "--message",
+  buildTimeout: "--build-timeout-ms",
+  howToImport: "Run the command again to publish to it.",
+  howToRebuild: "Pass --force to build anyway.",
+  howToReset: "To return to the default, push with --reset-var {}.",
+});
 
 const USAGE_HINT = "Add --help for usage and examples.";
 
@@ -42,6 +60,7 @@ function createProgram(): Command {
   registerRollback(program);
   registerPrune(program);
   registerAdopt(program);
+  program.commands.forEach(withWarningOptions);
   return withExamples(program, [
     "inspect ./templates/docker",
     "push docker -d ./templates/docker",

@@ -2,7 +2,8 @@
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
 import { type ContentsOptions, failure, readArchive } from "../core/index.js";
-import type { Side } from "../core/sides.js";
+import type { Snapshot } from "../core/snapshots.js";
+import { judge } from "../core/strictness.js";
 import { inputBuffer } from "../engine/disk.js";
 import { loadContents } from "../engine/sources.js";
 import { openVersion } from "../engine/stored.js";
@@ -19,7 +20,7 @@ export interface SourceOptions extends ContentsOptions, LoginOptions {
   readonly project?: string;
 }
 
-export interface OpenedSource extends Side {
+export interface OpenedSource extends Snapshot {
   /** What to call the source in output. It is not yet safe to print. */
   label: string;
 }
@@ -64,17 +65,22 @@ function isDirectory(path: string): boolean {
 }
 
 async function openStored(reference: string, options: SourceOptions): Promise<OpenedSource> {
-  const { template, version, side } = await withDeployment(options, (deployment) =>
+  const { template, version, snapshot } = await withDeployment(options, (deployment) =>
     openVersion(deployment, reference),
   );
   const label = `${CODER_PREFIX}${template.organization_name}/${template.name}@${version.name}`;
   if (options.subdirectory ?? options.include ?? options.exclude ?? options.executable)
     printNote(`${label} is read as Coder stores it. The flags that choose files apply to other sources.`);
-  return { label, ...side };
+  return { label, ...snapshot };
 }
 
 /** Reads a source. Problems in contents that could be read are left in their `diagnostics`. */
-export async function openSource(text: string, options: SourceOptions = {}): Promise<OpenedSource> {
+export async function openSource(text: string, options: SourceOptions): Promise<OpenedSource> {
+  const { contents, ...rest } = await open(text, options);
+  return { ...rest, contents: { ...contents, diagnostics: judge(contents.diagnostics, options) } };
+}
+
+async function open(text: string, options: SourceOptions): Promise<OpenedSource> {
   if (text.startsWith(CODER_PREFIX)) return openStored(text.slice(CODER_PREFIX.length), options);
   if (text === "-")
     return { label: "standard input", contents: readArchive(await readStandardInput(), options) };

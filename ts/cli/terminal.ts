@@ -64,7 +64,8 @@ export function printJson(value: unknown): void {
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
   for (const diagnostic of diagnostics) {
-    const text = visibleLines(formatDiagnostic(diagnostic));
+    const code = isError(diagnostic) ? "" : ` [${diagnostic.code}]`;
+    const text = visibleLines(formatDiagnostic(diagnostic) + code);
     const style = isError(diagnostic) ? "red" : "yellow";
     process.stderr.write(`${text.replace(/^\w+:/, (label) => paint(style, label, process.stderr))}\n`);
   }

@@ -162,7 +162,7 @@ export class CoderClient {
   }
 
   /**
-   * One write. Coder does not check that the version built, and takes no `deprecation_message` here:
+   * One write. Coder does not check that the version built, and does not take every setting here:
    * follow up with {@link updateSettings}.
    */
   async createTemplate(

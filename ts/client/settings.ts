@@ -1,34 +1,12 @@
+import { SETTINGS } from "../core/settings.generated.js";
 import type { Template, TemplateSettings } from "./types.js";
 
-/** Each setting's key in a create request, or null if it cannot be set there. Coder ignores unknown keys. */
-const CREATE_KEYS: Record<keyof TemplateSettings, string | null> = {
-  name: "name",
-  display_name: "display_name",
-  description: "description",
-  icon: "icon",
-  default_ttl_ms: "default_ttl_ms",
-  activity_bump_ms: "activity_bump_ms",
-  autostop_requirement: "autostop_requirement",
-  autostart_requirement: "autostart_requirement",
-  allow_user_autostart: "allow_user_autostart",
-  allow_user_autostop: "allow_user_autostop",
-  allow_user_cancel_workspace_jobs: "allow_user_cancel_workspace_jobs",
-  failure_ttl_ms: "failure_ttl_ms",
-  time_til_dormant_ms: "dormant_ttl_ms",
-  time_til_dormant_autodelete_ms: "delete_ttl_ms",
-  require_active_version: "require_active_version",
-  deprecation_message: null,
-  max_port_share_level: "max_port_share_level",
-  cors_behavior: "cors_behavior",
-  use_classic_parameter_flow: "template_use_classic_parameter_flow",
-  agents_allowed: "agents_allowed",
-};
+const KEYS = SETTINGS.map(({ wire }) => wire);
 
-const KEYS = Object.keys(CREATE_KEYS) as (keyof TemplateSettings)[];
-
+/** Coder ignores keys that it does not know. */
 export function createBody(settings: Partial<TemplateSettings>): Record<string, unknown> {
   return Object.fromEntries(
-    KEYS.flatMap((key) => (CREATE_KEYS[key] ? [[CREATE_KEYS[key], settings[key]]] : [])),
+    SETTINGS.flatMap(({ wire, onCreate }) => (onCreate ? [[onCreate, settings[wire]]] : [])),
   );
 }
 

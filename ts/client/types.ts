@@ -1,4 +1,5 @@
 // Coder's wire types, cut down to the fields that this package reads.
+import type { WireSettings } from "../core/settings.generated.js";
 
 export interface BuildInfo {
   /** Semver with a leading `v`, often with a pre-release or build suffix. */
@@ -28,29 +29,7 @@ export interface Group {
   organization_id: string;
 }
 
-/** A template's settings under the names that PATCH uses. An optional key is absent on older servers. */
-export interface TemplateSettings {
-  name: string;
-  display_name: string;
-  description: string;
-  icon: string;
-  default_ttl_ms: number;
-  activity_bump_ms: number;
-  autostop_requirement: { days_of_week: string[]; weeks: number };
-  autostart_requirement: { days_of_week: string[] };
-  allow_user_autostart: boolean;
-  allow_user_autostop: boolean;
-  allow_user_cancel_workspace_jobs: boolean;
-  failure_ttl_ms: number;
-  time_til_dormant_ms: number;
-  time_til_dormant_autodelete_ms: number;
-  require_active_version: boolean;
-  deprecation_message: string;
-  max_port_share_level: string;
-  cors_behavior?: string;
-  use_classic_parameter_flow?: boolean;
-  agents_allowed?: boolean;
-}
+export type TemplateSettings = WireSettings;
 
 export interface Template extends TemplateSettings {
   id: string;

@@ -1,12 +1,14 @@
 // What the provider, the resource and the data source do alike: turn props into a block's attributes.
-import { TerraformStack } from "cdktf";
+import { type TerraformProvider, TerraformStack } from "cdktf";
 import type { IConstruct } from "constructs";
 import type { Diagnostic } from "../core/diagnostics.js";
-import { type InputMap, notYet, type Resolve, resolverFor, toInput } from "./input.js";
+import { checkStrictness, judge, type Strictness } from "../core/strictness.js";
+import { type InputMap, knownPart, notYet, type Resolve, resolverFor, toInput } from "./input.js";
 import { PROVIDER_NAME, PROVIDER_VERSION } from "./install.js";
 import { requireSameLibrary } from "./library.js";
 import { report } from "./report.js";
 import { checkShape, type Shape, toAttributes } from "./shape.js";
+import { strictnessOf } from "./strictness.js";
 
 export const TEMPLATE_TYPE = `${PROVIDER_NAME}_template`;
 export const GENERATOR = { providerName: PROVIDER_NAME, providerVersionConstraint: PROVIDER_VERSION };
@@ -19,7 +21,7 @@ export type Refine = (props: InputMap) => Diagnostic[];
  * their tokens resolved and gives the attributes; call it during synthesis.
  */
 export function attributesOf(
-  construct: IConstruct,
+  construct: IConstruct & { provider?: TerraformProvider },
   props: object,
   shapes: Readonly<Record<string, Shape>>,
   refine: Refine,
@@ -30,11 +32,26 @@ export function attributesOf(
   const read = (resolve: Resolve) => {
     const input = toInput(props, resolve) as InputMap;
     report(construct, checkShape(input, { props: shapes }));
-    report(construct, refine(input));
+    const codes = (name: string) => knownPart(input.get(name)) as Strictness["failOn"];
+    const own = { failOn: codes("failOn"), silence: codes("silence") };
+    strictnessOf.set(construct, own);
+    const provider = construct.provider ?? defaultProvider(stack);
+    const inherited = (provider && strictnessOf.get(provider)) ?? {};
+    report(construct, [...checkStrictness(own), ...judge(refine(input), own, inherited)]);
     return toAttributes(input, shapes);
   };
   read(notYet);
   return () => read(resolverFor(construct));
+}
+
+const defaultProviders = new WeakMap<TerraformStack, TerraformProvider>();
+
+/** Kept once it is found, since each search walks the whole stack. */
+function defaultProvider(stack: TerraformStack): TerraformProvider | undefined {
+  const found =
+    defaultProviders.get(stack) ?? stack.allProviders().find((it) => strictnessOf.has(it) && !it.alias);
+  if (found) defaultProviders.set(stack, found);
+  return found;
 }
 
 const watchedStacks = new WeakSet<TerraformStack>();

@@ -4,9 +4,10 @@ import "./library.js";
 export { DataCoderTemplate, type DataCoderTemplateProps } from "./data-template.js";
 export { CoderProvider, type CoderProviderProps } from "./provider.js";
 export { CoderSecret, type CoderSecretProps } from "./secret.js";
+export type { AutoStopRequirement, TemplateSettings } from "./settings.generated.js";
+export type { StrictnessProps } from "./strictness.js";
 export type {
   AccessEntry,
-  AutoStopRequirement,
   CoderTemplateProps,
   TemplateAcl,
   TemplateVersionProps,

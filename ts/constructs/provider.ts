@@ -12,10 +12,11 @@ import { problem, report, warning } from "./report.js";
 import type { CoderSecret } from "./secret.js";
 import type { Shapes } from "./shape.js";
 import { writeStaged } from "./staging.js";
+import { STRICTNESS_PROPS, type StrictnessProps } from "./strictness.js";
 import { hclAttributes, jsonAttributes } from "./syntax.js";
 
-/** The props of {@link CoderProvider}. The environment is read when Terraform runs, not at synth. */
-export interface CoderProviderProps {
+/** The props of {@link CoderProvider}, beside {@link StrictnessProps}. The environment is read when Terraform runs, not at synth. */
+export interface CoderProviderProps extends StrictnessProps {
   /**
    * The address of the Coder deployment.
    * @default - `CODER_URL`, else the one of `coder login`
@@ -50,6 +51,7 @@ export interface CoderProviderProps {
 }
 
 const PROPS: Shapes<CoderProviderProps> = {
+  ...STRICTNESS_PROPS,
   url: "string",
   token: "string",
   headers: { map: "string" },

@@ -28,5 +28,6 @@ function format(diagnostic: Diagnostic): string {
   const place = [!summary.includes(attribute) && attribute, formatLocation(diagnostic)]
     .filter(Boolean)
     .join(", ");
-  return [summary, place && `at ${place}`, ...detail.split("\n")].filter(Boolean).join("\n  ");
+  const code = !isError(diagnostic) && `[${diagnostic.code}]`;
+  return [summary, place && `at ${place}`, ...detail.split("\n"), code].filter(Boolean).join("\n  ");
 }

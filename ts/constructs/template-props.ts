@@ -1,11 +1,18 @@
 import type { IResolvable, TerraformMetaArguments } from "cdktf";
+import { SETTINGS } from "../core/settings.generated.js";
+import type { Choice } from "./choice.js";
 import type { CoderSecret } from "./secret.js";
+import type { AutoStopRequirement, RoleName, TemplateSettings } from "./settings.generated.js";
 import type { Shape, Shapes } from "./shape.js";
+import { STRICTNESS_PROPS, type StrictnessProps } from "./strictness.js";
 
-/** The props of {@link CoderTemplate}, beside the CDK's meta-arguments. Paid settings need a Coder licence. */
-export interface CoderTemplateProps extends TerraformMetaArguments {
-  /** 1 to 32 letters, digits and hyphens, unique in the organization. Changing it renames the template. */
-  readonly name: string;
+/** The props of {@link CoderTemplate}, beside {@link TemplateSettings}, {@link StrictnessProps} and the CDK's meta-arguments. */
+export interface CoderTemplateProps<
+  Role extends string = string,
+  Day extends string = string,
+  Option extends string = string,
+>
+  extends TemplateSettings<Day, Option>, StrictnessProps, TerraformMetaArguments {
   /**
    * The versions to publish, at most one of them active. A new template needs an active one.
    * @default - only the settings are managed, and the template must exist already
@@ -17,105 +24,10 @@ export interface CoderTemplateProps extends TerraformMetaArguments {
    */
   readonly organization?: string;
   /**
-   * The name that the dashboard shows.
-   * @default - `name`
-   */
-  readonly displayName?: string;
-  /**
-   * One line about the template, of at most 128 characters.
-   * @default ""
-   */
-  readonly description?: string;
-  /**
-   * The icon's URL, or its path on the deployment, such as `/icon/docker.svg`.
-   * @default ""
-   */
-  readonly icon?: string;
-  /**
-   * How long a workspace runs before it stops by itself. 0 is for ever.
-   * @default 0
-   */
-  readonly defaultTtlMs?: number;
-  /**
-   * How far activity puts off a workspace's stop.
-   * @default 3600000
-   */
-  readonly activityBumpMs?: number;
-  /**
-   * When workspaces must restart. Paid.
-   * @default - never
-   */
-  readonly autoStopRequirement?: AutoStopRequirement;
-  /**
-   * The days on which workspaces may start by themselves, such as `"monday"`. Paid.
-   * @default - all seven
-   */
-  readonly autoStartPermittedDaysOfWeek?: readonly string[];
-  /**
-   * Whether users may cancel a workspace build.
-   * @default true
-   */
-  readonly allowUserCancelWorkspaceJobs?: boolean | IResolvable;
-  /**
-   * Whether users may set a start schedule. Paid.
-   * @default true
-   */
-  readonly allowUserAutoStart?: boolean | IResolvable;
-  /**
-   * Whether users may set their own stop time. Paid.
-   * @default true
-   */
-  readonly allowUserAutoStop?: boolean | IResolvable;
-  /**
-   * How long a failed workspace keeps its resources. 0 is for ever. Paid.
-   * @default 0
-   */
-  readonly failureTtlMs?: number;
-  /**
-   * How long a workspace may go unused before it becomes dormant. 0 is for ever. Paid.
-   * @default 0
-   */
-  readonly timeTilDormantMs?: number;
-  /**
-   * How long a workspace may be dormant before it is deleted. 0 is for ever. Paid.
-   * @default 0
-   */
-  readonly timeTilDormantAutodeleteMs?: number;
-  /**
-   * Whether workspaces must start on the active version. Paid.
-   * @default false
-   */
-  readonly requireActiveVersion?: boolean | IResolvable;
-  /**
-   * When not empty, no new workspace can be made from the template, and users see this text. Paid.
-   * @default ""
-   */
-  readonly deprecationMessage?: string;
-  /**
-   * How widely ports may be shared: `"owner"`, `"authenticated"`, `"organization"` or `"public"`. Paid.
-   * @default - left as Coder has it
-   */
-  readonly maxPortShareLevel?: string;
-  /**
-   * Who answers CORS requests to workspace apps: `"simple"` for Coder, `"passthru"` for the app.
-   * @default - left as Coder has it
-   */
-  readonly corsBehavior?: string;
-  /**
-   * Whether the form for a new workspace uses classic parameters instead of dynamic ones.
-   * @default - left as Coder has it
-   */
-  readonly useClassicParameterFlow?: boolean | IResolvable;
-  /**
-   * Whether Coder Agents may make workspaces from the template.
-   * @default - left as Coder has it
-   */
-  readonly agentsAllowed?: boolean | IResolvable;
-  /**
    * Who may use or manage the template. Whoever is not listed loses access. Paid.
    * @default - access is not managed
    */
-  readonly acl?: TemplateAcl;
+  readonly acl?: TemplateAcl<Role>;
   /**
    * How many of the older versions that this construct published to keep. The rest are archived, unless
    * they are active or in use.
@@ -175,7 +87,8 @@ export interface TemplateVersionProps {
    */
   readonly active?: boolean | IResolvable;
   /**
-   * Values for the template's variables. They win over its tfvars files.
+   * Values for the template's variables. They win over its tfvars files. As there, `null` is no value
+   * unless the variable is a list, an object or of type `any`.
    * @default - none
    */
   readonly tfVars?: Readonly<Record<string, VariableValue>>;
@@ -226,36 +139,22 @@ export type VariableValue =
   | readonly VariableValue[]
   | { readonly [key: string]: VariableValue };
 
-/** When workspaces must restart, within their owner's quiet hours. */
-export interface AutoStopRequirement {
-  /**
-   * The days of the restarts, such as `"sunday"`.
-   * @default []
-   */
-  readonly daysOfWeek?: readonly string[];
-  /**
-   * Restart every so many weeks.
-   * @default 1
-   */
-  readonly weeks?: number;
-}
-
 /** Who has access to a template. */
-export interface TemplateAcl {
+export interface TemplateAcl<Role extends string = string> {
   /**
    * The users with access.
    * @default []
    */
-  readonly users?: readonly AccessEntry[] | IResolvable;
+  readonly users?: readonly AccessEntry<Role>[] | IResolvable;
   /**
    * The groups with access. The group `Everyone` is the whole organization.
    * @default []
    */
-  readonly groups?: readonly AccessEntry[] | IResolvable;
+  readonly groups?: readonly AccessEntry<Role>[] | IResolvable;
 }
 
 /** A user or a group, given by exactly one of `name` and `id`. */
-export interface AccessEntry {
+export interface AccessEntry<Role extends string = string> {
   /**
    * The username, or the group's name.
    * @default - `id` is given
@@ -267,7 +166,7 @@ export interface AccessEntry {
    */
   readonly id?: string;
   /** `"use"` to make workspaces, or `"admin"` to manage the template as well. */
-  readonly role: string;
+  readonly role: Choice<Role, RoleName>;
 }
 
 const strings: Shape = { list: "string" };
@@ -293,31 +192,19 @@ const VERSION_PROPS: Shapes<TemplateVersionProps> = {
   executable: strings,
 };
 
+const FORMS = {
+  text: "string",
+  number: "number",
+  flag: "boolean",
+  days: strings,
+  restart: { props: { daysOfWeek: strings, weeks: "number" } satisfies Shapes<AutoStopRequirement> },
+} satisfies Record<string, Shape>;
+
 export const TEMPLATE_PROPS: Shapes<Omit<CoderTemplateProps, keyof TerraformMetaArguments>> = {
-  name: "string",
+  ...(Object.fromEntries(SETTINGS.map(({ name, form }) => [name, FORMS[form]])) as Shapes<TemplateSettings>),
+  ...STRICTNESS_PROPS,
   versions: { list: { props: VERSION_PROPS } },
   organization: "string",
-  displayName: "string",
-  description: "string",
-  icon: "string",
-  defaultTtlMs: "number",
-  activityBumpMs: "number",
-  autoStopRequirement: {
-    props: { daysOfWeek: strings, weeks: "number" } satisfies Shapes<AutoStopRequirement>,
-  },
-  autoStartPermittedDaysOfWeek: strings,
-  allowUserCancelWorkspaceJobs: "boolean",
-  allowUserAutoStart: "boolean",
-  allowUserAutoStop: "boolean",
-  failureTtlMs: "number",
-  timeTilDormantMs: "number",
-  timeTilDormantAutodeleteMs: "number",
-  requireActiveVersion: "boolean",
-  deprecationMessage: "string",
-  maxPortShareLevel: "string",
-  corsBehavior: "string",
-  useClassicParameterFlow: "boolean",
-  agentsAllowed: "boolean",
   acl: { props: { users: entries, groups: entries } satisfies Shapes<TemplateAcl> },
   keepVersions: "number",
   buildTimeoutMs: "number",

@@ -1,10 +1,12 @@
 import { TerraformResource } from "cdktf";
 import type { Construct } from "constructs";
 import type { Diagnostic } from "../core/diagnostics.js";
+import { SETTINGS } from "../core/settings.generated.js";
 import { attributesOf, GENERATOR, TEMPLATE_TYPE, withoutMetaArguments } from "./block.js";
 import { checkProps } from "./check.js";
 import type { InputMap } from "./input.js";
 import { projectDirectory } from "./project.js";
+import type { TemplateSettings } from "./settings.generated.js";
 import { VersionSource } from "./source.js";
 import { offerForStaging, stagedPath } from "./staging.js";
 import { hclAttributes, jsonAttributes } from "./syntax.js";
@@ -27,20 +29,29 @@ export interface TemplateVersionAttributes {
  * A Coder template with its settings, access and versions. To take over one that exists, call
  * `importFrom("organization/name")` or give its id.
  */
-export class CoderTemplate extends TerraformResource {
+export class CoderTemplate<
+  Role extends string = string,
+  Day extends string = string,
+  Option extends string = string,
+> extends TerraformResource {
   /** The Terraform type, which the CDK's test matchers look for. */
   static readonly tfResourceType: string = TEMPLATE_TYPE;
+
+  /** The {@link TemplateSettings} that it was given, for an Aspect to read. One that is left out has its default. */
+  readonly settings: TemplateSettings;
 
   readonly #attributes: () => InputMap;
   readonly #versions: CoderTemplateProps["versions"];
   readonly #sources: VersionSource[] = [];
 
-  constructor(scope: Construct, id: string, props: CoderTemplateProps) {
+  constructor(scope: Construct, id: string, props: CoderTemplateProps<Role, Day, Option>) {
     super(scope, id, {
       ...props,
       terraformResourceType: TEMPLATE_TYPE,
       terraformGeneratorMetadata: GENERATOR,
     });
+    const given = SETTINGS.flatMap(({ name }) => (props[name] === undefined ? [] : [[name, props[name]]]));
+    this.settings = Object.freeze(Object.fromEntries(given) as TemplateSettings);
     this.#versions = props.versions;
     this.#attributes = attributesOf(this, withoutMetaArguments(props), TEMPLATE_PROPS, (input) =>
       this.#refine(input),
@@ -112,8 +123,7 @@ export class CoderTemplate extends TerraformResource {
       const source = (this.#sources[index] ??= new VersionSource(projectDirectory(this)));
       if (!(version instanceof Map)) continue;
       const found = source.take(version, props.get("maxArchiveBytes"));
-      found.push(...checkSecrets(version, source.staged));
-      encodeVariables(version);
+      found.push(...checkSecrets(version, source.staged), ...encodeVariables(version, source.staged));
       diagnostics.push(
         ...found.map((each) => ({ ...each, attribute: `versions.${index}.${each.attribute}` })),
       );

@@ -1,6 +1,7 @@
 // A version's tfVars and sensitiveTfVars.
+import { writeNull } from "../core/declarations.js";
 import { type Diagnostic, encodeValue, type JsonValue } from "../core/index.js";
-import { type Input, type InputMap, isKnown, knownPart, mapValues, Pending } from "./input.js";
+import { type Input, type InputMap, isKnown, knownPart, Pending, type Text } from "./input.js";
 import { warning } from "./report.js";
 import type { Staged } from "./source.js";
 import { expression, toHcl } from "./syntax.js";
@@ -8,11 +9,20 @@ import { expression, toHcl } from "./syntax.js";
 const USE_A_SECRET = "Give it in sensitiveTfVars as a CoderSecret, and set the value through TF_VAR_.";
 
 /** Turns each value into the text that Coder passes to Terraform as `-var`. */
-export function encodeVariables(version: InputMap): void {
-  for (const prop of ["tfVars", "sensitiveTfVars"]) {
-    const values = version.get(prop);
-    if (values instanceof Map) version.set(prop, mapValues(values, encode));
+export function encodeVariables(version: InputMap, staged: Staged | undefined): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  for (const attribute of ["tfVars", "sensitiveTfVars"]) {
+    const values = version.get(attribute);
+    if (!(values instanceof Map)) continue;
+    const encoded = [...values].flatMap(([name, value]): [Text, Input][] => {
+      if (value !== null) return [[name, encode(value)]];
+      const written = staged && typeof name === "string" ? writeNull(staged.module, name) : undefined;
+      diagnostics.push(...(written?.diagnostics ?? []).map((it) => ({ ...it, attribute })));
+      return written?.text ? [[name, written.text]] : [];
+    });
+    version.set(attribute, new Map(encoded));
   }
+  return diagnostics;
 }
 
 function encode(value: Input): Input {
@@ -30,7 +40,7 @@ function encode(value: Input): Input {
 export function checkSecrets(version: InputMap, staged: Staged | undefined): Diagnostic[] {
   const given = version.get("sensitiveTfVars");
   const literal = [...(given instanceof Map ? given : [])]
-    .filter(([, value]) => isKnown(value))
+    .filter(([, value]) => value !== null && isKnown(value))
     .map(([name]) => {
       const summary = `the secret ${typeof name === "string" ? `"${name}" ` : ""}is written to the synth output as plain text`;
       return warning("literal-secret", "sensitiveTfVars", summary, USE_A_SECRET);

@@ -1,6 +1,7 @@
 import * as wasm from "../../pkg/core.js";
-import type { Contents, Diagnostic } from "../../pkg/core.js";
-import { DiagnosticError, failure } from "./diagnostics.js";
+import type { Contents } from "../../pkg/core.js";
+import { call } from "./call.js";
+import { failure } from "./diagnostics.js";
 import { host } from "./digest.js";
 
 /** Which part of a source is the template. Patterns are written as in `.gitignore`, from the template's root. */
@@ -52,24 +53,13 @@ export interface DirectoryReader {
   read(path: string): Uint8Array;
 }
 
-/** The core throws a refusal as a bare diagnostic. Anything else is a fault, and passes. */
-export function refusing<T>(read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw error instanceof Error ? error : new DiagnosticError([error as Diagnostic]);
-  }
-}
-
-/** Callers may pass a larger object, whose other properties the core must not walk. */
-function only({
-  subdirectory,
-  include,
-  exclude,
-  executable,
-  maxArchiveBytes,
-}: ContentsOptions): ContentsOptions {
-  return { subdirectory, include, exclude, executable, maxArchiveBytes };
+function read(
+  kind: wasm.SourceKind,
+  source: wasm.ReadRequest["source"],
+  options: ContentsOptions,
+  root = "",
+) {
+  return call(wasm.read, { kind, source, root, options, digests: host.digests });
 }
 
 /** Unlike `instanceof`, this holds across realms, such as Jest's. */
@@ -85,17 +75,17 @@ function requireBytes(bytes: Uint8Array): Uint8Array {
 /**
  * Reads a tar, a gzipped tar or a zip, told apart by their bytes.
  *
- * Like every reader here, it throws a {@link DiagnosticError} only when nothing can be read.
+ * Like every reader here, it throws a `DiagnosticError` only when nothing can be read.
  * Other problems are in the result's `diagnostics`.
  */
 export function readArchive(bytes: Uint8Array, options: ContentsOptions = {}): Contents {
-  return refusing(() => wasm.readArchive(requireBytes(bytes), only(options), host.digests));
+  return read("archive", requireBytes(bytes), options);
 }
 
 /** Reads an archive from base64 text, which may be wrapped in lines. */
 export function readArchiveBase64(text: string, options: ContentsOptions = {}): Contents {
   if (typeof text !== "string") throw failure("invalid-source", "A base64 archive must be given as a string");
-  return refusing(() => wasm.readArchiveBase64(text, only(options), host.digests));
+  return read("base64", text, options);
 }
 
 /** Reads files given by path. Strings are stored as UTF-8. */
@@ -104,20 +94,20 @@ export function readFiles(
   options: ContentsOptions = {},
 ): Contents {
   const encoder = new TextEncoder();
-  const bytes = Object.entries(files).map(([path, content]) => {
-    if (typeof content === "string") return encoder.encode(content);
-    if (isBytes(content)) return content;
+  const pairs = Object.entries(files).map(([path, content]): [string, Uint8Array] => {
+    if (typeof content === "string") return [path, encoder.encode(content)];
+    if (isBytes(content)) return [path, content];
     throw failure(
       "invalid-source",
       `The contents of ${JSON.stringify(path)} must be a string or a Uint8Array`,
     );
   });
-  return refusing(() => wasm.readFiles(Object.keys(files), bytes, only(options), host.digests));
+  return read("files", pairs, options);
 }
 
 /** Reads a directory. Folders that are left out are never listed, and their files never read. */
 export function readDirectory(reader: DirectoryReader, options: ContentsOptions = {}): Contents {
-  return refusing(() => wasm.readDirectory(reader, reader.root, only(options), host.digests));
+  return read("directory", reader, options, reader.root);
 }
 
 /**
@@ -125,30 +115,30 @@ export function readDirectory(reader: DirectoryReader, options: ContentsOptions 
  * is left out or unwrapped, and no file is read as values.
  */
 export function readStoredArchive(bytes: Uint8Array): Contents {
-  return refusing(() => wasm.readStoredArchive(requireBytes(bytes), host.digests));
+  return read("stored", requireBytes(bytes), {});
 }
 
 /** The tar that is uploaded. Contents with the same hash give the same bytes. */
 export function pack(contents: Contents): Uint8Array {
-  return wasm.pack(contents.files);
+  return call(wasm.pack, contents.files);
 }
 
 /** A tar that also holds the tfvars files, so that {@link readArchive} gives the same files and values. */
 export function packWithValues(contents: Contents): Uint8Array {
-  return wasm.pack([...contents.files, ...contents.valueFiles]);
+  return call(wasm.pack, [...contents.files, ...contents.valueFiles]);
 }
 
 /** The size of the largest archive that is read. One byte more is enough to have it refused. */
 export function maxInputBytes(): number {
-  return wasm.maxInputBytes();
+  return call(wasm.limits, null).inputBytes;
 }
 
 /** The size that the uploaded tar must stay under when `maxArchiveBytes` is not given. */
 export function defaultMaxArchiveBytes(): number {
-  return wasm.defaultMaxArchiveBytes();
+  return call(wasm.limits, null).defaultArchiveBytes;
 }
 
 /** A size as the core's messages give it, such as `1.5 MiB`. */
 export function formatBytes(bytes: number): string {
-  return wasm.formatBytes(bytes);
+  return call(wasm.formatBytes, bytes);
 }

@@ -21,7 +21,7 @@ export function throwOnErrors(diagnostics: readonly Diagnostic[]): void {
   if (diagnostics.some(isError)) throw new DiagnosticError(diagnostics);
 }
 
-/** An error that holds one diagnostic, ready to throw. */
+/** An error that holds one diagnostic, ready to throw. docs/diagnostics.md lists the codes in use. */
 export function failure(code: string, summary: string, detail = "", attribute?: string): DiagnosticError {
   return new DiagnosticError([{ severity: "error", code, summary, detail, attribute }]);
 }

@@ -1,5 +1,5 @@
-import * as wasm from "../../pkg/core.js";
 import type { Contents, Diff } from "../../pkg/core.js";
+import { compare } from "./snapshots.js";
 
 export type {
   ChangeStatus,
@@ -23,13 +23,6 @@ export interface DiffOptions {
 
 /** Compares two templates. The result holds no value that either side calls sensitive. */
 export function diff(before: Contents, after: Contents, options: DiffOptions = {}): Diff {
-  const { beforeValues = {}, afterValues = {} } = options;
-  return wasm.diff(
-    before,
-    Object.keys(beforeValues),
-    Object.values(beforeValues),
-    after,
-    Object.keys(afterValues),
-    Object.values(afterValues),
-  );
+  const { beforeValues, afterValues } = options;
+  return compare({ contents: before, given: beforeValues }, { contents: after, given: afterValues }).diff;
 }

@@ -1,22 +1,24 @@
 // Planning, for the engine and the constructs. It is not part of the public API.
 import * as wasm from "../../pkg/core.js";
-import type { Contents, Diagnostic, Need, Observed, Summary } from "../../pkg/core.js";
+import type { Contents, Diagnostic, Observed, Summary } from "../../pkg/core.js";
+import { call } from "./call.js";
 import "./index.js";
 
 export type {
   Access,
   AccessList,
   Action,
+  Answer,
   Desired,
   DesiredAcl,
   Entry,
   Grant,
-  Head,
   Need,
   Observed,
   ObservedVersion,
   Plan,
   PlannedVersion,
+  Policy,
   Principal,
   Progress,
   Remembered,
@@ -26,9 +28,6 @@ export type {
   StoredVariable,
   Summary,
 } from "../../pkg/core.js";
-
-/** A plan, or what must be observed before there can be one. */
-export type Answer<T> = { plan: T } | { need: Need };
 
 /** A template's props in camelCase, with every value that is still unknown left out. */
 export interface TemplateConfig {
@@ -44,26 +43,27 @@ export interface TemplateConfig {
   }[];
 }
 
-// Half a surrogate pair is no character, and Rust has no way to hold one.
-const json = (value: unknown): string =>
-  JSON.stringify(value, (_, item: unknown) => (typeof item === "string" ? item.toWellFormed() : item));
-
 /** Every problem that can be found without a server. */
 export function checkTemplate(config: TemplateConfig): Diagnostic[] {
-  return JSON.parse(wasm.checkTemplate(json(config))) as Diagnostic[];
+  return call(wasm.checkTemplate, config);
 }
 
-export function planTemplate(request: wasm.PlanRequest): Answer<wasm.Plan> {
-  return JSON.parse(wasm.planTemplate(json(request))) as Answer<wasm.Plan>;
+export function planTemplate(request: wasm.PlanRequest): wasm.Answer<wasm.Plan> {
+  return call(wasm.planTemplate, request);
 }
 
-export function planRollout(rollout: wasm.Rollout, observed: Observed): Answer<wasm.RolloutPlan> {
-  return JSON.parse(wasm.planRollout(json(rollout), json(observed))) as Answer<wasm.RolloutPlan>;
+export function planRollout(rollout: wasm.Rollout, observed: Observed): wasm.Answer<wasm.RolloutPlan> {
+  return call(wasm.planRollout, { rollout, observed });
+}
+
+/** The id of the version with this name or id, or else `active` or `latest`. Throws if there is none. */
+export function lookUpVersion(wanted: string, observed: Observed): wasm.Answer<string> {
+  return call(wasm.lookUpVersion, { wanted, observed });
 }
 
 /** The memory to store once an apply has got as far as `progress`. */
 export function remember(plan: wasm.Plan, progress: wasm.Progress): string {
-  return wasm.remember(plan.draft, json(progress));
+  return call(wasm.remember, { pending: plan.pendingMemory, progress });
 }
 
 /** What a plan needs to know of contents. */

@@ -1,6 +1,6 @@
 import * as wasm from "../../pkg/core.js";
 import type { Contents, EffectiveVariable } from "../../pkg/core.js";
-import { refusing } from "./contents.js";
+import { call } from "./call.js";
 import { failure } from "./diagnostics.js";
 
 export type { EffectiveVariable, ValueOrigin } from "../../pkg/core.js";
@@ -16,7 +16,7 @@ export type JsonValue =
 export function encodeValue(value: JsonValue): string {
   if (typeof value === "string") return value;
   const json = toJson(value);
-  if (json !== undefined) return refusing(() => wasm.encodeJson(json));
+  if (json !== undefined) return call(wasm.encodeJson, json);
   throw failure(
     "invalid-value",
     "a variable's value cannot be encoded",
@@ -50,7 +50,7 @@ export function listVariables(
   contents: Contents,
   given: Readonly<Record<string, string>> = {},
 ): EffectiveVariable[] {
-  return wasm.listVariables(contents.module, contents.values, Object.keys(given), Object.values(given));
+  return call(wasm.listVariables, { module: contents.module, values: contents.values, given });
 }
 
 /**
@@ -60,5 +60,5 @@ export function listVariables(
  * @param other A template that is shown beside this one. What is sensitive there is masked here too.
  */
 export function maskSecrets(contents: Contents, other?: Contents): Contents {
-  return wasm.maskSecrets(contents, other);
+  return call(wasm.maskSecrets, { contents, other });
 }

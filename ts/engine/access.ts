@@ -1,6 +1,7 @@
 // Whom an ACL's names and ids stand for.
 import type { CoderClient, TemplateAcl } from "../client/index.js";
 import type { Access, DesiredAcl, Principal } from "../core/plan.js";
+import type { Deployment } from "./deployment.js";
 
 export const NO_ACCESS: TemplateAcl = { users: [], groups: [] };
 
@@ -14,13 +15,18 @@ export function isGroup(group: { id: string; name: string }, who: string): boole
   return group.id === who.toLowerCase() || group.name === who;
 }
 
-export async function findUser(
-  client: CoderClient,
-  who: string,
-  organizationId: string,
-): Promise<Principal | null> {
+async function findUser(client: CoderClient, who: string, organizationId: string): Promise<Principal | null> {
   const user = await client.user(who, organizationId);
   return user && { id: user.id, hidden: user.status === "suspended" };
+}
+
+/** Whether Coder leaves this user out of ACL replies. */
+export async function isHidden(
+  { client }: Deployment,
+  who: string,
+  organizationId: string,
+): Promise<boolean> {
+  return (await findUser(client, who, organizationId))?.hidden ?? false;
 }
 
 /** Looks up only those whom the current ACL does not list, so an unchanged one costs no request. */

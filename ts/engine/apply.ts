@@ -24,7 +24,7 @@ export interface Applied {
 
 /** What steps act on. */
 export interface Subject {
-  desired: DesiredTemplate;
+  desired: Pick<DesiredTemplate, "settings" | "versions" | "buildTimeoutMs">;
   organizationId: string;
   templateId?: string;
   versionIds: (string | undefined)[];
@@ -141,6 +141,7 @@ export class Run {
     try {
       version = await client.createVersion(this.subject.organizationId, {
         ...request,
+        tags: Object.fromEntries(request.tags),
         variables,
         fileId,
         templateId,

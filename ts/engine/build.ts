@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LogEntry, TemplateVersion } from "../client/index.js";
 import { failure } from "../core/diagnostics.js";
+import { wordsFor } from "../core/words.js";
 import type { Deployment } from "./deployment.js";
 
 const TIMEOUT_MS = 30 * 60_000;
@@ -40,7 +41,7 @@ export async function followBuild(
         throw failure(
           "build-timeout",
           summary,
-          stuck ?? `Raise buildTimeoutMs (--build-timeout-ms) to wait longer.${tail()}`,
+          stuck ?? `Raise ${wordsFor("buildTimeout")} to wait longer.${tail()}`,
         );
       }
       await sleep(POLL_MS, undefined, { signal });

@@ -2,6 +2,8 @@
 import { CoderClient, type Organization, resolveConnection, type Template } from "../client/index.js";
 import { failure } from "../core/diagnostics.js";
 
+export type { Template, TemplateAcl, TemplateVersion } from "../client/index.js";
+
 /** News of work in progress. `text` may come from Coder, so it can hold anything but a secret. */
 export interface Report {
   /** A step that begins, a line of a build's log, or the reason for a wait. */
@@ -12,7 +14,9 @@ export interface Report {
 }
 
 export interface Deployment {
+  /** For the engine alone. */
   client: CoderClient;
+  url: string;
   /** The name or id of the organization to use when none is given. */
   organization: string;
   report(report: Report): void;
@@ -29,14 +33,19 @@ export interface Login {
   organization?: string;
 }
 
-/** Makes no request. Close `client` when the run is over. */
+/** Makes no request. Call {@link disconnect} when the run is over. */
 export async function connect(
   login: Login,
   { report, signal }: Pick<Deployment, "report" | "signal">,
 ): Promise<Deployment> {
   const connection = await resolveConnection(login);
   const client = new CoderClient(connection, { signal, onWait: (text) => report({ kind: "wait", text }) });
-  return { client, organization: login.organization || connection.organization || "default", report, signal };
+  const organization = login.organization || connection.organization || "default";
+  return { client, url: client.url, organization, report, signal };
+}
+
+export function disconnect({ client }: Deployment): Promise<void> {
+  return client.close();
 }
 
 export async function findOrganization(

@@ -1,11 +1,5 @@
 // What has been seen of one template, fetched only as a plan asks for it.
-import {
-  type CoderClient,
-  isNotFound,
-  type Template,
-  type TemplateAcl,
-  type TemplateVersion,
-} from "../client/index.js";
+import { isNotFound, type Template, type TemplateAcl, type TemplateVersion } from "../client/index.js";
 import { type Contents, DiagnosticError, readStoredArchive } from "../core/index.js";
 import {
   type Answer,
@@ -16,6 +10,7 @@ import {
   summarize,
 } from "../core/plan.js";
 import { NO_ACCESS, observeAccess } from "./access.js";
+import type { Deployment } from "./deployment.js";
 import { type Settings, settingsOf } from "./settings.js";
 
 /** As much of a template as a plan looks at. */
@@ -34,6 +29,12 @@ export function viewOf(template: Template): TemplateView {
 /** The part of an observation that is not about the template's versions or access. */
 export type Surroundings = Pick<Observed, "release" | "features" | "organization" | "nameTaken">;
 
+/** For a question that is only about a template's versions. */
+export function surroundingsOf(template: Template): Surroundings {
+  const organization = { id: template.organization_id, name: template.organization_name };
+  return { release: "", features: [], organization, nameTaken: false };
+}
+
 export class Observation {
   /** Oldest first once the whole history has been asked for. */
   versions: TemplateVersion[] = [];
@@ -43,19 +44,19 @@ export class Observation {
 
   /** `templateId` is absent for a template that does not exist yet. */
   constructor(
-    private readonly client: CoderClient,
+    private readonly deployment: Deployment,
     private readonly templateId?: string,
   ) {}
 
   /** Fetches these versions in one request, which for a single one spares listing them all. */
   async loadVersions(ids: readonly string[]): Promise<void> {
     if (ids.length > 1) return this.#loadHistory();
-    const version = ids[0] && (await this.client.version(ids[0]));
+    const version = ids[0] && (await this.deployment.client.version(ids[0]));
     if (version && version.template_id === this.templateId) this.versions = [version];
   }
 
   async loadAcl(): Promise<TemplateAcl> {
-    return (this.acl ??= this.templateId ? await this.client.acl(this.templateId) : NO_ACCESS);
+    return (this.acl ??= this.templateId ? await this.deployment.client.acl(this.templateId) : NO_ACCESS);
   }
 
   /** A version's files as its provisioner sees them. Null if they are refused or unreadable. */
@@ -66,7 +67,7 @@ export class Observation {
 
   /** The version's job must be over. */
   async variables(versionId: string): Promise<StoredVariable[]> {
-    return (await this.client.variables(versionId)).map((variable) => {
+    return (await this.deployment.client.variables(versionId)).map((variable) => {
       const { name, value, default_value: defaultValue, sensitive } = variable;
       return { name, value, defaultValue, sensitive };
     });
@@ -93,7 +94,7 @@ export class Observation {
         return { id, name, message, archived, status: job.status, fileId: job.file_id, tags: job.tags };
       });
       const answer = plan(observed);
-      if ("plan" in answer) return answer.plan;
+      if ("result" in answer) return answer.result;
       await this.#supply(answer.need, observed, acl ?? { users: [], groups: [] });
     }
   }
@@ -112,7 +113,7 @@ export class Observation {
       }
       case "access":
         observed.access = await observeAccess(
-          this.client,
+          this.deployment.client,
           acl,
           await this.loadAcl(),
           observed.organization.id,
@@ -121,12 +122,12 @@ export class Observation {
   }
 
   async #loadHistory(): Promise<void> {
-    this.versions = this.templateId ? await this.client.versions(this.templateId) : [];
+    this.versions = this.templateId ? await this.deployment.client.versions(this.templateId) : [];
     this.#hasHistory = true;
   }
 
   async #download(fileId: string): Promise<Contents | null> {
-    const archive = await this.client.download(fileId).catch((error: unknown) => {
+    const archive = await this.deployment.client.download(fileId).catch((error: unknown) => {
       if (isNotFound(error)) return null;
       throw error;
     });

@@ -6,12 +6,19 @@ import {
   type Entry,
   type Plan,
   planTemplate,
+  type Policy,
   type Remembered,
   summarize,
 } from "../core/plan.js";
 import { type Deployment, findOrganization } from "./deployment.js";
 import { Observation, type Surroundings, type TemplateView } from "./observation.js";
 import type { Settings } from "./settings.js";
+
+/** For a caller that declares all of a template, and keeps state. */
+export const DEPLOY: Policy = { managesSettings: true, relabels: true, remembers: true, storesValues: true };
+
+/** For a caller that publishes one version, keeps no state, and leaves the rest as it finds it. */
+export const PUSH: Policy = { inheritsTags: true, activatesFirst: true };
 
 export interface DesiredVersion extends Omit<Entry, "contents"> {
   /** Absent while the source is unknown. */
@@ -53,7 +60,7 @@ export async function prepare(
   situation: Situation,
 ): Promise<Prepared> {
   const { template, applying, remembered = { entries: [], memory: "" } } = situation;
-  const observation = situation.observation ?? new Observation(deployment.client, template?.id);
+  const observation = situation.observation ?? new Observation(deployment, template?.id);
   const tracked =
     desired.versions && !situation.observation ? remembered.entries.flatMap(({ id }) => id ?? []) : [];
   const [surroundings] = await Promise.all([

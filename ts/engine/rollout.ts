@@ -4,7 +4,7 @@ import { throwOnErrors } from "../core/index.js";
 import { planRollout, type Rollout, type RolloutPlan } from "../core/plan.js";
 import { type Applied, Run } from "./apply.js";
 import type { Deployment } from "./deployment.js";
-import { Observation, viewOf } from "./observation.js";
+import { Observation, surroundingsOf, viewOf } from "./observation.js";
 
 export interface PreparedRollout {
   plan: RolloutPlan;
@@ -19,12 +19,10 @@ export async function prepareRollout(
   template: Template,
   rollout: Rollout,
 ): Promise<PreparedRollout> {
-  const observation = new Observation(deployment.client, template.id);
-  const organization = { id: template.organization_id, name: template.organization_name };
-  const surroundings = { release: "", features: [], organization, nameTaken: false };
+  const observation = new Observation(deployment, template.id);
   const plan = await observation.answer(
     (observed) => planRollout(rollout, observed),
-    surroundings,
+    surroundingsOf(template),
     viewOf(template),
   );
   throwOnErrors(plan.diagnostics);

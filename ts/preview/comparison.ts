@@ -1,5 +1,5 @@
 import type { Diff } from "../core/api.js";
-import { diffSides } from "../core/sides.js";
+import { compare as compareSnapshots } from "../core/snapshots.js";
 import { templateOf, type Original, type Template } from "./model.js";
 
 export interface Comparison {
@@ -10,7 +10,7 @@ export interface Comparison {
 
 export function compare(before: Original, after: Original): Comparison {
   return {
-    diff: diffSides(before, after),
+    diff: compareSnapshots(before, after).diff,
     before: templateOf(before, after),
     after: templateOf(after, before),
   };

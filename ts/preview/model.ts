@@ -7,7 +7,7 @@ import {
   type TemplateFile,
 } from "../core/api.js";
 import { defaultMaxArchiveBytes } from "../core/contents.js";
-import type { Side } from "../core/sides.js";
+import type { Snapshot, StoredVariable } from "../core/snapshots.js";
 
 export interface ShownFile extends TemplateFile {
   /** A withheld file has no bytes here. */
@@ -20,13 +20,13 @@ export interface Template extends Contents {
   files: ShownFile[];
   valueFiles: ShownFile[];
   variables: EffectiveVariable[];
-  /** The values that Coder stores with a version, without the sensitive ones. */
-  givenValues: Record<string, string>;
+  /** For a version in Coder: its variables, without the sensitive ones. */
+  stored?: StoredVariable[];
   hasSecrets: boolean;
   maxArchiveBytes: number;
 }
 
-export interface Original extends Side {
+export interface Original extends Snapshot {
   maxArchiveBytes?: number;
 }
 
@@ -45,20 +45,21 @@ function shownFiles(masked: TemplateFile[], originals: TemplateFile[]): ShownFil
 }
 
 /** @param other What it is compared with. A name that is sensitive there is masked here too. */
-export function templateOf({ contents, values = {}, maxArchiveBytes }: Original, other?: Original): Template {
+export function templateOf(
+  { contents, given, stored, maxArchiveBytes }: Original,
+  other?: Original,
+): Template {
   const masked = maskSecrets(contents, other?.contents);
   const files = shownFiles(masked.files, contents.files);
   const valueFiles = shownFiles(masked.valueFiles, contents.valueFiles);
-  const variables = listVariables(masked, values);
-  const given = variables.flatMap(({ name, value, origin }) =>
-    origin === "given" && value !== null ? [[name, value] as const] : [],
-  );
+  const variables = listVariables(masked, given);
+  const plain = new Set(variables.filter(({ sensitive }) => !sensitive).map(({ name }) => name));
   return {
     ...masked,
     files,
     valueFiles,
     variables,
-    givenValues: Object.fromEntries(given),
+    stored: stored?.filter(({ name }) => plain.has(name)),
     hasSecrets:
       variables.some(({ sensitive }) => sensitive) ||
       [...files, ...valueFiles].some(({ shown }) => shown === "masked"),

@@ -13,7 +13,7 @@ function secretsOf(originals: Original[]): string[] {
   return [
     ...variables.map(({ name, default: value }) => [name, value ?? ""] as const),
     ...originals.flatMap(({ contents }) => contents.values.map(({ name, value }) => [name, value] as const)),
-    ...originals.flatMap(({ values }) => Object.entries(values ?? {})),
+    ...originals.flatMap(({ given }) => Object.entries(given ?? {})),
   ].flatMap(([name, value]) => (names.has(name) && value.length >= MIN_SEARCHED_CHARACTERS ? [value] : []));
 }
 

@@ -102,6 +102,8 @@ export interface Settings {
   cors_behavior: string;
   use_classic_parameter_flow: boolean;
   agents_allowed: boolean;
+  disable_module_cache: boolean;
+  time_til_autostop_notify_ms: number;
 }
 
 export interface Template {

@@ -8,6 +8,8 @@ import type { Group, Organization, Settings, State, Template, User, Version } fr
 const SINCE: Partial<Record<keyof Settings, number>> = {
   use_classic_parameter_flow: 23,
   cors_behavior: 26,
+  disable_module_cache: 31,
+  time_til_autostop_notify_ms: 35,
   agents_allowed: 37,
 };
 

@@ -14,7 +14,7 @@ fn one_wrapping_folder_is_removed() {
         ["._t", "__MACOSX"]
     );
     assert_eq!(files(contents), ["d/x", "main.tf"]);
-    fails(read(&tar(&["t/main.tf", "README.md"])), "no-terraform", &["`subdirectory`", r#""t""#]);
+    fails(read(&tar(&["t/main.tf", "README.md"])), "no-terraform", &["with a subdirectory", r#""t""#]);
     fails(read(&tar(&["a/b/main.tf", "a/b/m/main.tf"])), "no-terraform", &[r#""a/b""#]);
 }
 

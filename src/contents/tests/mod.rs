@@ -4,9 +4,9 @@ mod rules;
 
 use tar::{Builder, EntryType, Header};
 
-use super::host::Native;
 use super::{Contents, Options, read_archive, read_files};
 use crate::limits::Refusal;
+use crate::tree::host::Native;
 
 /// A GNU tar with one entry for each line: `path`, `path = text`, `path/`, `path -> symlink target`,
 /// `path => hard link target` or `path |` for a pipe. A closing `*` makes a file executable.

@@ -122,7 +122,7 @@ fn exclude_follows_gitignore() {
         let excluded = from_paths(&paths, &excluding(patterns)).unwrap().excluded;
         assert_eq!(excluded.iter().map(|entry| &entry.path).collect::<Vec<_>>(), *expected, "{patterns:?}");
     }
-    fails(from_paths(&paths, &including(&["../modules"])), "invalid-pattern", &["`include`", "link"]);
+    fails(from_paths(&paths, &including(&["../modules"])), "invalid-pattern", &["inclusion", "link"]);
 }
 
 #[test]
@@ -131,9 +131,9 @@ fn reasons_name_the_deciding_pattern() {
     assert_eq!(
         reasons(from_paths(&["main.tf", "NOTES.md", ".env", ".key"], &options)),
         [
-            r#".env: matches the `exclude` pattern "./.env""#,
-            r#".key: hidden, and matches the `include` pattern "!.key""#,
-            r#"NOTES.md: matches the `exclude` pattern "NOTES.*""#,
+            r#".env: matches the exclusion pattern "./.env""#,
+            r#".key: hidden, and matches the inclusion pattern "!.key""#,
+            r#"NOTES.md: matches the exclusion pattern "NOTES.*""#,
         ]
     );
 }
@@ -190,7 +190,11 @@ fn root_needs_a_terraform_file() {
     assert_eq!(files(from_tar(&["main.tf.json = {}"], &Options::default())), ["main.tf.json = {}"]);
     fails(from_paths(&[], &Options::default()), "no-terraform", &[]);
     fails(from_tar(&[".main.tf", "x.tf/a"], &Options::default()), "no-terraform", &[]);
-    fails(from_paths(&["app/main.tf"], &Options::default()), "no-terraform", &["`subdirectory`", r#""app""#]);
+    fails(
+        from_paths(&["app/main.tf"], &Options::default()),
+        "no-terraform",
+        &["with a subdirectory", r#""app""#],
+    );
     fails(from_paths(&["main.tf"], &excluding(&["*"])), "no-terraform", &[r#""main.tf" was left out"#]);
 }
 
@@ -198,7 +202,11 @@ fn root_needs_a_terraform_file() {
 fn a_repository_of_any_size_is_told_to_pick_a_template() {
     for size in [2 << 20, 20 << 20] {
         let files = vec![("t/main.tf".to_owned(), Vec::new()), ("video".to_owned(), vec![0; size])];
-        fails(read_files(files, &Options::default(), &Native), "no-terraform", &["`subdirectory`", r#""t""#]);
+        fails(
+            read_files(files, &Options::default(), &Native),
+            "no-terraform",
+            &["with a subdirectory", r#""t""#],
+        );
     }
 }
 
@@ -215,11 +223,7 @@ fn upload_must_stay_under_the_limit() {
     let fitting = sized(fills - 512, None).unwrap();
     assert_eq!((fitting.packed_bytes, fitting.diagnostics), ((1 << 20) - 512, vec![]));
     let largest = "1021 KiB  \"big.bin\"\n      512 B  \"small\"";
-    fails(
-        sized(fills, None),
-        "too-large",
-        &["limit is 1 MiB", largest, "`exclude`", "raise `maxArchiveBytes`"],
-    );
+    fails(sized(fills, None), "too-large", &["limit is 1 MiB", largest, "exclusion", "raise the size limit"]);
     assert_eq!(sized(fills, None).unwrap().files.len(), 3);
     assert_eq!(sized(fills, Some(2e6)).unwrap().diagnostics, []);
     assert_eq!(sized(7 << 19, Some(4_194_304.0)).unwrap().diagnostics[0].code, "near-size-ceiling");

@@ -16,7 +16,7 @@ fn an_unchanged_push_writes_nothing_whatever_it_is_called() {
     let mut world = World::default();
     assert_eq!(pushed(&mut world, entry("a", &["x=1"]).given("x", "2")), ["build", "create"]);
     let plan = world.push(Entry { message: Some("new".into()), ..live("a", &["x=1"]).named("abc") }, false);
-    assert_eq!((plan.steps.len(), codes(&plan)), (0, vec!["name-unused"]));
+    assert_eq!((plan.steps.len(), codes(&plan)), (0, vec!["name-unused", "variable-kept"]));
     assert_eq!(kinds(&world.push(live("a", &["x=1"]), true).steps), ["build", "activate"]);
 }
 

@@ -1,6 +1,6 @@
 use serde_json::{Value, from_value, json};
 
-use super::world::{codes, kinds, live};
+use super::world::{DEPLOY, codes, kinds, live};
 use crate::plan::memory::Progress;
 use crate::plan::{Plan, PlanRequest, plan, remember};
 
@@ -8,7 +8,7 @@ const LICENSED: [&str; 4] =
     ["advanced_template_scheduling", "access_control", "control_shared_ports", "template_rbac"];
 
 /// `stored` is the template's settings, or null if it does not exist yet.
-fn request(desired: Value, stored: &Value, features: &[&str]) -> PlanRequest {
+fn request(mut desired: Value, stored: &Value, features: &[&str]) -> PlanRequest {
     let template = stored
         .is_object()
         .then(|| json!({ "organizationId": "o", "activeVersionId": "v", "settings": stored }));
@@ -16,11 +16,13 @@ fn request(desired: Value, stored: &Value, features: &[&str]) -> PlanRequest {
         "release": "v2.26.1+abc", "features": features, "organization": { "id": "o", "name": "acme" },
         "template": template, "nameTaken": false, "versions": [], "hasHistory": true, "variables": {}, "contents": {},
     });
+    desired["policy"] = json!({});
     let mut request = PlanRequest {
         desired: from_value(desired).unwrap(),
         observed: from_value(observed).unwrap(),
         ..PlanRequest::default()
     };
+    request.desired.policy = DEPLOY;
     request.desired.versions = stored.is_null().then(|| vec![live("a", &[])]);
     request
 }
@@ -111,7 +113,7 @@ fn a_taken_name_warns_at_plan_and_fails_at_apply() {
     assert!(!plan(&request).unwrap().diagnostics[0].is_error());
     request.applying = true;
     let error = &plan(&request).unwrap().diagnostics[0];
-    assert!(error.is_error() && error.detail.contains("importFrom(\"acme/docker\")"));
+    assert!(error.is_error() && error.detail.contains("import acme/docker"));
 }
 
 #[test]
@@ -128,7 +130,7 @@ fn a_suspended_user_is_granted_once_and_can_still_be_removed() {
     let (users, named) = (json!([{ "who": "away", "role": "use" }]), json!([{ "id": "u", "hidden": true }]));
     let first = with(users.clone(), named.clone(), "");
     assert_eq!(actions(&first), json!([{ "kind": "grant", "users": { "u": "use" }, "groups": {} }]));
-    let memory = remember(&first.draft, &Progress { finished: true, builds: Vec::new() }).unwrap();
+    let memory = remember(&first.pending_memory, &Progress { finished: true, builds: Vec::new() }).unwrap();
     assert!(!with(users, named, &memory).changes);
     assert_eq!(actions(&with(json!([]), json!([]), &memory))[0]["users"], json!({ "u": "" }));
 }

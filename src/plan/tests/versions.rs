@@ -1,4 +1,4 @@
-use super::world::{Fault, World, codes, entry, kinds, live, strings};
+use super::world::{DEPLOY, Fault, World, codes, entry, kinds, live, strings};
 use crate::plan::desired::Entry;
 use crate::plan::memory::Remembered;
 
@@ -21,7 +21,7 @@ fn creating_needs_an_active_entry_unless_one_is_unknown() {
 #[test]
 fn a_plan_with_no_changes_needs_nothing_more_than_a_refresh() {
     let entries = [live("a", &["x=1", "secret"]).given("secret", "s"), entry("b", &[]).named("canary")];
-    assert_eq!(World::with(&entries).plan_with(&entries, None, false).1, []);
+    assert_eq!(World::with(&entries).plan_with(&entries, DEPLOY, false).1, []);
 }
 
 #[test]

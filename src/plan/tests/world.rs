@@ -2,14 +2,26 @@
 
 use serde_json::json;
 
+use crate::contents::Summary;
 use crate::diagnostic::Location;
-use crate::plan::desired::{Desired, Entry, Push, Strings, Summary};
-use crate::plan::memory::{Head, Progress, Remembered, RequestedBuild};
-use crate::plan::observed::{Asking, Need, Observed, ObservedTemplate, ObservedVersion, StoredVariable};
-use crate::plan::settings::Settings;
+use crate::identity::{StoredVariable, Strings, digest};
+use crate::plan::desired::{Desired, Entry, Policy};
+use crate::plan::memory::{Progress, Remembered, RememberedEntry, RequestedBuild};
+use crate::plan::observed::{Need, Observed, ObservedTemplate, ObservedVersion, OrNeed};
+use crate::plan::settings::{SettingValue, Settings};
 use crate::plan::step::{Action, Step};
-use crate::plan::{Plan, PlanRequest, digest, plan, remember};
+use crate::plan::{Plan, PlanRequest, plan, remember};
 use crate::terraform::{Module, Variable};
+
+pub const DEPLOY: Policy = Policy {
+    manages_settings: true,
+    relabels: true,
+    remembers: true,
+    stores_values: true,
+    inherits_tags: false,
+    activates_first: false,
+    rebuilds: false,
+};
 
 pub fn strings(pairs: &[(&str, &str)]) -> Strings {
     pairs.iter().map(|(key, value)| ((*key).into(), (*value).into())).collect()
@@ -32,10 +44,12 @@ pub fn entry(text: &str, variables: &[&str]) -> Entry {
             location: Location { file: "main.tf".into(), line: Some(1), column: Some(1) },
         }
     });
+    let mut variables: Vec<_> = variables.collect();
+    variables.sort_by(|a, b| a.name.cmp(&b.name));
     let contents = Summary {
         manifest: strings(&[("main.tf", &format!("644 {digest}"))]),
         content_hash: digest,
-        module: Module { variables: variables.collect(), complete: true, ..Module::default() },
+        module: Module { variables, complete: true, ..Module::default() },
         values: Vec::new(),
     };
     Entry { contents: Some(contents), ..Entry::default() }
@@ -62,7 +76,7 @@ impl Entry {
 }
 
 fn name_only() -> Settings {
-    Settings::from([("name".to_owned(), json!("docker"))])
+    Settings::from([("name".to_owned(), SettingValue::Text("docker".into()))])
 }
 
 pub fn codes(plan: &Plan) -> Vec<&str> {
@@ -119,7 +133,7 @@ impl World {
     }
 
     /// Answers what `ask` needs, starting from what a refresh sees, and returns what it needed.
-    pub fn ask<T>(&self, ask: impl Fn(&Observed) -> Asking<T>) -> (T, Vec<Need>) {
+    pub fn ask<T>(&self, ask: impl Fn(&Observed) -> OrNeed<T>) -> (T, Vec<Need>) {
         let is_head =
             |v: &&Version| self.remembered.entries.iter().any(|h| h.id.as_ref() == Some(&v.observed.id));
         let mut observed = Observed {
@@ -165,15 +179,15 @@ impl World {
         }
     }
 
-    pub fn plan_with(&self, entries: &[Entry], push: Option<Push>, applying: bool) -> (Plan, Vec<Need>) {
+    pub fn plan_with(&self, entries: &[Entry], policy: Policy, applying: bool) -> (Plan, Vec<Need>) {
         let desired = Desired {
             settings: name_only(),
             versions: Some(entries.to_vec()),
             keep_versions: self.keep_versions,
-            push,
+            policy,
             acl: None,
         };
-        let remembered = if push.is_some() { Remembered::default() } else { self.remembered.clone() };
+        let remembered = if policy.remembers { self.remembered.clone() } else { Remembered::default() };
         self.ask(|observed| {
             let (desired, remembered, observed) = (desired.clone(), remembered.clone(), observed.clone());
             plan(&PlanRequest { desired, remembered, observed, applying, salt: "salt".into() })
@@ -181,7 +195,7 @@ impl World {
     }
 
     pub fn plan(&self, entries: &[Entry]) -> Plan {
-        self.plan_with(entries, None, false).0
+        self.plan_with(entries, DEPLOY, false).0
     }
 
     /// Applies the entries, checks that nothing is left to do, and returns the kinds of the steps.
@@ -195,7 +209,7 @@ impl World {
 
     /// `fault` strikes the step with that index.
     pub fn try_apply(&mut self, entries: &[Entry], fault: Option<(usize, Fault)>) -> (Plan, bool) {
-        let (plan, _) = self.plan_with(entries, None, true);
+        let (plan, _) = self.plan_with(entries, DEPLOY, true);
         if plan.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
             return (plan, false);
         }
@@ -205,9 +219,9 @@ impl World {
             self.versions.clear();
             return (plan, false);
         }
-        self.remembered.memory = remember(&plan.draft, &progress).unwrap();
+        self.remembered.memory = remember(&plan.pending_memory, &progress).unwrap();
         if progress.finished || is_create {
-            let head = |(id, entry): (Option<String>, &Entry)| Head {
+            let head = |(id, entry): (Option<String>, &Entry)| RememberedEntry {
                 id,
                 active: entry.active,
                 manifest: entry.contents.as_ref().unwrap().manifest.clone(),
@@ -219,7 +233,11 @@ impl World {
 
     pub fn push(&mut self, entry: Entry, force: bool) -> Plan {
         let entries = [entry];
-        let (plan, _) = self.plan_with(&entries, Some(Push { force }), true);
+        let (plan, _) = self.plan_with(
+            &entries,
+            Policy { inherits_tags: true, activates_first: true, rebuilds: force, ..Policy::default() },
+            true,
+        );
         if !plan.diagnostics.iter().any(|diagnostic| diagnostic.is_error()) {
             self.run(&plan, &entries, None);
         }
@@ -253,7 +271,7 @@ impl World {
         let own_tags = contents.module.workspace_tags.iter();
         job_tags
             .extend(own_tags.map(|tag| (tag.name.clone(), tag.value.clone().unwrap_or("evaluated".into()))));
-        job_tags.extend(tags.clone());
+        job_tags.extend(tags.clone().into_iter().filter(|(_, value)| !value.is_empty()));
         let id = format!("v{}", self.versions.len() + 1);
         let observed = ObservedVersion {
             id: id.clone(),
@@ -289,7 +307,8 @@ impl World {
             match &step.action {
                 Action::Build { entry, name, message, variables, tags } => {
                     let sent = variables.iter().map(|sent| (sent.name.clone(), sent.value.clone())).collect();
-                    let id = self.build(name, message, &entries[*entry], &sent, tags);
+                    let id =
+                        self.build(name, message, &entries[*entry], &sent, &tags.iter().cloned().collect());
                     if fault != Some(Fault::ReplyLost) {
                         progress.builds.last_mut().unwrap().id = Some(id.clone());
                     }

@@ -1,11 +1,10 @@
 // What a template that exists would be declared as. The plan is asked, so that no rule of it is repeated here.
 import { isDeepStrictEqual } from "node:util";
-import type { Template } from "../../client/index.js";
 import { type Diagnostic, isError } from "../../core/index.js";
 import { checkTemplate } from "../../core/plan.js";
-import type { Deployment } from "../../engine/deployment.js";
+import type { Deployment, Template } from "../../engine/deployment.js";
 import { Observation, viewOf } from "../../engine/observation.js";
-import { capabilities, type DesiredTemplate, prepare } from "../../engine/plan.js";
+import { capabilities, DEPLOY, type DesiredTemplate, prepare, PUSH } from "../../engine/plan.js";
 import { type Settings, settingsOf } from "../../engine/settings.js";
 import { readVersion } from "../../engine/stored.js";
 import { isGitData, type OutputFile, readBack } from "../tree.js";
@@ -29,7 +28,8 @@ export function referenceOf(template: Template): string {
 
 /** What the settings that a construct leaves out come to. */
 export async function defaultSettings(deployment: Deployment, organization: string): Promise<Settings> {
-  return (await prepare(deployment, { settings: {}, organization }, { applying: false })).plan.settings;
+  return (await prepare(deployment, { policy: DEPLOY, settings: {}, organization }, { applying: false })).plan
+    .settings;
 }
 
 /** Terraform brings every string to Unicode's form NFC. */
@@ -54,7 +54,9 @@ export async function survey(
       ([key, value]) => !isDeepStrictEqual(value, defaults[key as keyof Settings]),
     ),
   );
-  const faults = checkTemplate({ name, ...settings }).map(({ summary, detail }) => `${summary}. ${detail}`);
+  const faults = checkTemplate({ name, ...settings })
+    .filter(isError)
+    .map(({ summary, detail }) => `${summary}. ${detail}`);
   if (faults.length > 0) {
     const detail = [...faults, "Change that in Coder, and adopt it again."].join("\n");
     return {
@@ -65,7 +67,7 @@ export async function survey(
     };
   }
 
-  const observation = new Observation(deployment.client, template.id);
+  const observation = new Observation(deployment, template.id);
   const { features } = await capabilities(deployment);
   const access = features.includes("template_rbac") ? await observation.loadAcl() : undefined;
   const acl = access && {
@@ -89,8 +91,8 @@ async function withVersion(
   const { template } = adopted;
   await observation.loadVersions([template.active_version_id]);
   const [live] = observation.versions;
-  const side = live && (await readVersion(observation, live));
-  const files = (side?.contents.files ?? [])
+  const snapshot = live && (await readVersion(observation, live));
+  const files = (snapshot?.contents.files ?? [])
     .filter((file) => !isGitData(file))
     .map((file) => ({ ...file, path: `${folder}/${file.path}` }));
   const settingsOnly = (reasons: string[]): Adopted => {
@@ -101,14 +103,14 @@ async function withVersion(
       diagnostics: [warning("settings-only", template, "is adopted without versions", detail)],
     };
   };
-  const { contents, options } = side ? readBack(side.contents) : { options: {} };
-  if (!live || !side || !contents) return settingsOnly(["Its files cannot be read as a template."]);
+  const { contents, options } = snapshot ? readBack(snapshot.contents) : { options: {} };
+  if (!live || !snapshot || !contents) return settingsOnly(["Its files cannot be read as a template."]);
 
-  const inherited = side.stored
+  const inherited = snapshot.stored
     .filter(({ sensitive, value }) => sensitive || !survivesTerraform(value))
     .map(({ name }) => name);
   const tfVars = Object.fromEntries(
-    Object.entries(side.values).filter(([name]) => !inherited.includes(name)),
+    Object.entries(snapshot.given).filter(([name]) => !inherited.includes(name)),
   );
   const planWith = async (desired: Omit<DesiredTemplate, "settings">) => {
     const situation = { template: viewOf(template), observation, applying: false };
@@ -116,10 +118,10 @@ async function withVersion(
   };
   // A push keeps the tags that the active version was requested with, so its build names them.
   const entry = { contents, tfVars, active: true };
-  const [build] = (await planWith({ versions: [entry], push: { force: true } })).steps;
-  const provisionerTags = build?.action.kind === "build" ? build.action.tags : {};
+  const [build] = (await planWith({ versions: [entry], policy: { ...PUSH, rebuilds: true } })).steps;
+  const provisionerTags = build?.action.kind === "build" ? Object.fromEntries(build.action.tags) : {};
 
-  const plan = await planWith({ versions: [{ ...entry, provisionerTags }] });
+  const plan = await planWith({ versions: [{ ...entry, provisionerTags }], policy: DEPLOY });
   const errors = [...contents.diagnostics, ...plan.diagnostics].filter(isError).map(({ summary }) => summary);
   const reasons = [...errors, ...plan.steps.slice(0, 1).map(({ reason }) => reason)];
   if (!Object.entries(provisionerTags).flat().every(survivesTerraform))

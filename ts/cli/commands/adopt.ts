@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import pLimit from "p-limit";
-import type { Template } from "../../client/index.js";
 import { DiagnosticError, failure } from "../../core/index.js";
-import { type Deployment, findOrganization, requireTemplate } from "../../engine/deployment.js";
+import { type Deployment, requireTemplate, type Template } from "../../engine/deployment.js";
+import { listTemplates } from "../../engine/templates.js";
 import { projectFiles } from "../adopt/project.js";
 import { type Adopted, defaultSettings, referenceOf, survey } from "../adopt/survey.js";
 import { templateJson } from "../changes.js";
@@ -11,6 +11,7 @@ import { withExamples } from "../help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
 import { counted, print, printDiagnostics, printJson, visible } from "../terminal.js";
 import { writeTree } from "../tree.js";
+import { passed } from "../warnings.js";
 
 interface AdoptOptions extends LoginOptions {
   out: string;
@@ -44,8 +45,7 @@ async function choose(deployment: Deployment, names: string[], { org }: AdoptOpt
     const found = await pLimit(PARALLEL_TEMPLATES).map(names, (name) => requireTemplate(deployment, name));
     return [...new Map(found.map((template) => [template.id, template])).values()];
   }
-  const isNarrowed = org || deployment.organization !== "default";
-  return deployment.client.templates(isNarrowed ? (await findOrganization(deployment)).id : undefined);
+  return listTemplates(deployment, !!org || deployment.organization !== "default");
 }
 
 async function surveyAll(deployment: Deployment, names: string[], options: AdoptOptions): Promise<Adopted[]> {
@@ -63,11 +63,14 @@ async function adopt(names: string[], options: AdoptOptions): Promise<void> {
   const { out, force, json } = options;
   if (out === "") throw new UsageError("--out is empty; write . for the current directory");
   const { url, surveyed } = await withDeployment(options, async (deployment) => ({
-    url: deployment.client.url,
+    url: deployment.url,
     surveyed: await surveyAll(deployment, names, options),
   }));
   const adopted = surveyed.filter(({ props }) => props);
-  const diagnostics = surveyed.flatMap((each) => each.diagnostics);
+  const diagnostics = passed(
+    surveyed.flatMap((each) => each.diagnostics),
+    options,
+  );
   if (adopted.length === 0) {
     const detail = "Check the organization, and that this token's user may see its templates.";
     throw new DiagnosticError([

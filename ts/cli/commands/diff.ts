@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { isError } from "../../core/index.js";
-import { diffSides, uncomparedSecrets } from "../../core/sides.js";
+import { compare } from "../../core/snapshots.js";
+import { judge } from "../../core/strictness.js";
 import { renderMarkdown } from "../diff-markdown.js";
 import { renderDiff, summarize, verdict } from "../diff-text.js";
 import { withExamples } from "../help.js";
@@ -22,22 +23,22 @@ export function registerDiff(program: Command): void {
     .option("--json", "print the result as JSON")
     .addOption(new Option("--markdown", "print a comment for a pull request").conflicts("json"))
     .option("--exit-code", "exit with 1 if a new version would be published")
-    .action(compare);
+    .action(diff);
   withExamples(withSourceOptions(command), [
     "diff release.tar.gz ./templates/docker",
     "diff coder:docker templates/docker --markdown > comment.md",
   ]);
 }
 
-async function compare(first: string, second: string, options: DiffOptions, command: Command): Promise<void> {
+async function diff(first: string, second: string, options: DiffOptions, command: Command): Promise<void> {
   if (first === "-" && second === "-") command.error("error: only one side can come from standard input");
   const before = await openSource(first, options);
   const after = await openSource(second, options);
-  const result = diffSides(before, after);
+  const { diff: result, diagnostics: doubts } = compare(before, after);
 
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
   const oldErrors = before.contents.diagnostics.filter(isError).length;
-  const diagnostics = [...after.contents.diagnostics, ...uncomparedSecrets(before, after)];
+  const diagnostics = [...after.contents.diagnostics, ...judge(doubts, options)];
   const errors = diagnostics.filter(isError).length;
   if (options.json) {
     const [from, to] = [before, after].map(({ label, contents }) => ({

@@ -26,8 +26,8 @@ export function registerInspect(program: Command): void {
 }
 
 async function inspect(source: string, options: SourceOptions & { json?: boolean }): Promise<void> {
-  const { label, contents, values } = await openSource(source, options);
-  const variables = listVariables(contents, values);
+  const { label, contents, given } = await openSource(source, options);
+  const variables = listVariables(contents, given);
   if (options.json) printJson(toJson(contents, variables));
   else print(describe(label, contents, variables));
   printDiagnostics(contents.diagnostics);

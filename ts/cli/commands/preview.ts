@@ -54,10 +54,10 @@ function isOnDisk(source: string): boolean {
 }
 
 async function read(source: string, options: PreviewOptions): Promise<Reading> {
-  const { label, ...side } = await openSource(source, options);
+  const { label, ...snapshot } = await openSource(source, options);
   return {
     label: /^[./]+$/.test(label) ? basename(resolve(label)) : label,
-    original: { ...side, maxArchiveBytes: options.maxArchiveBytes },
+    original: { ...snapshot, maxArchiveBytes: options.maxArchiveBytes },
   };
 }
 

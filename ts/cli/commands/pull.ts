@@ -7,6 +7,7 @@ import { withExamples } from "../help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
 import { counted, print, printDiagnostics, printJson, printNote, visible } from "../terminal.js";
 import { isGitData, readBack, writeTree } from "../tree.js";
+import { passed } from "../warnings.js";
 
 interface PullOptions extends LoginOptions {
   version?: string;
@@ -38,12 +39,10 @@ function quoted(text: string): string {
 async function pull(name: string, given: string | undefined, options: PullOptions): Promise<void> {
   if (given === "") throw new UsageError("the directory is empty; write . for the current one");
   const reference = options.version ? `${name}@${options.version}` : name;
-  const { template, version, side } = await withDeployment(options, (it) => openVersion(it, reference));
-  const { contents } = side;
+  const { template, version, snapshot } = await withDeployment(options, (it) => openVersion(it, reference));
+  const { contents } = snapshot;
   const directory = given ?? template.name;
   const files = contents.files.filter((file) => !isGitData(file));
-  writeTree(directory, files, options.force);
-
   const excluded = [
     ...contents.excluded,
     ...contents.files
@@ -52,15 +51,17 @@ async function pull(name: string, given: string | undefined, options: PullOption
   ];
   const again = readBack(contents);
   const { include = [], maxArchiveBytes = null } = again.options;
-  const diagnostics: Diagnostic[] = [];
+  const doubts: Diagnostic[] = [];
   if (again.contents?.contentHash !== contents.contentHash) {
-    diagnostics.push({
+    doubts.push({
       severity: "warning",
       code: "not-reproducible",
       summary: `a push of these files would differ from version ${version.name}`,
       detail: `\`cdktf-coder diff coder:${template.name} DIRECTORY\` shows how.`,
     });
   }
+  const diagnostics = passed(doubts, options);
+  writeTree(directory, files, options.force);
   for (const { path, reason } of excluded) printNote(`Left out ${visible(path)}: ${reason}`);
   printDiagnostics(diagnostics);
 

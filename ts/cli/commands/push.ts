@@ -1,11 +1,12 @@
 import { type Command, Option } from "commander";
-import { type Contents, type Diagnostic, type Diff, throwOnErrors } from "../../core/index.js";
+import { mayDeclare } from "../../core/declarations.js";
+import { type Contents, type Diagnostic, type Diff, isError } from "../../core/index.js";
 import { checkTemplate } from "../../core/plan.js";
-import { diffSides, type Side } from "../../core/sides.js";
+import { compare, type Snapshot } from "../../core/snapshots.js";
 import { apply } from "../../engine/apply.js";
 import { type Deployment, findTemplate } from "../../engine/deployment.js";
 import { viewOf } from "../../engine/observation.js";
-import { type DesiredVersion, prepare, type Prepared } from "../../engine/plan.js";
+import { type DesiredVersion, prepare, type Prepared, PUSH } from "../../engine/plan.js";
 import { readVersion } from "../../engine/stored.js";
 import { approve, type ChangeOptions, conclude, withChangeOptions } from "../changes.js";
 import { renderDiff, summarize } from "../diff-text.js";
@@ -15,6 +16,7 @@ import { withDeployment } from "../login.js";
 import { openSource, type SourceOptions, withSourceOptions } from "../source.js";
 import { print, printDiagnostics, printNote, visible } from "../terminal.js";
 import { readVariablesFile } from "../variables-file.js";
+import { passed } from "../warnings.js";
 
 interface PushOptions extends SourceOptions, ChangeOptions {
   directory: string;
@@ -22,6 +24,7 @@ interface PushOptions extends SourceOptions, ChangeOptions {
   message?: string;
   variable?: string[];
   variablesFile?: string[];
+  resetVar?: string[];
   provisionerTag?: string[];
   activate: boolean;
   force?: boolean;
@@ -38,6 +41,7 @@ export function registerPush(program: Command): void {
     .option("-m, --message <text>", "what changed")
     .option("--var, --variable <name=value>", "a variable's value (repeatable)", append)
     .option("--variables-file <file>", "a YAML file of `name: value` lines (repeatable)", append)
+    .option("--reset-var <name>", "return a variable to its default, whoever set it (repeatable)", append)
     .option("--provisioner-tag <name=value>", "a tag, or - for none (default: the active version's)", append)
     .option("--activate [boolean]", "with =false, leave the active version as it is", truthValue, true)
     .option("--force", "build even if nothing changed")
@@ -55,10 +59,18 @@ export function registerPush(program: Command): void {
   ]);
 }
 
-/** Holds what was typed to Coder's rules, in the command line's words. */
-function checkNames(name: string | undefined, version: Pick<DesiredVersion, "name">): void {
-  const [fault] = checkTemplate({ name, versions: [{ sources: ["directory"], name: version.name }] });
-  if (fault) throw new UsageError(`${fault.summary.replace("versions.0.", "--")}. ${fault.detail}`);
+/** Holds what was typed to Coder's rules, and gives the warnings. */
+function checkFlags(template: string | undefined, { name, buildTimeoutMs }: PushOptions): Diagnostic[] {
+  const versions = [{ sources: ["directory"], name: name || undefined }];
+  const diagnostics = checkTemplate({ name: template, buildTimeoutMs, versions });
+  const fault = diagnostics.find(isError);
+  if (fault) throw new UsageError(`${fault.summary}. ${fault.detail}`);
+  return diagnostics;
+}
+
+/** The core's attributes are those of its request, which mean nothing here. */
+function withoutAttributes(diagnostics: Diagnostic[]): Diagnostic[] {
+  return diagnostics.map((it) => ({ ...it, attribute: undefined }));
 }
 
 function readTags(texts: string[] = []): Record<string, string> {
@@ -70,26 +82,29 @@ function readTags(texts: string[] = []): Record<string, string> {
 async function push(reference: string, options: PushOptions): Promise<void> {
   // An unset variable in a pipeline gives an empty name, which Coder's CLI also takes for none.
   const labels = { name: options.name || undefined, message: options.message };
-  checkNames(undefined, labels);
+  const doubts = withoutAttributes(checkFlags(undefined, options));
   const provisionerTags = readTags(options.provisionerTag);
   const files = (options.variablesFile ?? []).filter(Boolean).map(readVariablesFile);
   const { contents } = await openSource(options.directory, options);
-  const { variables, complete } = contents.module;
-  const mayDeclare = (name: string) => !complete || variables.some((variable) => variable.name === name);
+  const isName = (name: string) => mayDeclare(contents.module, name);
   const tfVars = Object.fromEntries(
-    [...files.map(({ values }) => values), readPairs("--variable", options.variable, mayDeclare)].flatMap(
+    [...files.map(({ values }) => values), readPairs("--variable", options.variable, isName)].flatMap(
       (values) => Object.entries(values),
     ),
   );
-  const diagnostics = [...contents.diagnostics, ...files.flatMap(({ warnings }) => warnings)];
-  throwOnErrors(diagnostics);
+  const reset = options.resetVar ?? [];
+  const twice = reset.find((name) => Object.hasOwn(tfVars, name));
+  if (twice) throw new UsageError(`--reset-var names "${twice}", which is also given a value`);
+  const early = passed(
+    [...doubts, ...contents.diagnostics, ...files.flatMap(({ warnings }) => warnings)],
+    options,
+  );
 
-  const entry = { ...labels, contents, tfVars, provisionerTags, active: options.activate };
+  const entry = { ...labels, contents, tfVars, reset, provisionerTags, active: options.activate };
   await withDeployment(options, async (deployment) => {
     const prepared = await planPush(deployment, reference, entry, options);
-    diagnostics.push(...prepared.plan.diagnostics.map((it) => ({ ...it, attribute: undefined })));
-    throwOnErrors(diagnostics);
-    await publish(deployment, prepared, { contents, values: tfVars }, diagnostics, options);
+    const diagnostics = passed([...early, ...withoutAttributes(prepared.plan.diagnostics)], options);
+    await publish(deployment, prepared, { contents, given: tfVars, reset }, diagnostics, options);
   });
 }
 
@@ -97,16 +112,23 @@ async function planPush(
   deployment: Deployment,
   reference: string,
   entry: DesiredVersion,
-  { force = false, buildTimeoutMs }: PushOptions,
+  options: PushOptions,
 ): Promise<Prepared> {
+  const { force = false, buildTimeoutMs } = options;
   const template = await findTemplate(deployment, reference);
   const slash = reference.indexOf("/");
   const name = template?.name ?? reference.slice(slash + 1);
-  if (!template) checkNames(name, entry);
+  if (!template) checkFlags(name, options);
   const organization = template || slash < 0 ? undefined : reference.slice(0, slash);
   return prepare(
     deployment,
-    { settings: { name }, versions: [entry], push: { force }, organization, buildTimeoutMs },
+    {
+      settings: { name },
+      versions: [entry],
+      policy: { ...PUSH, rebuilds: force },
+      organization,
+      buildTimeoutMs,
+    },
     { template: template ? viewOf(template) : undefined, applying: true },
   );
 }
@@ -114,14 +136,14 @@ async function planPush(
 async function publish(
   deployment: Deployment,
   prepared: Prepared,
-  source: Side,
+  source: Snapshot,
   diagnostics: Diagnostic[],
   options: PushOptions,
 ): Promise<void> {
   const { plan, template, observation, organizationId, desired } = prepared;
   const live = observation.versions.find(({ id }) => id === template?.activeVersionId);
   const before = live && plan.steps.length > 0 ? await readVersion(observation, live) : null;
-  const diff = before && diffSides(before, source);
+  const diff = before && compare(before, source).diff;
   if (diff) showDiff(diff, options);
   if (plan.steps.length > 0) showLeftOut(source.contents);
   printDiagnostics(diagnostics);

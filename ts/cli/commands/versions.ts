@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import pLimit from "p-limit";
-import type { TemplateVersion } from "../../client/index.js";
-import { requireTemplate } from "../../engine/deployment.js";
+import { requireTemplate, type TemplateVersion } from "../../engine/deployment.js";
 import { contentHashOf } from "../../engine/stored.js";
+import { listVersions } from "../../engine/templates.js";
 import { templateJson } from "../changes.js";
 import { TEMPLATE_HELP, wholeNumber } from "../flags.js";
 import { withExamples } from "../help.js";
@@ -34,7 +34,7 @@ export function registerVersions(program: Command): void {
 function list(reference: string, options: VersionsOptions): Promise<void> {
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
-    const versions = (await deployment.client.versions(template.id))
+    const versions = (await listVersions(deployment, template))
       .filter(({ archived }) => options.includeArchived || !archived)
       .reverse()
       .slice(0, options.limit);

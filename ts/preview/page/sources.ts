@@ -69,7 +69,11 @@ export function isComparable({ served, template }: Entry): boolean {
 /** A served entry stands in for its own original, which is right when nothing in it is masked. */
 function originalOf({ original, template }: Entry): Original | undefined {
   if (original || !template) return original;
-  return { contents: template, values: template.givenValues, maxArchiveBytes: template.maxArchiveBytes };
+  const { stored, variables, maxArchiveBytes } = template;
+  const given = variables.flatMap(({ name, value, origin }) =>
+    origin === "given" && value !== null ? [[name, value] as const] : [],
+  );
+  return { contents: template, given: Object.fromEntries(given), stored, maxArchiveBytes };
 }
 
 export type Compared = Comparison | { problems: readonly Diagnostic[] };

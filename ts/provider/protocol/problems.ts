@@ -15,7 +15,9 @@ export function toProblems(diagnostics: readonly Diagnostic[], schema: Schema): 
     return {
       severity: isError(diagnostic) ? 1 : 2,
       summary: diagnostic.summary,
-      detail: [place && `At ${place}.`, diagnostic.detail].filter(Boolean).join("\n"),
+      detail: [place && `At ${place}.`, diagnostic.detail, !isError(diagnostic) && `[${diagnostic.code}]`]
+        .filter(Boolean)
+        .join("\n"),
       path: quoted ? { steps: [{ attribute }] } : undefined,
     };
   });

@@ -1,9 +1,10 @@
 // Reads the resource's configuration.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { type Contents, type Diagnostic, DiagnosticError, failure } from "../../core/index.js";
+import { type Contents, type Diagnostic, DiagnosticError, failure, isError } from "../../core/index.js";
 import { checkTemplate, type DesiredAcl } from "../../core/plan.js";
-import type { DesiredTemplate, DesiredVersion } from "../../engine/plan.js";
+import { checkStrictness } from "../../core/strictness.js";
+import { DEPLOY, type DesiredTemplate, type DesiredVersion } from "../../engine/plan.js";
 import type { Settings } from "../../engine/settings.js";
 import { loadContents } from "../../engine/sources.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
@@ -19,6 +20,7 @@ import {
   texts,
   toProps,
 } from "./attributes.js";
+import { strictnessIn } from "./context.js";
 import { settingsSchema } from "./schema.js";
 
 const SOURCE_ATTRIBUTES = [
@@ -41,11 +43,11 @@ function sourcesOf(entry: Values): string[] {
   return (known.length > 0 ? known : set.slice(0, 1)).map(([name]) => name);
 }
 
-export function validate(config: Values, client: { writeOnlyAllowed: boolean }): Diagnostic[] {
+function check(config: Values): Diagnostic[] {
   const grants = (value?: Value) =>
     list(value)?.map((grant) => ({ ...toProps(object(grant) ?? {}), unknown: hasUnknown(grant) }));
   const acl = object(config.acl);
-  const diagnostics = checkTemplate({
+  return checkTemplate({
     ...toProps({ ...config, versions: null }),
     acl: { users: grants(acl?.users), groups: grants(acl?.groups) },
     versions: list(config.versions)?.map((value) => {
@@ -58,6 +60,11 @@ export function validate(config: Values, client: { writeOnlyAllowed: boolean }):
       };
     }),
   });
+}
+
+/** Errors only. Warnings wait for the plan, which knows what the provider's configuration makes of them. */
+export function validate(config: Values, client: { writeOnlyAllowed: boolean }): Diagnostic[] {
+  const diagnostics = [...check(config).filter(isError), ...checkStrictness(strictnessIn(config))];
   const secret = objects(config.versions).findIndex((entry) => isSet(entry.sensitive_tf_vars));
   if (secret >= 0 && !client.writeOnlyAllowed) {
     const summary = "sensitiveTfVars needs Terraform or OpenTofu 1.11 or later";
@@ -78,9 +85,9 @@ export function settingsIn(values: Values): Settings {
   return toProps(Object.fromEntries(known));
 }
 
-/** Loads every source that is known. The diagnostics are those of the contents. */
+/** Loads every source that is known. The diagnostics are those that need no server. */
 export function desiredBy(config: Values): { desired: DesiredTemplate; diagnostics: Diagnostic[] } {
-  const diagnostics: Diagnostic[] = [];
+  const diagnostics = check(config);
   const versionOf = (value: Value, index: number): DesiredVersion => {
     const entry = object(value);
     if (!entry) return { unknown: true };
@@ -112,6 +119,7 @@ export function desiredBy(config: Values): { desired: DesiredTemplate; diagnosti
     };
   };
   const desired = {
+    policy: DEPLOY,
     settings: settingsIn(config),
     organization: text(config.organization),
     acl: aclOf(config.acl),

@@ -1,14 +1,13 @@
 // The codercdk_template data source.
-import { CoderError, type CoderClient } from "../../client/index.js";
 import { failure } from "../../core/index.js";
-import { requireTemplate } from "../../engine/deployment.js";
+import { describeTemplate } from "../../engine/templates.js";
 import { type DataSource, UNKNOWN, type Values } from "../protocol/index.js";
 import { isSet, text } from "./attributes.js";
+import type { Context } from "./context.js";
 import { lookupSchema } from "./schema.js";
 import { attributesOf } from "./state.js";
-import { type Connect, connected } from "./template.js";
 
-export function templateDataSource(connect: Connect): DataSource {
+export function templateDataSource(context: Context): DataSource {
   return {
     schema: lookupSchema,
 
@@ -21,16 +20,12 @@ export function templateDataSource(connect: Connect): DataSource {
     },
 
     async read(config) {
-      const deployment = connected(connect);
+      const deployment = context.connected();
       const organization = text(config.organization) ?? deployment.organization;
-      const template = await requireTemplate(
+      const { template, activeVersion, acl } = await describeTemplate(
         deployment,
         text(config.id) ?? `${organization}/${text(config.name)}`,
       );
-      const [version, acl] = await Promise.all([
-        deployment.client.version(template.active_version_id),
-        readAcl(deployment.client, template.id),
-      ]);
       const {
         deprecated,
         active_user_count,
@@ -42,26 +37,13 @@ export function templateDataSource(connect: Connect): DataSource {
       const state: Values = {
         ...attributesOf(template),
         ...facts,
-        acl,
-        active_version_name: version?.name ?? null,
+        acl: acl && {
+          users: acl.users.map(({ id, username: name, role }) => ({ id, name, role })),
+          groups: acl.groups.map(({ id, name, role }) => ({ id, name, role })),
+        },
+        active_version_name: activeVersion?.name ?? null,
       };
       return { state: { ...state, organization: config.organization ?? null } };
     },
   };
-}
-
-/** Null without the licence, or the right to see it. */
-async function readAcl(client: CoderClient, templateId: string): Promise<Values | null> {
-  if (!(await client.features()).has("template_rbac")) return null;
-  try {
-    const { users, groups } = await client.acl(templateId);
-    return {
-      users: users.map(({ id, username: name, role }) => ({ id, name, role })),
-      groups: groups.map(({ id, name, role }) => ({ id, name, role })),
-    };
-  } catch (error) {
-    if (error instanceof CoderError && error.coderMessage && [403, 404].includes(error.status ?? 0))
-      return null;
-    throw error;
-  }
 }

@@ -1,7 +1,8 @@
 // A plan as the values that Terraform shows and holds the apply to.
 import { isDeepStrictEqual } from "node:util";
+import { failure } from "../../core/index.js";
 import { type Plan, type PlannedVersion, summarize } from "../../core/plan.js";
-import type { DesiredTemplate, DesiredVersion } from "../../engine/plan.js";
+import type { DesiredTemplate, DesiredVersion, Prepared } from "../../engine/plan.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
 import { hasUnknown, isSet, list, object, objects, toAttributes } from "./attributes.js";
 import { settingsSchema } from "./schema.js";
@@ -75,4 +76,17 @@ function plannedVersion(
     manifest: summary?.manifest ?? UNKNOWN,
     reason: version ? (version.reason ?? earlierReason) : UNKNOWN,
   };
+}
+
+/** Throws unless the plan made during apply keeps the promises of the one that the user saw. */
+export function checkAgainstPlan(planned: Values, { plan, desired }: Prepared): void {
+  const index = objects(planned.versions).findIndex(
+    ({ id, content_hash }, index) =>
+      content_hash !== desired.versions?.[index]?.contents?.contentHash ||
+      (id !== UNKNOWN && id !== plan.versions[index]?.id),
+  );
+  if (index < 0) return;
+  const detail =
+    "Its contents or the template's versions have changed since. Nothing was written. Plan again.";
+  throw failure("plan-stale", "the plan no longer holds", detail, `versions.${index}`);
 }

@@ -1,4 +1,5 @@
 // The attributes of the provider, the resource and the data source.
+import { SETTINGS } from "../../core/settings.generated.js";
 import type { Attribute, AttributeType, Schema } from "../protocol/index.js";
 
 const MAP: AttributeType = ["map", "string"];
@@ -20,47 +21,36 @@ const defaulted = (type: AttributeType, description: string): Attribute => ({
   computed: true,
 });
 
+const strictnessSchema: Schema = {
+  fail_on: optional(LIST, "The codes of warnings that become errors, or `warnings` for all."),
+  silence: optional(LIST, "The codes of warnings that are not shown."),
+};
+
 export const providerSchema: Schema = {
+  ...strictnessSchema,
   url: optional("string", "The address of the Coder deployment."),
   token: { ...optional("string", "A session token."), sensitive: true },
   headers: { ...optional(MAP, "Extra headers for every request."), sensitive: true },
   organization: optional("string", "The name or id of the organization for templates that name none."),
 };
 
-export const settingsSchema: Schema = {
-  name: { type: "string", description: "The template's name.", required: true },
-  display_name: defaulted("string", "The name that the dashboard shows."),
-  description: defaulted("string", "What the template is for."),
-  icon: defaulted("string", "The path or URL of an icon."),
-  default_ttl_ms: defaulted("number", "How long a workspace runs before it stops."),
-  activity_bump_ms: defaulted("number", "How far activity postpones that stop."),
-  auto_stop_requirement: {
-    description: "When workspaces must restart.",
-    optional: true,
-    computed: true,
-    nesting: "single",
-    attributes: {
-      days_of_week: defaulted(SET, "The days of a required restart."),
-      weeks: defaulted("number", "The weeks between required restarts."),
-    },
-  },
-  auto_start_permitted_days_of_week: defaulted(SET, "The days on which workspaces may start on a schedule."),
-  allow_user_cancel_workspace_jobs: defaulted("bool", "Whether users may cancel their workspace builds."),
-  allow_user_auto_start: defaulted("bool", "Whether users may schedule starts."),
-  allow_user_auto_stop: defaulted("bool", "Whether users may schedule stops."),
-  failure_ttl_ms: defaulted("number", "How long a failed workspace is left before it is stopped."),
-  time_til_dormant_ms: defaulted("number", "How long a workspace may be idle before it turns dormant."),
-  time_til_dormant_autodelete_ms: defaulted(
-    "number",
-    "How long a workspace may be dormant before it is deleted.",
-  ),
-  require_active_version: defaulted("bool", "Whether workspaces must start on the active version."),
-  deprecation_message: defaulted("string", "Deprecates the template, which bars new workspaces."),
-  max_port_share_level: defaulted("string", "How widely ports may be shared."),
-  cors_behavior: defaulted("string", "Whether Coder handles CORS for workspace apps."),
-  use_classic_parameter_flow: defaulted("bool", "Whether workspaces use the classic parameter form."),
-  agents_allowed: defaulted("bool", "Whether Coder Agents may create workspaces from the template."),
+const TYPES = { text: "string", number: "number", flag: "bool", days: SET } as const;
+
+const restartSchema: Schema = {
+  days_of_week: defaulted(SET, "The days of a required restart."),
+  weeks: defaulted("number", "The weeks between required restarts."),
 };
+
+export const settingsSchema: Schema = Object.fromEntries(
+  SETTINGS.map(({ attribute, form, meaning: description }): [string, Attribute] => [
+    attribute,
+    {
+      description,
+      ...(attribute === "name" ? { required: true } : { optional: true, computed: true }),
+      ...(form === "restart" ? { nesting: "single", attributes: restartSchema } : { type: TYPES[form] }),
+    },
+  ]),
+);
 
 const grants = (description: string): Attribute => ({
   description,
@@ -114,6 +104,7 @@ const identitySchema: Schema = {
 export const templateSchema: Schema = {
   ...identitySchema,
   ...settingsSchema,
+  ...strictnessSchema,
   acl,
   versions: {
     description: "The versions to keep published.",

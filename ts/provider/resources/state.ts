@@ -1,12 +1,13 @@
 // The resource's state, from what Coder reports and from what an apply did.
-import type { CoderClient, Template, TemplateAcl, TemplateVersion } from "../../client/index.js";
 import type { Plan, Remembered } from "../../core/plan.js";
-import { findUser, isGroup, isUser } from "../../engine/access.js";
+import { isGroup, isHidden, isUser } from "../../engine/access.js";
 import type { Applied } from "../../engine/apply.js";
+import type { Deployment, Template, TemplateAcl, TemplateVersion } from "../../engine/deployment.js";
 import type { TemplateView } from "../../engine/observation.js";
 import { settingsOf } from "../../engine/settings.js";
+import type { Refreshed } from "../../engine/templates.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
-import { list, objects, strings, text, toAttributes } from "./attributes.js";
+import { list, object, objects, strings, text, toAttributes } from "./attributes.js";
 import { settingsIn, whoIn } from "./config.js";
 import { settingsSchema } from "./schema.js";
 
@@ -36,7 +37,27 @@ export function rememberedIn(state: Values, memory: string): Remembered {
   return { entries, memory };
 }
 
-export function refreshedVersions(stored: Value | undefined, versions: TemplateVersion[]): Value {
+/** A stored state, brought up to date with what a refresh saw. */
+export async function refreshedState(
+  deployment: Deployment,
+  state: Values,
+  seen: Refreshed,
+): Promise<Values> {
+  const { template, observation } = seen;
+  const storedAcl = object(state.acl);
+  const acl =
+    storedAcl &&
+    observation.acl &&
+    (await refreshedAcl(deployment, storedAcl, observation.acl, template.organization_id));
+  return {
+    ...state,
+    ...attributesOf(template),
+    acl: acl ?? storedAcl ?? null,
+    versions: refreshedVersions(state.versions, observation.versions),
+  };
+}
+
+function refreshedVersions(stored: Value | undefined, versions: TemplateVersion[]): Value {
   if (!list(stored)) return null;
   return objects(stored).map((entry) => {
     const version = versions.find(({ id }) => id === entry.id);
@@ -45,8 +66,8 @@ export function refreshedVersions(stored: Value | undefined, versions: TemplateV
 }
 
 /** Coder's ACL, with each entry spelled as it is in `stored`, so that only real drift shows. */
-export async function refreshedAcl(
-  client: CoderClient,
+async function refreshedAcl(
+  deployment: Deployment,
   stored: Values,
   acl: TemplateAcl,
   organizationId: string,
@@ -69,7 +90,7 @@ export async function refreshedAcl(
   for (const entry of objects(stored.users)) {
     const who = whoIn(entry);
     const isListed = acl.users.some((user) => isUser(user, who));
-    if (!isListed && (await findUser(client, who, organizationId))?.hidden) users.push(entry);
+    if (!isListed && (await isHidden(deployment, who, organizationId))) users.push(entry);
   }
   const orOmitted = (entries: Values[], before?: Value) => (entries.length > 0 || before ? entries : null);
   return { users: orOmitted(users, stored.users), groups: orOmitted(groups, stored.groups) };

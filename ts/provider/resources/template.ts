@@ -1,36 +1,22 @@
 // The codercdk_template resource.
-import { type Diagnostic, DiagnosticError, failure, isError, throwOnErrors } from "../../core/index.js";
+import { type Diagnostic, DiagnosticError, failure, throwOnErrors } from "../../core/index.js";
+import { judge } from "../../core/strictness.js";
 import { apply } from "../../engine/apply.js";
-import { type Deployment, requireTemplate } from "../../engine/deployment.js";
-import { Observation, viewOf } from "../../engine/observation.js";
-import { capabilities, prepare, type Prepared } from "../../engine/plan.js";
+import { requireTemplate } from "../../engine/deployment.js";
+import { type Observation, viewOf } from "../../engine/observation.js";
+import { prepare } from "../../engine/plan.js";
+import { deleteTemplate, refreshTemplate } from "../../engine/templates.js";
 import { type Resource, type Stored, UNKNOWN, type Values } from "../protocol/index.js";
 import { list, object, objects, text } from "./attributes.js";
 import { desiredBy, validate } from "./config.js";
-import { plannedState } from "./planned.js";
+import { type Context, strictnessIn } from "./context.js";
+import { checkAgainstPlan, plannedState } from "./planned.js";
 import { templateSchema } from "./schema.js";
-import {
-  appliedState,
-  attributesOf,
-  refreshedAcl,
-  refreshedVersions,
-  rememberedIn,
-  viewIn,
-} from "./state.js";
+import { appliedState, attributesOf, refreshedState, rememberedIn, viewIn } from "./state.js";
 
 const SCHEMA_VERSION = 1;
 
-/** Gives nothing while the provider's own configuration is unknown. */
-export type Connect = () => Deployment | undefined;
-
-export function connected(connect: Connect): Deployment {
-  const deployment = connect();
-  if (deployment) return deployment;
-  const detail = "Its url, token, headers or organization depends on another resource. Apply that one first.";
-  throw failure("provider-unknown", "the Coder provider's configuration is not known yet", detail);
-}
-
-export function templateResource(connect: Connect): Resource {
+export function templateResource(context: Context): Resource {
   // Terraform refreshes a template and then plans it, in the same process.
   const refreshed = new Map<string, Observation>();
 
@@ -50,23 +36,24 @@ export function templateResource(connect: Connect): Resource {
 
     read: (stored) =>
       about(stored.state, async () => {
-        const deployment = connect();
+        const { deployment } = context;
         if (!deployment) return stored;
         const { id } = viewIn(stored.state);
-        const observation = new Observation(deployment.client, id);
-        refreshed.set(id, observation);
-        return { ...stored, state: await refresh(deployment, stored.state, observation) };
+        const versionIds = objects(stored.state.versions).flatMap((entry) => text(entry.id) ?? []);
+        const seen = await refreshTemplate(deployment, id, { versionIds, acl: !!object(stored.state.acl) });
+        if (seen) refreshed.set(id, seen.observation);
+        return { ...stored, state: seen && (await refreshedState(deployment, stored.state, seen)) };
       }),
 
     plan: ({ prior, config, private: memory }) =>
       about(config, async () => {
-        const { desired, diagnostics } = desiredBy(config);
-        throwOnErrors(diagnostics);
+        const { desired, diagnostics: local } = desiredBy(config);
+        const diagnostics = judged(context, config, local);
         // The prior state, not a fresh read, so that the plan made again during apply comes out the same.
         const template = prior ? viewIn(prior) : undefined;
         const observation = template && refreshed.get(template.id);
         if (template) refreshed.delete(template.id);
-        const deployment = prior || config.organization !== UNKNOWN ? connect() : undefined;
+        const deployment = prior || config.organization !== UNKNOWN ? context.deployment : undefined;
         const situation = {
           template,
           observation,
@@ -74,8 +61,7 @@ export function templateResource(connect: Connect): Resource {
         };
         const plan =
           deployment && (await prepare(deployment, desired, { ...situation, applying: false })).plan;
-        diagnostics.push(...(plan?.diagnostics ?? []));
-        throwOnErrors(diagnostics);
+        diagnostics.push(...judged(context, config, plan?.diagnostics ?? []));
         return {
           state: plannedState(config, prior, desired, plan),
           private: prior ? memory : "",
@@ -85,15 +71,14 @@ export function templateResource(connect: Connect): Resource {
 
     apply: ({ prior, planned, config, private: memory }) =>
       about(planned ?? prior ?? {}, async () => {
-        const deployment = connected(connect);
         if (planned && config)
-          return write(deployment, config, planned, prior && { state: prior, private: memory });
-        await deployment.client.deleteTemplate(viewIn(prior ?? {}).id);
+          return write(context, config, planned, prior && { state: prior, private: memory });
+        await deleteTemplate(context.connected(), viewIn(prior ?? {}).id);
         return { state: null, private: "" };
       }),
 
     async import(reference) {
-      return { state: attributesOf(await requireTemplate(connected(connect), reference)), private: "" };
+      return { state: attributesOf(await requireTemplate(context.connected(), reference)), private: "" };
     },
 
     move({ sourceType, state }) {
@@ -130,50 +115,27 @@ async function about(values: Values, work: () => Promise<Stored>): Promise<Store
   }
 }
 
-/** Null if the template is gone. */
-async function refresh(
-  deployment: Deployment,
-  state: Values,
-  observation: Observation,
-): Promise<Values | null> {
-  const { client } = deployment;
-  const storedAcl = object(state.acl);
-  // All at once, so that a refresh takes one round trip. These fail if the template is gone.
-  const rest = Promise.all([
-    observation.loadVersions(objects(state.versions).flatMap((entry) => text(entry.id) ?? [])),
-    capabilities(deployment).then(async ({ features }) => {
-      if (storedAcl && features.includes("template_rbac")) await observation.loadAcl();
-    }),
-  ]);
-  rest.catch(() => {});
-  const template = await client.template(viewIn(state).id);
-  if (!template) return null;
-  await rest;
-  const acl =
-    storedAcl &&
-    observation.acl &&
-    (await refreshedAcl(client, storedAcl, observation.acl, template.organization_id));
-  return {
-    ...state,
-    ...attributesOf(template),
-    acl: acl ?? storedAcl ?? null,
-    versions: refreshedVersions(state.versions, observation.versions),
-  };
+/** The warnings to show. Throws if there is an error, or a warning that is set to fail. */
+function judged(context: Context, config: Values, diagnostics: Diagnostic[]): Diagnostic[] {
+  const result = judge(diagnostics, strictnessIn(config), context.strictness);
+  throwOnErrors(result);
+  return result;
 }
 
 async function write(
-  deployment: Deployment,
+  context: Context,
   config: Values,
   planned: Values,
   prior: { state: Values; private: string } | null,
 ): Promise<Stored> {
+  const deployment = context.connected();
   const { desired, diagnostics } = desiredBy(config);
-  throwOnErrors(diagnostics);
+  judged(context, config, diagnostics);
   const template = prior ? viewOf(await requireTemplate(deployment, viewIn(prior.state).id)) : undefined;
   const remembered = prior ? rememberedIn(prior.state, prior.private) : undefined;
   const prepared = await prepare(deployment, desired, { template, remembered, applying: true });
   // The plan has shown its warnings already.
-  throwOnErrors(prepared.plan.diagnostics.filter(isError));
+  judged(context, config, prepared.plan.diagnostics);
   checkAgainstPlan(planned, prepared);
 
   const applied = await apply(deployment, prepared);
@@ -191,16 +153,4 @@ async function write(
     private: applied.memory,
     diagnostics: warnings,
   };
-}
-
-function checkAgainstPlan(planned: Values, { plan, desired }: Prepared): void {
-  const index = objects(planned.versions).findIndex(
-    ({ id, content_hash }, index) =>
-      content_hash !== desired.versions?.[index]?.contents?.contentHash ||
-      (id !== UNKNOWN && id !== plan.versions[index]?.id),
-  );
-  if (index < 0) return;
-  const detail =
-    "Its contents or the template's versions have changed since. Nothing was written. Plan again.";
-  throw failure("plan-stale", "the plan no longer holds", detail, `versions.${index}`);
 }

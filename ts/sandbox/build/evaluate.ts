@@ -1,4 +1,4 @@
-// Evaluates the plainest expressions: literals, references, templates, comparisons and logic.
+// Evaluates the plainest expressions: literals, references, templates, arithmetic, comparisons and logic.
 import { literalText, parseTemplate, type Expression, type Json } from "./hcl.js";
 
 /** Undefined stands for whatever cannot be worked out here. */
@@ -39,6 +39,11 @@ export function evaluateTree(node: Expression, scope: Scope): Value {
     logicalOr: first || second,
     logicalNot: !first,
     negate: -a,
+    add: a + b,
+    subtract: a - b,
+    multiply: a * b,
+    divide: a / b,
+    modulo: a % b,
   };
   return results[node.meta.operator];
 }

@@ -33,7 +33,7 @@ export async function importVersion(
       throw new Error(`load module: ${error.message}`);
     });
     version.readme = files.get("README.md")?.toString() ?? "";
-    version.variables = declaredVariables(root).map((variable) => ({
+    version.variables = (await declaredVariables(root)).map((variable) => ({
       ...variable,
       value: values.find(({ name }) => name === variable.name)?.value ?? variable.value,
     }));

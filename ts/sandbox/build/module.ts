@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Variable } from "../state.js";
+import { evaluate } from "./evaluate.js";
 import { blocks, isBody, literalText, parseFile, type Body, type Json } from "./hcl.js";
 import type { Files } from "./unpack.js";
 
@@ -35,10 +36,13 @@ export function repeatedVariables(module: Module): string[] {
 }
 
 /** As Coder lists them, each with its default as its value. A later block of a name replaces the earlier. */
-export function declaredVariables(module: Module): Variable[] {
-  const variables = moduleBlocks(module, "variable", 1).map(({ path, labels: [name = ""], body }) => {
+export async function declaredVariables(module: Module): Promise<Variable[]> {
+  const variables = moduleBlocks(module, "variable", 1).map(async ({ path, labels: [name = ""], body }) => {
     const literal = (value: Json = null) => (path.endsWith(".json") ? value : unescape(value));
-    const fallback = literal(body.default);
+    const isExpression =
+      !path.endsWith(".json") && typeof body.default === "string" && body.default.startsWith("${");
+    const fallback =
+      (isExpression ? await evaluate(body.default, new Map()) : undefined) ?? literal(body.default);
     const text = fallback === null ? "" : asText(fallback);
     return {
       name,
@@ -50,7 +54,7 @@ export function declaredVariables(module: Module): Variable[] {
       sensitive: body.sensitive === true,
     };
   });
-  return [...new Map(variables.map((variable) => [variable.name, variable])).values()];
+  return [...new Map((await Promise.all(variables)).map((variable) => [variable.name, variable])).values()];
 }
 
 function unescape(value: Json): Json {

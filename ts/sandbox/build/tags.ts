@@ -38,7 +38,7 @@ async function readTags(module: Module, values: Job["values"]): Promise<Tags> {
   if (wanted.length === 0) return {};
 
   const scope: Scope = new Map();
-  for (const { name, type, value, required } of declaredVariables(module)) {
+  for (const { name, type, value, required } of await declaredVariables(module)) {
     const text = values.findLast((given) => given.name === name)?.value ?? (required ? undefined : value);
     if (text !== undefined) scope.set(`var.${name}`, typed(type, text));
   }

@@ -30,6 +30,8 @@ const DEFAULTS: Settings = {
   cors_behavior: "simple",
   use_classic_parameter_flow: false,
   agents_allowed: true,
+  disable_module_cache: false,
+  time_til_autostop_notify_ms: 0,
 };
 
 /** What a PATCH sets for a key that it leaves out: the texts up to 2.25, the rest up to 2.33. */
@@ -85,6 +87,7 @@ const SHARED_FIELDS = {
   max_port_share_level: string,
   cors_behavior: string,
   agents_allowed: boolean,
+  time_til_autostop_notify_ms: integer,
   disable_everyone_group_access: boolean,
 };
 
@@ -132,6 +135,7 @@ export function readPatch(state: State, body: Buffer, current: Settings) {
     time_til_dormant_autodelete_ms: integer,
     use_classic_parameter_flow: boolean,
     deprecation_message: string,
+    disable_module_cache: boolean,
   });
   if (given.cors_behavior === "") delete given.cors_behavior;
   if (given.name === "" && state.minor < 34) delete given.name;
@@ -169,6 +173,7 @@ function nameRules({ name, display_name: display }: Settings): Parameters<typeof
 
 function rangeProblems(wanted: Settings): (Validation | false)[] {
   const { weeks } = wanted.autostop_requirement;
+  const notifyMs = wanted.time_til_autostop_notify_ms;
   const badDay = (field: "autostop_requirement" | "autostart_requirement") => {
     const day = wanted[field].days_of_week.find((it) => !DAYS.includes(it.toLowerCase()));
     return day !== undefined && { field: `${field}.days_of_week`, detail: `invalid weekday "${day}"` };
@@ -176,6 +181,11 @@ function rangeProblems(wanted: Settings): (Validation | false)[] {
   return [
     wanted.default_ttl_ms < 0 && { field: "default_ttl_ms", detail: NOT_NEGATIVE },
     wanted.activity_bump_ms < 0 && { field: "activity_bump_ms", detail: NOT_NEGATIVE },
+    notifyMs !== 0 &&
+      notifyMs < MINUTE_MS && {
+        field: "time_til_autostop_notify_ms",
+        detail: "Must be 0 (disabled) or at least one minute.",
+      },
     badDay("autostop_requirement"),
     badDay("autostart_requirement"),
     weeks < 0 && { field: "autostop_requirement.weeks", detail: NOT_NEGATIVE },

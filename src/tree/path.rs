@@ -1,6 +1,7 @@
 //! Paths inside a source: relative, with `/` between names, and empty for the root.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Term::Exclude;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 
 /// A path in quotes, with control characters spelled out, for a message.
@@ -50,7 +51,7 @@ pub fn clean(path: &str) -> Option<String> {
 /// The error for a path that [`clean`] refuses.
 pub fn not_local(path: &str) -> Diagnostic {
     let fault = if is_absolute(path) { "is absolute" } else { "leaves the root" };
-    Diagnostic::error("unsafe-path", format!("The path {} {fault}", quote(path))).detail(
+    Diagnostic::error(Code::UnsafePath, format!("The path {} {fault}", quote(path))).detail(
         "Coder unpacks a template into one folder, so every path must be relative and stay inside it.",
     )
 }
@@ -68,5 +69,8 @@ pub fn check_name(path: &str) -> Option<Diagnostic> {
         return None;
     };
     let summary = format!("{} {fault}", quote(path));
-    Some(Diagnostic::error("invalid-path", summary).detail("Rename it, or leave it out with `exclude`."))
+    Some(
+        Diagnostic::error(Code::InvalidPath, summary)
+            .detail(format!("Rename it, or leave it out with {Exclude}.")),
+    )
 }

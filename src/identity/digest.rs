@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use argon2::{Algorithm, Argon2, Params, Version};
 use sha2::{Digest, Sha256};
 
+use crate::terraform::Variable;
+
 const SLOW: &str = "argon2id:";
 
 /// OWASP's first recommendation for Argon2id: 19 MiB, two passes, one lane.
@@ -44,4 +46,16 @@ pub fn is_slow(digest: &str) -> bool {
 
 pub fn matches(digest: &str, salt: &str, value: &str) -> bool {
     digest == if is_slow(digest) { slow(salt, value) } else { quick(salt, value) }
+}
+
+/// Like [`matches`], for any spelling of a variable's value. Stored digests are of the canonical
+/// spelling, or of the one that was given.
+pub fn matches_value(digest: &str, salt: &str, variable: Option<&Variable>, text: &str) -> bool {
+    matches(digest, salt, text)
+        || variable.is_some_and(|variable| matches(digest, salt, &variable.canonical(text)))
+}
+
+pub fn of_value(secret: bool, salt: &str, variable: Option<&Variable>, text: &str) -> String {
+    let text = variable.map_or(text.into(), |variable| variable.canonical(text));
+    if secret { slow(salt, &text) } else { quick(salt, &text) }
 }

@@ -1,10 +1,11 @@
 //! Works out constant expressions: what Terraform allows in a tfvars file or a default.
 //!
-//! The result is Terraform's, or there is none. Fractional arithmetic is refused, because
-//! Terraform rounds it to 512 bits and shows the rounding.
+//! The result is Terraform's, or there is none. Arithmetic is done only where it is exact in
+//! binary, because Terraform rounds the rest to 512 bits and shows the rounding.
 
 use std::collections::BTreeMap;
 
+use super::arithmetic::calculate;
 use super::syntax::{Expression, For, Kind, Loop, MAX_NESTING, Part, Step};
 use super::value::{Number, Value};
 
@@ -15,10 +16,18 @@ pub struct NoValue {
     pub reason: &'static str,
 }
 
+impl NoValue {
+    /// Whether Terraform finds no value either.
+    pub fn is_certain(&self) -> bool {
+        ![UNSUPPORTED, TOO_LARGE, LARGE_EXPONENT].contains(&self.reason)
+    }
+}
+
 type Outcome<T> = Result<T, &'static str>;
 
 const WRONG_TYPE: &str = "A part of this expression has the wrong type.";
 const UNSUPPORTED: &str = "This expression cannot be worked out here. Write its result instead.";
+const LARGE_EXPONENT: &str = "This number's exponent is above the limit of 1000.";
 const TOO_LARGE: &str =
     "Loops, conditionals and exponents expand past the limit of 2 MiB. Write the result instead.";
 
@@ -32,11 +41,13 @@ const FREE_DIGITS: usize = 32;
 /// Expressions share one, or many small ones could each expand to the limit.
 pub struct Budget(usize);
 
-impl Budget {
-    pub fn new() -> Self {
+impl Default for Budget {
+    fn default() -> Self {
         Self(MAX_WORK)
     }
+}
 
+impl Budget {
     pub fn evaluate(&mut self, expression: &Expression) -> Result<Value, NoValue> {
         let mut evaluator =
             Evaluator { scope: Vec::new(), work_left: self.0, failed_at: None, typed_null: false };
@@ -107,8 +118,7 @@ impl<'a> Evaluator<'a> {
             Kind::Bool(flag) => Value::Bool(*flag),
             Kind::Number(text) => {
                 self.spend_in_loop(text.len())?;
-                let number =
-                    Number::parse(text).ok_or("This number's exponent is above the limit of 1000.")?;
+                let number = Number::parse(text).ok_or(LARGE_EXPONENT)?;
                 self.spend_on_digits(&number, text)?;
                 Value::Number(number)
             }
@@ -288,17 +298,7 @@ fn operate(left: &Value, operator: &str, right: &Value) -> Outcome<Value> {
         "<=" => Value::Bool(order.is_le()),
         ">" => Value::Bool(order.is_gt()),
         ">=" => Value::Bool(order.is_ge()),
-        _ => {
-            let (left, right) = left.integer().zip(right.integer()).ok_or(UNSUPPORTED)?;
-            let result = match operator {
-                "+" => left.checked_add(right),
-                "-" => left.checked_sub(right),
-                "*" => left.checked_mul(right),
-                "/" => left.checked_div(right).filter(|quotient| quotient * right == left),
-                _ => left.checked_rem(right),
-            };
-            Value::Number(result.ok_or(UNSUPPORTED)?.into())
-        }
+        _ => Value::Number(calculate(&left, operator, &right).ok_or(UNSUPPORTED)?),
     })
 }
 

@@ -1,0 +1,26 @@
+// Writes what follows from the core's tables, or with `check` fails if any of it is stale.
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { format, resolveConfig } from "prettier";
+import { type Explanation, diagnosticsPage } from "./generate/diagnostics.js";
+import { constructSettings, type SettingsTables, settingsTable } from "./generate/settings.js";
+
+const printed = execFileSync("cargo", ["run", "--locked", "--quiet", "--bin", "tables"], {
+  encoding: "utf8",
+});
+const tables = JSON.parse(printed) as SettingsTables & { codes: Explanation[] };
+const files = {
+  "ts/core/settings.generated.ts": settingsTable(tables),
+  "ts/constructs/settings.generated.ts": constructSettings(tables),
+  "docs/diagnostics.md": diagnosticsPage(tables.codes),
+};
+
+for (const [filepath, raw] of Object.entries(files)) {
+  const text = await format(raw, { ...(await resolveConfig(filepath)), filepath });
+  if (process.argv[2] !== "check") {
+    writeFileSync(filepath, text);
+  } else if (!existsSync(filepath) || readFileSync(filepath, "utf8") !== text) {
+    console.error(`error: ${filepath} is stale. Run: make pkg`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,147 @@
+// The TypeScript that follows from the table in src/plan/settings/table.rs.
+
+type Kind =
+  | { kind: "name" | "displayName" | "text" | "days" | "restart" }
+  | { kind: "flag" | "duration"; default: boolean | number | null }
+  | { kind: "choice"; of: string[] };
+
+interface Setting {
+  name: string;
+  kind: Kind;
+  meaning: string;
+  feature: string | null;
+  wire: string | null;
+  onCreate: string | null;
+  isCreatable: boolean;
+}
+
+export interface SettingsTables {
+  settings: Setting[];
+  days: string[];
+  roles: string[];
+}
+
+const HEADER = "// Generated from src/plan/settings/table.rs by `make pkg`.";
+
+/** For each kind of value: its type in the core, on the wire and as a prop, and how a data source reads it. */
+const FORMS = {
+  text: { value: "string", wire: "string", prop: "string", read: "string" },
+  number: { value: "number", wire: "number", prop: "number", read: "number" },
+  flag: { value: "boolean", wire: "boolean", prop: "boolean | IResolvable", read: "IResolvable" },
+  days: {
+    value: "string[]",
+    wire: "{ days_of_week: string[] }",
+    prop: "readonly Choice<Day, Weekday>[]",
+    read: "string[]",
+  },
+  restart: {
+    value: "{ daysOfWeek: string[]; weeks: number }",
+    wire: "{ days_of_week: string[]; weeks: number }",
+    prop: "AutoStopRequirement<Day>",
+    read: "Required<AutoStopRequirement>",
+  },
+};
+
+const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const union = (choices: string[]) => choices.map((choice) => JSON.stringify(choice)).join(" | ");
+const wireOf = ({ wire, name }: Setting) => wire ?? snakeCase(name);
+
+function formOf({ kind: { kind } }: Setting): keyof typeof FORMS {
+  if (kind === "flag" || kind === "days" || kind === "restart") return kind;
+  return kind === "duration" ? "number" : "text";
+}
+
+export function settingsTable({ settings }: SettingsTables): string {
+  const rows = settings.map((setting) => {
+    const { name, meaning, onCreate, isCreatable } = setting;
+    const [attribute, wire] = [snakeCase(name), wireOf(setting)];
+    return {
+      name,
+      attribute,
+      form: formOf(setting),
+      meaning,
+      wire,
+      onCreate: isCreatable ? (onCreate ?? wire) : null,
+    };
+  });
+  return `${HEADER}
+
+/** By the names of the constructs' props. One that a server lacks is absent. */
+export interface Settings {
+  ${settings.map((it) => `${it.name}?: ${FORMS[formOf(it)].value};`).join("\n")}
+}
+
+/** By the names of Coder's replies and PATCH requests. */
+export interface WireSettings {
+  ${settings.map((it) => `${wireOf(it)}${it.name === "name" ? "" : "?"}: ${FORMS[formOf(it)].wire};`).join("\n")}
+}
+
+export const SETTINGS = ${JSON.stringify(rows)} as const;
+`;
+}
+
+function defaultOf({ kind }: Setting): string {
+  const given = "default" in kind && kind.default !== null ? JSON.stringify(kind.default) : undefined;
+  const byKind: Record<string, string> = {
+    displayName: "- `name`",
+    text: '""',
+    days: "- all seven",
+    restart: "- never",
+  };
+  return given ?? byKind[kind.kind] ?? "- left as Coder has it";
+}
+
+function prop(setting: Setting): string {
+  const { name, kind, meaning, feature } = setting;
+  if (kind.kind === "name") return `/** ${meaning} */\nreadonly name: string;`;
+  const type = kind.kind === "choice" ? `Choice<Option, ${union(kind.of)}>` : FORMS[formOf(setting)].prop;
+  return `/**\n * ${meaning}${feature ? " Paid." : ""}\n * @default ${defaultOf(setting)}\n */\nreadonly ${name}?: ${type};`;
+}
+
+function getter(setting: Setting): string {
+  const read = (type: string, field = "") => `this.get${type}Attribute("${snakeCase(setting.name)}${field}")`;
+  const value = {
+    text: read("String"),
+    number: read("Number"),
+    flag: read("Boolean"),
+    days: read("List"),
+    restart: `{ daysOfWeek: ${read("List", ".days_of_week")}, weeks: ${read("Number", ".weeks")} }`,
+  }[formOf(setting)];
+  const [sentence] =
+    setting.kind.kind === "name" ? ["The template's name."] : setting.meaning.split(/(?<=\.) /);
+  return `/** ${sentence} */\nget ${setting.name}(): ${FORMS[formOf(setting)].read} { return ${value}; }`;
+}
+
+export function constructSettings({ settings, days, roles }: SettingsTables): string {
+  return `${HEADER}
+import { type IResolvable, TerraformDataSource } from "cdktf";
+import type { Choice } from "./choice.js";
+
+export type Weekday = ${union(days)};
+export type RoleName = ${union(roles)};
+
+/** When workspaces must restart, within their owner's quiet hours. */
+export interface AutoStopRequirement<Day extends string = string> {
+  /**
+   * The days of the restarts, such as \`"sunday"\`.
+   * @default []
+   */
+  readonly daysOfWeek?: readonly Choice<Day, Weekday>[];
+  /**
+   * Restart every so many weeks.
+   * @default 1
+   */
+  readonly weeks?: number;
+}
+
+/** A template's settings. Paid ones need a Coder licence. */
+export interface TemplateSettings<Day extends string = string, Option extends string = string> {
+  ${settings.map(prop).join("\n")}
+}
+
+/** The settings of a template that is looked up. */
+export abstract class TemplateSettingsSource extends TerraformDataSource {
+  ${settings.map(getter).join("\n\n")}
+}
+`;
+}

@@ -1,0 +1,12 @@
+//! Prints the core's tables as JSON, for scripts/generate.ts.
+
+use cdktf_coder_core::diagnostic::CATALOGUE;
+use cdktf_coder_core::plan::ROLES;
+use cdktf_coder_core::plan::settings::{DAYS, SETTINGS};
+
+fn main() {
+    println!(
+        "{}",
+        serde_json::json!({ "settings": SETTINGS, "days": DAYS, "roles": ROLES, "codes": CATALOGUE })
+    );
+}

@@ -1,0 +1,311 @@
+//! The catalogue of diagnostic codes, for every layer. docs/diagnostics.md is generated from it.
+//! Programs match on codes, so none is ever renamed.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+/// The severities that a code is reported with, before the user's own choices.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Level {
+    Error,
+    Warning,
+    Either,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Explanation {
+    pub code: Code,
+    pub topic: &'static str,
+    pub level: Level,
+    pub cause: &'static str,
+    pub fix: &'static str,
+}
+
+macro_rules! catalogue {
+    ($($topic:literal { $($variant:ident $code:literal $level:ident $cause:literal $fix:literal)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+        pub enum Code {
+            $($(#[serde(rename = $code)] $variant,)*)*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
+
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $($(Self::$variant => $code,)*)*
+                }
+            }
+        }
+
+        pub const CATALOGUE: &[Explanation] = &[$($(
+            Explanation { code: Code::$variant, topic: $topic, level: Level::$level, cause: $cause, fix: $fix },
+        )*)*];
+    };
+}
+
+catalogue! {
+    "Archives and files" {
+        ArchiveDamaged "archive-damaged" Error
+            "An archive fails its checksums or has a corrupt header." "Download or pack it again."
+        ArchiveEncrypted "archive-encrypted" Error
+            "A zip needs a password." "Pack it again without one."
+        ArchiveTruncated "archive-truncated" Error
+            "An archive ends too early." "Download or pack it again."
+        BackslashInPath "backslash-in-path" Warning
+            "A path in a map of files has a backslash, which stays part of the name." "Separate folders with `/`."
+        InvalidBase64 "invalid-base64" Error
+            "An archive or a file given as base64 is not base64." "Encode it again, and give all of it."
+        InvalidOption "invalid-option" Error
+            "An option that chooses or limits files has the wrong type or range." "Give what the message asks for."
+        InvalidPath "invalid-path" Error
+            "A name has a control character, is not UTF-8, is too long, or names no file." "Rename it, or exclude it."
+        InvalidPattern "invalid-pattern" Error
+            "A pattern leads out of the template with `..`." "Link the other folder into the template."
+        InvalidSource "invalid-source" Error
+            "A source is empty, of the wrong kind, or not the only one." "Give one folder, archive or map of files."
+        LimitExceeded "limit-exceeded" Error
+            "The input is past a limit on its size, entries or paths." "Give only the template's folder."
+        LinkCycle "link-cycle" Error
+            "A link leads back to itself or to a folder that holds it." "Point it elsewhere, or exclude it."
+        LinkDangling "link-dangling" Error
+            "A link's target is missing." "Restore or pack the target, or exclude the link."
+        LinkOutside "link-outside" Error
+            "A link leads out of the project or the archive." "Move the target inside, or exclude the link."
+        LinkToExcluded "link-to-excluded" Error
+            "A link leads to state, values or other files that are never uploaded." "Remove the link, or exclude it."
+        NearSizeCeiling "near-size-ceiling" Warning
+            "The upload leaves little of Coder's 4 MiB for a workspace's state." "Move large files to the image, or fetch them at start."
+        NoTerraform "no-terraform" Error
+            "The template's root has no `.tf` or `.tf.json` file." "Give the template's own folder, or a subdirectory."
+        PathCollision "path-collision" Error
+            "Two entries have one path, or a path is both a file and a folder." "Keep one."
+        SubdirectoryNotFound "subdirectory-not-found" Error
+            "The subdirectory is missing, or is not a folder." "Pick one of the folders that the message lists."
+        TooLarge "too-large" Error
+            "The upload is not under the size limit." "Exclude files, or raise the limit to at most 4 MiB."
+        TooManyProblems "too-many-problems" Either
+            "There are more problems than are listed." "Fix those that are listed, and run it again."
+        Unreadable "unreadable" Error
+            "A file or folder cannot be read." "Check its path and permissions, or exclude it."
+        UnsafePath "unsafe-path" Error
+            "A path is absolute, or leaves the root." "Pack relative paths that stay inside."
+        UnsupportedFormat "unsupported-format" Error
+            "The input is not a tar, a gzipped tar or a deflated zip." "Pack it as one, or give the folder."
+    }
+    "Terraform source" {
+        DuplicateVariable "duplicate-variable" Error
+            "A variable is declared twice outside an override file." "Remove one declaration."
+        FileNotUploaded "file-not-uploaded" Warning
+            "`file()` or the like names a literal path that is not uploaded." "Add the file, include it, or link it in."
+        ModuleNotUploaded "module-not-uploaded" Either
+            "A local module is missing or left out. A warning if its path is not ASCII." "Include its folder, or link it in."
+        ModuleOutsideTemplate "module-outside-template" Error
+            "A local module's `source` leaves the root." "Link the module in, as the message shows."
+        NestingTooDeep "nesting-too-deep" Error
+            "Blocks, brackets and templates nest more than 128 levels deep." "Move inner parts into locals."
+        SourceTooLarge "source-too-large" Error
+            "The Terraform source that is reached is over 4 MiB in all." "Make it smaller: Coder cannot build it."
+        SyntaxError "syntax-error" Either
+            "A file does not parse. A warning for a tfvars file that is only uploaded." "Correct the line that is named."
+        UnreadFile "unread-file" Warning
+            "A file has an unusual character that Terraform may accept, so it is checked only in part." "Replace the character, or leave it to Coder."
+    }
+    "Values" {
+        AmbiguousValue "ambiguous-value" Error
+            "A comma in a flag's value could also start another `name=value`." "Repeat the flag, or quote the whole pair."
+        CrlfInValue "crlf-in-value" Warning
+            "A heredoc keeps the CRLF line ends of its file, so another checkout gives another value." "Save the file with LF."
+        DefaultUnknown "default-unknown" Either
+            "A variable should return to a default that cannot be worked out, so it keeps its value. An error when a reset is asked for." "Write the default's result, or give a value."
+        DuplicateValue "duplicate-value" Error
+            "One tfvars file sets a name twice." "Remove one."
+        EmptyTag "empty-tag" Warning
+            "A provisioner tag is given empty. Coder skips it, and keeps the source's own." "Give a value, or change `coder_workspace_tags`."
+        EmptyValue "empty-value" Warning
+            "A variables file sets nothing, or leaves a value out." "Write `\"\"` to mean the empty string."
+        InvalidValue "invalid-value" Error
+            "A value cannot be worked out or encoded, or holds a NUL." "Write it as a constant."
+        InvalidVariablesFile "invalid-variables-file" Error
+            "A variables file is not flat YAML in UTF-8." "Write one `name: value` a line."
+        NullValue "null-value" Warning
+            "Coder cannot pass `null` to this variable, so it counts as no value." "Give a value, or remove it."
+        UntypedVariable "untyped-variable" Warning
+            "A variable with no type is given something other than a string, and receives a string." "Declare its type."
+        VariableKept "variable-kept" Warning
+            "A variable has no given value, so it keeps the active version's instead of its default." "Give it a value, or reset it."
+        VariableRequired "variable-required" Error
+            "A variable with no default has no value, or an empty one." "Give it a value, or a default."
+        VariableUndeclared "variable-undeclared" Warning
+            "A value is given for a name that the template does not declare. It is ignored." "Correct the name, or remove the value."
+        WrongValueType "wrong-value-type" Error
+            "A value is not of its variable's type." "Correct the value or the type."
+    }
+    "Secrets" {
+        LiteralSecret "literal-secret" Warning
+            "A secret or a token is written to the synth output as plain text." "Give it as a `CoderSecret`."
+        SecretNotCompared "secret-not-compared" Warning
+            "Coder does not reveal a stored secret, so a comparison cannot tell whether it changed." "Give a secret only when it changes."
+        StagedSecret "staged-secret" Warning
+            "A secret in a tfvars file is copied to the synth output." "Give it as a `CoderSecret`."
+        VariableExposed "variable-exposed" Warning
+            "A secret is given to a variable that is not declared sensitive, so Coder shows it." "Add `sensitive = true`."
+        VariableSensitive "variable-sensitive" Error
+            "A sensitive variable is given where plans and the state would store it." "Give it as a secret."
+        WriteOnlyUnsupported "write-only-unsupported" Error
+            "Terraform or OpenTofu is older than 1.11, and would store a secret." "Upgrade it."
+    }
+    "Props and settings" {
+        DurationTooShort "duration-too-short" Warning
+            "A duration is so short that it was surely not meant as milliseconds." "Multiply it: an hour is 3600000."
+        InvalidLookup "invalid-lookup" Error
+            "A template lookup has both an id and a name, or neither." "Give one."
+        InvalidNodeBinary "invalid-node-binary" Error
+            "The Node executable to copy is not a file, is a token, or differs between providers." "Give one path to `bin/node`."
+        InvalidSetting "invalid-setting" Error
+            "A name, setting or option has a value that Coder would refuse." "Give what the message asks for."
+        LicenceRequired "licence-required" Error
+            "The server's licence lacks the feature that a setting or an ACL needs." "Remove it, or add a licence."
+        MissingProp "missing-prop" Error
+            "A required prop is missing." "Give it."
+        NoActiveVersion "no-active-version" Error
+            "A new template has no active entry." "Make one entry active."
+        NoVersions "no-versions" Error
+            "The list of versions is empty, or a new template has none." "List a version, or import the template."
+        SettingUnsupported "setting-unsupported" Error
+            "This release of Coder does not have a setting." "Remove it, or upgrade Coder."
+        SeveralActive "several-active" Error
+            "More than one entry is active." "Keep one active."
+        SourceCount "source-count" Error
+            "An entry has no source, or several." "Give exactly one."
+        UnknownCode "unknown-code" Error
+            "A code to fail on or to silence is not on this page." "Correct it."
+        UnknownProp "unknown-prop" Error
+            "A prop does not exist." "Use one of those that the message lists."
+        VersionNameRepeated "version-name-repeated" Error
+            "Two entries have one name." "Give each its own, or none."
+        WrongType "wrong-type" Error
+            "A prop holds the wrong kind of value." "Give the kind that the message names."
+    }
+    "Access" {
+        AclRepeated "acl-repeated" Error
+            "An ACL lists one user or group twice." "Keep one entry."
+        AclUnknown "acl-unknown" Error
+            "An ACL names a user or group that cannot be found." "Give a username, a group's exact name, or an id."
+        InvalidAcl "invalid-acl" Error
+            "An ACL entry has both an id and a name, or neither." "Give one."
+    }
+    "Templates and versions" {
+        BuildFailed "build-failed" Error
+            "Coder's build of a version failed or was cancelled. Nothing live changed." "Read the log, and fix the template."
+        BuildTimeout "build-timeout" Error
+            "A build took too long, or no provisioner took it. It is cancelled." "Start a provisioner with its tags, or wait longer."
+        Drift "drift" Warning
+            "The run replaces a version that someone else activated." "Take their change into the source first, or leave versions to them."
+        NameUnused "name-unused" Warning
+            "A version name is given, but an equal version exists, so none is made." "Force a build, or leave the name out."
+        NoOlderVersion "no-older-version" Error
+            "There is no version to roll back to." "Promote one by name."
+        OrganizationChanged "organization-changed" Error
+            "A template is asked to move to another organization, which Coder cannot do." "Restore the organization, and declare a second template."
+        OrganizationNotFound "organization-not-found" Error
+            "The organization does not exist, or the token may not see it." "Check its name and the token."
+        TemplateExists "template-exists" Either
+            "Another template has the name. A warning while planning." "Import it, or choose another name."
+        TemplateHasWorkspaces "template-has-workspaces" Error
+            "A template that has workspaces cannot be deleted." "Delete them first, stopped ones too."
+        TemplateNotFound "template-not-found" Error
+            "The template does not exist, or the token may not see it." "Check its name, the organization and the token."
+        VersionNameTaken "version-name-taken" Error
+            "The name belongs to a version that differs." "Give a new name, or none."
+        VersionNotBuilt "version-not-built" Error
+            "A version to activate did not build." "Choose another, or push again."
+        VersionNotFound "version-not-found" Error
+            "The template has no such version." "Choose one that the message lists."
+        VersionUnreadable "version-unreadable" Error
+            "A version's files are refused, or cannot be unpacked." "Use a token that may edit the template."
+    }
+    "Terraform runs" {
+        MoveUnsupported "move-unsupported" Error
+            "A `moved` block starts at a resource that is not a `coderd_template`." "Import the template instead."
+        PlanStale "plan-stale" Error
+            "The contents or the template's versions changed after the plan was made. Nothing was written." "Plan again."
+        ProviderUnknown "provider-unknown" Error
+            "The provider's configuration depends on a resource that does not exist yet." "Apply that resource first."
+        StagedMismatch "staged-mismatch" Error
+            "A staged archive is missing, or changed after synth." "Synthesize and plan again."
+        StateFormat "state-format" Error
+            "The state is damaged, or from a newer release." "Upgrade, or remove the template from the state and import it."
+        UnknownType "unknown-type" Error
+            "Terraform asked for a resource type that the provider does not have." "Use `codercdk_template`."
+    }
+    "Connecting to Coder" {
+        CoderForbidden "coder-forbidden" Error
+            "Coder does not let the token do this." "Give its user the Template Admin role."
+        CoderNoReply "coder-no-reply" Error
+            "A connection broke or timed out. A write may have been carried out." "Run it again."
+        CoderRateLimited "coder-rate-limited" Error
+            "Coder kept refusing requests for its rate limit." "Wait, and run fewer jobs as this user."
+        CoderRedirect "coder-redirect" Error
+            "The URL redirects, and redirects are not followed." "Use Coder's access URL, or give a sign-in proxy its headers."
+        CoderRefused "coder-refused" Error
+            "Coder refused a request." "Read Coder's own message."
+        CoderTls "coder-tls" Error
+            "No secure connection could be made." "Check the URL, the CA and any client certificate."
+        CoderUnauthorized "coder-unauthorized" Error
+            "Coder did not accept the token." "Log in again, or give a valid token."
+        CoderUnreachable "coder-unreachable" Error
+            "No connection could be made." "Check the URL, the network and any proxy."
+        HeaderCommandFailed "header-command-failed" Error
+            "`CODER_HEADER_COMMAND` failed or took too long." "Run it in a shell to see why."
+        InvalidHeader "invalid-header" Error
+            "An extra header is malformed or reserved." "Write it as `Name=value`."
+        InvalidProxy "invalid-proxy" Error
+            "A proxy variable does not hold a URL." "Write it as `http://host:port`."
+        InvalidTls "invalid-tls" Error
+            "A CA, certificate or key file is missing or unusable." "Give PEM files, and a key with no passphrase."
+        InvalidToken "invalid-token" Error
+            "The token has a space or a character outside ASCII." "Copy it again."
+        InvalidUrl "invalid-url" Error
+            "The Coder URL is malformed, or holds a password." "Write it as `https://coder.example.com`."
+        NoToken "no-token" Error
+            "There is no token for this URL." "Set `CODER_SESSION_TOKEN`, or run `coder login`."
+        NoUrl "no-url" Error
+            "No deployment is named." "Set `CODER_URL`, or run `coder login`."
+        NotCoder "not-coder" Error
+            "A proxy or another server answered in Coder's place." "Check the URL, and give the proxy its headers."
+        UnreadableLogin "unreadable-login" Error
+            "The files of `coder login` cannot be read." "Make them readable, or use the environment."
+    }
+    "The command line" {
+        CannotListen "cannot-listen" Error
+            "The previewer's port is taken or refused." "Choose another, or none."
+        Declined "declined" Error
+            "The answer at the prompt was not yes. Nothing was written." "Run it again."
+        NoTemplates "no-templates" Error
+            "There is no template to adopt." "Check the organization and the token."
+        NotAdopted "not-adopted" Warning
+            "A template has a name or setting that the construct would refuse, so it is left out." "Change it in Coder, and adopt it again."
+        NotReproducible "not-reproducible" Warning
+            "A push of the pulled files would differ from the version." "Compare the two with `diff`."
+        OutputInSource "output-in-source" Error
+            "The output is one of the template's own files." "Write it elsewhere, or exclude it."
+        SettingsOnly "settings-only" Warning
+            "A template's active version cannot be declared without a build, so only its settings are." "Declare the version by hand when a build is welcome."
+        UnsafeTarget "unsafe-target" Error
+            "A link, file or folder is in the way of what is to be written. Nothing was written." "Choose another folder."
+        Unwritable "unwritable" Error
+            "Output cannot be written." "Check the path, its permissions and the free space."
+        WouldOverwrite "would-overwrite" Error
+            "Files are there already. Nothing was written." "Force it, or choose another folder."
+    }
+    "Anywhere" {
+        Bug "bug" Error
+            "A step failed in a way that cdktf-coder does not expect." "Run it again, and report it."
+        Interrupted "interrupted" Error
+            "The run was interrupted. A build that it began is cancelled." "Run it again."
+        ProviderBug "provider-bug" Error
+            "The provider failed in a way that it does not expect." "Report it, with the stack trace."
+    }
+}

@@ -1,0 +1,83 @@
+//! The words in which a front end lets its users do things. A message says what to change with a
+//! [`Term`], and the front end decides whether that reads as a prop, a flag or a field of a form.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+/// In a term's words, `{}` stands for its subject. A `HowTo` is a sentence, and may be empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Term {
+    Include,
+    Exclude,
+    Executable,
+    Subdirectory,
+    SizeLimit,
+    /// Where values are given.
+    Values,
+    /// Where secret values are given.
+    Secrets,
+    /// The kinds of source.
+    Sources,
+    /// The list of entries.
+    Entries,
+    /// The entry at a position.
+    Entry,
+    EntryName,
+    EntryMessage,
+    BuildTimeout,
+    HowToActivate,
+    /// To take over the template with this `organization/name`.
+    HowToImport,
+    HowToLeaveVersionsAlone,
+    HowToRebuild,
+    /// To return this variable to its default.
+    HowToReset,
+}
+
+thread_local! {
+    /// Like a locale, it is chosen once by the program that the core is part of.
+    static CHOSEN: RefCell<BTreeMap<Term, String>> = RefCell::default();
+}
+
+/// Terms that are left out keep the words that they have.
+pub fn choose(words: BTreeMap<Term, String>) {
+    CHOSEN.with_borrow_mut(|chosen| chosen.extend(words));
+}
+
+impl Term {
+    fn neutral(self) -> &'static str {
+        match self {
+            Self::Include => "inclusion",
+            Self::Exclude => "exclusion",
+            Self::Executable => "executable",
+            Self::Subdirectory => "a subdirectory",
+            Self::SizeLimit => "the size limit",
+            Self::Values => "the given values",
+            Self::Secrets => "the given secrets",
+            Self::Sources => "a folder, a map of files and an archive",
+            Self::Entries => "the list of versions",
+            Self::Entry => "entry {}",
+            Self::EntryName => "the name of entry {}",
+            Self::EntryMessage => "the message of entry {}",
+            Self::BuildTimeout => "the build's time limit",
+            Self::HowToActivate => "Make one entry active.",
+            Self::HowToImport => "To manage it, import {}.",
+            Self::HowToLeaveVersionsAlone | Self::HowToRebuild | Self::HowToReset => "",
+        }
+    }
+
+    pub fn of(self, subject: impl fmt::Display) -> String {
+        self.to_string().replace("{}", &subject.to_string())
+    }
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        CHOSEN.with_borrow(|chosen| out.write_str(chosen.get(self).map_or(self.neutral(), String::as_str)))
+    }
+}

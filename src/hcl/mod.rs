@@ -1,0 +1,6 @@
+//! Terraform's language: its syntax, its values, and what constant expressions come to.
+
+mod arithmetic;
+pub mod evaluate;
+pub mod syntax;
+pub mod value;

@@ -1,0 +1,36 @@
+//! A template's files as paths, bytes and executable bits, whatever they came from.
+
+mod hash;
+pub mod host;
+pub mod path;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+pub use hash::content_hash;
+pub use host::Host;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct TemplateFile {
+    /// Relative, in NFC, with `/` between folders.
+    pub path: String,
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array")]
+    pub bytes: Vec<u8>,
+    pub executable: bool,
+    /// Of `bytes`, in lower-case hex.
+    pub sha256: String,
+}
+
+/// A file or folder that was left out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Excluded {
+    pub path: String,
+    pub reason: String,
+}
+
+impl TemplateFile {
+    pub fn new(path: String, bytes: Vec<u8>, executable: bool, host: &dyn Host) -> Self {
+        Self { sha256: host.sha256(&bytes), path, bytes, executable }
+    }
+}

@@ -1,0 +1,125 @@
+//! What the core asks of JavaScript: faster digests, Unicode's tables, and a directory's files.
+
+use js_sys::JsString;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::contents::storage::{Fault, Kind, Stat, Storage};
+use crate::limits::{self, Refusal};
+use crate::tree::{Host, host};
+
+/// Below these, calling out costs more than the host's faster code saves.
+const HOST_SHA256_BYTES: usize = 256;
+const HOST_CRC32_BYTES: usize = 1024;
+
+pub struct JsHost(pub Option<Digests>);
+
+#[wasm_bindgen]
+extern "C" {
+    /// `Digests` in `ts/core/digest.ts`.
+    pub type Digests;
+    #[wasm_bindgen(method, catch)]
+    fn sha256(this: &Digests, bytes: &[u8]) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn crc32(this: &Digests, bytes: &[u8], earlier: u32) -> Result<u32, JsValue>;
+
+    /// `DirectoryReader` in `ts/core/contents.ts`.
+    pub type Reader;
+    #[wasm_bindgen(method, getter)]
+    fn project(this: &Reader) -> Option<String>;
+    #[wasm_bindgen(method, catch)]
+    fn list(this: &Reader, folder: &str, limit: usize) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn resolve(this: &Reader, path: &str) -> Result<Option<String>, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn stat(this: &Reader, path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch)]
+    fn read(this: &Reader, path: &str) -> Result<Vec<u8>, JsValue>;
+}
+
+impl Host for JsHost {
+    fn compose(&self, text: &str) -> String {
+        JsString::from(text).normalize("NFC").into()
+    }
+
+    fn sha256(&self, bytes: &[u8]) -> String {
+        (self.0.as_ref().filter(|_| bytes.len() >= HOST_SHA256_BYTES))
+            .and_then(|digests| digests.sha256(bytes).ok())
+            .unwrap_or_else(|| host::sha256(bytes))
+    }
+
+    fn crc32(&self, earlier: u32, bytes: &[u8]) -> u32 {
+        (self.0.as_ref().filter(|_| bytes.len() >= HOST_CRC32_BYTES))
+            .and_then(|digests| digests.crc32(bytes, earlier).ok())
+            .unwrap_or_else(|| host::crc32(earlier, bytes))
+    }
+}
+
+#[derive(Default, Deserialize)]
+struct SystemError {
+    code: Option<String>,
+    message: Option<String>,
+}
+
+fn fault(thrown: JsValue) -> Fault {
+    let error: SystemError = serde_wasm_bindgen::from_value(thrown).unwrap_or_default();
+    match error.code.as_deref() {
+        Some("ENOENT" | "ENOTDIR") => Fault::Missing,
+        Some("ELOOP") => Fault::Loop,
+        Some("EACCES" | "EPERM") => Fault::Unreadable("permission denied".to_owned()),
+        _ => Fault::Unreadable(error.message.unwrap_or_default()),
+    }
+}
+
+fn answer<T: DeserializeOwned>(result: Result<JsValue, JsValue>) -> Result<T, Fault> {
+    serde_wasm_bindgen::from_value(result.map_err(fault)?).map_err(|error| fault(error.into()))
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    name: String,
+    kind: Kind,
+}
+
+#[derive(Deserialize)]
+struct Status {
+    kind: Kind,
+    size: f64,
+    executable: bool,
+}
+
+pub struct Disk {
+    reader: Reader,
+    project: Option<String>,
+}
+
+impl From<Reader> for Disk {
+    fn from(reader: Reader) -> Self {
+        Self { project: reader.project(), reader }
+    }
+}
+
+impl Storage for Disk {
+    fn project(&self) -> Option<&str> {
+        self.project.as_deref()
+    }
+
+    fn list(&mut self, folder: &str) -> Result<Vec<(String, Kind)>, Fault> {
+        let listed: Vec<Listed> = answer(self.reader.list(folder, limits::ENTRIES + 1))?;
+        Ok(listed.into_iter().map(|entry| (entry.name, entry.kind)).collect())
+    }
+
+    fn resolve(&mut self, path: &str) -> Result<String, Fault> {
+        self.reader.resolve(path).map_err(fault)?.ok_or(Fault::Outside)
+    }
+
+    fn stat(&mut self, path: &str) -> Result<Stat, Fault> {
+        let Status { kind, size, executable } = answer(self.reader.stat(path))?;
+        Ok(Stat { kind, size: size as u64, executable })
+    }
+
+    fn read(&mut self, paths: &[&str]) -> Result<Vec<Result<Vec<u8>, Fault>>, Refusal> {
+        Ok(paths.iter().map(|path| self.reader.read(path).map_err(fault)).collect())
+    }
+}

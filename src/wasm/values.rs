@@ -1,0 +1,103 @@
+//! Variables, secrets and comparisons.
+
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use super::{Reply, answer};
+use crate::contents::Contents;
+use crate::diagnostic::Diagnostic;
+use crate::diff::{self, Snapshot};
+use crate::hcl::value::Value;
+use crate::identity::{InEffect, StoredVariable, Strings, stored_values};
+use crate::terraform::{self, FileValue, Inputs, Module, Secrets};
+
+#[wasm_bindgen(js_name = encodeJson, unchecked_return_type = "string")]
+pub fn encode_json(#[wasm_bindgen(unchecked_param_type = "string")] request: JsValue) -> Reply {
+    answer(request, |json: String| terraform::encode_json(&json))
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct VariableRequest {
+    module: Module,
+    name: String,
+}
+
+#[wasm_bindgen(js_name = mayDeclare, unchecked_return_type = "boolean")]
+pub fn may_declare(request: Ts<VariableRequest>) -> Reply {
+    answer(request, |VariableRequest { module, name }| Ok(module.may_declare(&name)))
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Written {
+    /// Null for no value.
+    #[tsify(type = "string | null")]
+    text: Option<String>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// What `null` comes to for a variable, which depends on its type.
+#[wasm_bindgen(js_name = writeNull, unchecked_return_type = "Written")]
+pub fn write_null(request: Ts<VariableRequest>) -> Reply {
+    answer(request, |VariableRequest { module, name }| {
+        let (text, problem) =
+            module.variable(&name).map(|variable| variable.write(&Value::Null)).unwrap_or_default();
+        Ok(Written { text, diagnostics: problem.into_iter().collect() })
+    })
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct ListRequest {
+    module: Module,
+    values: Vec<FileValue>,
+    #[tsify(type = "Readonly<Record<string, string>>")]
+    given: Strings,
+}
+
+#[wasm_bindgen(js_name = listVariables, unchecked_return_type = "EffectiveVariable[]")]
+pub fn list_variables(request: Ts<ListRequest>) -> Reply {
+    answer(request, |ListRequest { module, values, given }| {
+        Ok(Inputs { module: &module, values: &values, given: &given }.list())
+    })
+}
+
+/// The values that are not mere defaults, with a mask for each secret.
+#[wasm_bindgen(js_name = storedValues, unchecked_return_type = "[string, string][]")]
+pub fn given_values(#[wasm_bindgen(unchecked_param_type = "StoredVariable[]")] request: JsValue) -> Reply {
+    answer(request, |stored: Vec<StoredVariable>| {
+        let given = |(name, value)| match value {
+            InEffect::Default(_) => None,
+            InEffect::Text(text) | InEffect::Hidden(text) => Some((name, text)),
+        };
+        Ok(stored_values(&stored, |_| terraform::MASK.to_owned())
+            .into_iter()
+            .filter_map(given)
+            .collect::<Vec<_>>())
+    })
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct MaskRequest {
+    contents: Contents,
+    other: Option<Contents>,
+}
+
+#[wasm_bindgen(js_name = maskSecrets, unchecked_return_type = "Contents")]
+pub fn mask_secrets(request: Ts<MaskRequest>) -> Reply {
+    answer(request, |MaskRequest { mut contents, other }| {
+        let secrets = Secrets::of(other.iter().chain([&contents]).flat_map(Contents::all_files));
+        contents.mask(&secrets);
+        Ok(contents)
+    })
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct CompareRequest {
+    before: Snapshot,
+    after: Snapshot,
+}
+
+#[wasm_bindgen(unchecked_return_type = "Comparison")]
+pub fn compare(request: Ts<CompareRequest>) -> Reply {
+    answer(request, |CompareRequest { before, after }| Ok(diff::diff(&before, &after)))
+}

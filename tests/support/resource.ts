@@ -1,0 +1,58 @@
+// The provider's resource in this process, called in the order that Terraform calls it.
+import { isDeepStrictEqual } from "node:util";
+import { onTestFinished } from "vitest";
+import { throwOnErrors } from "../../ts/core/index.js";
+import { disconnect } from "../../ts/engine/deployment.js";
+import { Context } from "../../ts/provider/resources/context.js";
+import { templateResource } from "../../ts/provider/resources/template.js";
+
+/** Terraform sends every attribute, with null for those that are not set. */
+function whole(values, schema) {
+  const attribute = ([name, { attributes, nesting }]) => {
+    const value = values[name] ?? null;
+    if (!attributes || typeof value !== "object" || value === null) return [name, value];
+    return [name, nesting === "single" ? whole(value, attributes) : value.map((it) => whole(it, attributes))];
+  };
+  return Object.fromEntries(Object.entries(schema).map(attribute));
+}
+
+export function openResource({ url, token }, name: string, provider = {}) {
+  /** Each plan and each apply has a process of its own. */
+  const launch = async () => {
+    const context = new Context();
+    await context.configure(
+      { url, token, ...provider },
+      { report() {}, signal: new AbortController().signal },
+    );
+    onTestFinished(() => disconnect(context.connected()));
+    return templateResource(context);
+  };
+  const it = {
+    stored: { state: null, private: "" },
+
+    async plan(attributes) {
+      const resource = await launch();
+      const config = whole({ name, ...attributes }, resource.schema);
+      const { state: prior, private: memory } = it.stored.state ? await resource.read(it.stored) : it.stored;
+      const planned = await resource.plan({ prior, config, private: memory });
+      const changes = !isDeepStrictEqual(planned.state, prior);
+      const codes = planned.diagnostics.map(({ code }) => code);
+      return { prior, config, planned: planned.state, private: planned.private, changes, codes };
+    },
+
+    /** Throws on an error, once what there is to store is stored. */
+    async apply(plan) {
+      const { diagnostics = [], ...stored } = await (await launch()).apply(plan);
+      it.stored = stored;
+      throwOnErrors(diagnostics);
+      return diagnostics;
+    },
+
+    async deploy(attributes) {
+      const plan = await it.plan(attributes);
+      if (plan.changes) await it.apply(plan);
+      return plan;
+    },
+  };
+  return it;
+}

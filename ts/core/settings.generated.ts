@@ -1,0 +1,234 @@
+// Generated from src/plan/settings/table.rs by `make pkg`.
+
+/** By the names of the constructs' props. One that a server lacks is absent. */
+export interface Settings {
+  name?: string;
+  displayName?: string;
+  description?: string;
+  icon?: string;
+  defaultTtlMs?: number;
+  activityBumpMs?: number;
+  autoStopRequirement?: { daysOfWeek: string[]; weeks: number };
+  autoStartPermittedDaysOfWeek?: string[];
+  allowUserCancelWorkspaceJobs?: boolean;
+  allowUserAutoStart?: boolean;
+  allowUserAutoStop?: boolean;
+  failureTtlMs?: number;
+  timeTilDormantMs?: number;
+  timeTilDormantAutodeleteMs?: number;
+  requireActiveVersion?: boolean;
+  deprecationMessage?: string;
+  maxPortShareLevel?: string;
+  corsBehavior?: string;
+  useClassicParameterFlow?: boolean;
+  agentsAllowed?: boolean;
+  disableModuleCache?: boolean;
+  timeTilAutostopNotifyMs?: number;
+}
+
+/** By the names of Coder's replies and PATCH requests. */
+export interface WireSettings {
+  name: string;
+  display_name?: string;
+  description?: string;
+  icon?: string;
+  default_ttl_ms?: number;
+  activity_bump_ms?: number;
+  autostop_requirement?: { days_of_week: string[]; weeks: number };
+  autostart_requirement?: { days_of_week: string[] };
+  allow_user_cancel_workspace_jobs?: boolean;
+  allow_user_autostart?: boolean;
+  allow_user_autostop?: boolean;
+  failure_ttl_ms?: number;
+  time_til_dormant_ms?: number;
+  time_til_dormant_autodelete_ms?: number;
+  require_active_version?: boolean;
+  deprecation_message?: string;
+  max_port_share_level?: string;
+  cors_behavior?: string;
+  use_classic_parameter_flow?: boolean;
+  agents_allowed?: boolean;
+  disable_module_cache?: boolean;
+  time_til_autostop_notify_ms?: number;
+}
+
+export const SETTINGS = [
+  {
+    name: "name",
+    attribute: "name",
+    form: "text",
+    meaning:
+      "1 to 32 letters, digits and hyphens, unique in the organization. Changing it renames the template.",
+    wire: "name",
+    onCreate: "name",
+  },
+  {
+    name: "displayName",
+    attribute: "display_name",
+    form: "text",
+    meaning: "The name that the dashboard shows.",
+    wire: "display_name",
+    onCreate: "display_name",
+  },
+  {
+    name: "description",
+    attribute: "description",
+    form: "text",
+    meaning: "One line about the template, of at most 128 characters.",
+    wire: "description",
+    onCreate: "description",
+  },
+  {
+    name: "icon",
+    attribute: "icon",
+    form: "text",
+    meaning: "The icon's URL, or its path on the deployment, such as `/icon/docker.svg`.",
+    wire: "icon",
+    onCreate: "icon",
+  },
+  {
+    name: "defaultTtlMs",
+    attribute: "default_ttl_ms",
+    form: "number",
+    meaning: "How long a workspace runs before it stops by itself. 0 is for ever.",
+    wire: "default_ttl_ms",
+    onCreate: "default_ttl_ms",
+  },
+  {
+    name: "activityBumpMs",
+    attribute: "activity_bump_ms",
+    form: "number",
+    meaning: "How far activity puts off a workspace's stop.",
+    wire: "activity_bump_ms",
+    onCreate: "activity_bump_ms",
+  },
+  {
+    name: "autoStopRequirement",
+    attribute: "auto_stop_requirement",
+    form: "restart",
+    meaning: "When workspaces must restart.",
+    wire: "autostop_requirement",
+    onCreate: "autostop_requirement",
+  },
+  {
+    name: "autoStartPermittedDaysOfWeek",
+    attribute: "auto_start_permitted_days_of_week",
+    form: "days",
+    meaning: 'The days on which workspaces may start by themselves, such as `"monday"`.',
+    wire: "autostart_requirement",
+    onCreate: "autostart_requirement",
+  },
+  {
+    name: "allowUserCancelWorkspaceJobs",
+    attribute: "allow_user_cancel_workspace_jobs",
+    form: "flag",
+    meaning: "Whether users may cancel a workspace build.",
+    wire: "allow_user_cancel_workspace_jobs",
+    onCreate: "allow_user_cancel_workspace_jobs",
+  },
+  {
+    name: "allowUserAutoStart",
+    attribute: "allow_user_auto_start",
+    form: "flag",
+    meaning: "Whether users may set a start schedule.",
+    wire: "allow_user_autostart",
+    onCreate: "allow_user_autostart",
+  },
+  {
+    name: "allowUserAutoStop",
+    attribute: "allow_user_auto_stop",
+    form: "flag",
+    meaning: "Whether users may set their own stop time.",
+    wire: "allow_user_autostop",
+    onCreate: "allow_user_autostop",
+  },
+  {
+    name: "failureTtlMs",
+    attribute: "failure_ttl_ms",
+    form: "number",
+    meaning: "How long a failed workspace keeps its resources. 0 is for ever.",
+    wire: "failure_ttl_ms",
+    onCreate: "failure_ttl_ms",
+  },
+  {
+    name: "timeTilDormantMs",
+    attribute: "time_til_dormant_ms",
+    form: "number",
+    meaning: "How long a workspace may go unused before it becomes dormant. 0 is for ever.",
+    wire: "time_til_dormant_ms",
+    onCreate: "dormant_ttl_ms",
+  },
+  {
+    name: "timeTilDormantAutodeleteMs",
+    attribute: "time_til_dormant_autodelete_ms",
+    form: "number",
+    meaning: "How long a workspace may be dormant before it is deleted. 0 is for ever.",
+    wire: "time_til_dormant_autodelete_ms",
+    onCreate: "delete_ttl_ms",
+  },
+  {
+    name: "requireActiveVersion",
+    attribute: "require_active_version",
+    form: "flag",
+    meaning: "Whether workspaces must start on the active version.",
+    wire: "require_active_version",
+    onCreate: "require_active_version",
+  },
+  {
+    name: "deprecationMessage",
+    attribute: "deprecation_message",
+    form: "text",
+    meaning: "When not empty, no new workspace can be made from the template, and users see this text.",
+    wire: "deprecation_message",
+    onCreate: null,
+  },
+  {
+    name: "maxPortShareLevel",
+    attribute: "max_port_share_level",
+    form: "text",
+    meaning: "How widely ports may be shared.",
+    wire: "max_port_share_level",
+    onCreate: "max_port_share_level",
+  },
+  {
+    name: "corsBehavior",
+    attribute: "cors_behavior",
+    form: "text",
+    meaning: 'Who answers CORS requests to workspace apps: `"simple"` for Coder, `"passthru"` for the app.',
+    wire: "cors_behavior",
+    onCreate: "cors_behavior",
+  },
+  {
+    name: "useClassicParameterFlow",
+    attribute: "use_classic_parameter_flow",
+    form: "flag",
+    meaning: "Whether the form for a new workspace uses classic parameters instead of dynamic ones.",
+    wire: "use_classic_parameter_flow",
+    onCreate: "template_use_classic_parameter_flow",
+  },
+  {
+    name: "agentsAllowed",
+    attribute: "agents_allowed",
+    form: "flag",
+    meaning: "Whether Coder Agents may make workspaces from the template.",
+    wire: "agents_allowed",
+    onCreate: "agents_allowed",
+  },
+  {
+    name: "disableModuleCache",
+    attribute: "disable_module_cache",
+    form: "flag",
+    meaning:
+      "Whether each workspace build downloads remote modules again, instead of using those stored with the version.",
+    wire: "disable_module_cache",
+    onCreate: null,
+  },
+  {
+    name: "timeTilAutostopNotifyMs",
+    attribute: "time_til_autostop_notify_ms",
+    form: "number",
+    meaning: "How long before a workspace stops by itself its owner is reminded. 0 sends no reminder.",
+    wire: "time_til_autostop_notify_ms",
+    onCreate: "time_til_autostop_notify_ms",
+  },
+] as const;

@@ -1,0 +1,17 @@
+// Comparing when either side may be a version in Coder. It is not part of the public API.
+import * as wasm from "../../pkg/core.js";
+import type { Comparison, Contents, Snapshot, StoredVariable } from "../../pkg/core.js";
+import { call } from "./call.js";
+
+export type { Snapshot, StoredVariable };
+export type StoredSnapshot = Required<Omit<Snapshot, "reset">>;
+
+/** A version in Coder. It is given the values that are not mere defaults, with a mask for each secret. */
+export function storedSnapshot(contents: Contents, stored: StoredVariable[]): StoredSnapshot {
+  return { contents, stored, given: Object.fromEntries(call(wasm.storedValues, stored)) };
+}
+
+/** Takes `before` for the active version, and `after` for what is proposed in its place. */
+export function compare(before: Snapshot, after: Snapshot): Comparison {
+  return call(wasm.compare, { before, after });
+}

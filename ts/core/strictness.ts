@@ -1,0 +1,16 @@
+// What users make of warnings. It is not part of the public API.
+import * as wasm from "../../pkg/core.js";
+import type { Diagnostic, Strictness } from "../../pkg/core.js";
+import { call } from "./call.js";
+
+export type { Strictness };
+
+/** An error for each code that does not exist. */
+export function checkStrictness(strictness: Strictness): Diagnostic[] {
+  return call(wasm.checkStrictness, strictness);
+}
+
+/** Turns warnings into errors, or drops them. The most specific level comes first. */
+export function judge(diagnostics: readonly Diagnostic[], ...levels: Strictness[]): Diagnostic[] {
+  return call(wasm.judge, { diagnostics, levels });
+}

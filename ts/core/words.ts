@@ -1,0 +1,29 @@
+// The words in which the core's messages say what to change. It is not part of the public API.
+import * as wasm from "../../pkg/core.js";
+import { call } from "./call.js";
+
+export type Words = Partial<Record<wasm.Term, string>>;
+
+/** The names of this API's own options and fields, which the constructs' props share. */
+export const API_WORDS: Words = {
+  include: "`include`",
+  exclude: "`exclude`",
+  executable: "`executable`",
+  subdirectory: "`subdirectory`",
+  sizeLimit: "`maxArchiveBytes`",
+  sources: "directory, files, archiveFile and archiveBase64",
+  entries: "versions",
+  entry: "versions.{}",
+  entryName: "versions.{}.name",
+  entryMessage: "versions.{}.message",
+  buildTimeout: "buildTimeoutMs",
+};
+
+/** A front end calls this once, as it starts. Terms that are left out keep the words that they have. */
+export function useWords(words: Words): void {
+  call(wasm.useWords, words);
+}
+
+export function wordsFor(term: wasm.Term): string {
+  return call(wasm.wordsFor, term);
+}

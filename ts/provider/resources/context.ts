@@ -1,0 +1,49 @@
+// What the provider's configuration means for its resources.
+import { failure, throwOnErrors } from "../../core/index.js";
+import { checkStrictness, type Strictness } from "../../core/strictness.js";
+import { useWords } from "../../core/words.js";
+import { connect, type Deployment } from "../../engine/deployment.js";
+import type { Values } from "../protocol/index.js";
+import { hasUnknown, strings, text, texts } from "./attributes.js";
+
+// Most users write constructs, so advice names their props.
+useWords({
+  values: "tfVars",
+  secrets: "sensitiveTfVars",
+  howToActivate: "Set `active: true` on one entry of versions.",
+  howToImport:
+    'To manage it, call importFrom("{}") on the CoderTemplate, or write an import block with id = "{}".',
+  howToLeaveVersionsAlone:
+    "To leave the choice to others, drop `active`, or drop `versions` to manage only the settings.",
+});
+
+export function strictnessIn(config: Values): Strictness {
+  return { failOn: texts(config.fail_on), silence: texts(config.silence) };
+}
+
+export class Context {
+  /** Absent while the provider's own configuration is unknown. */
+  deployment?: Deployment;
+  strictness: Strictness = {};
+
+  async configure(config: Values, run: Pick<Deployment, "report" | "signal">): Promise<void> {
+    this.strictness = strictnessIn(config);
+    throwOnErrors(checkStrictness(this.strictness));
+    // Coder itself may be created in this apply. Terraform configures again once all is known.
+    if (hasUnknown(config)) return;
+    const login = {
+      url: text(config.url),
+      token: text(config.token),
+      headers: strings(config.headers),
+      organization: text(config.organization),
+    };
+    this.deployment = await connect(login, run);
+  }
+
+  connected(): Deployment {
+    if (this.deployment) return this.deployment;
+    const detail =
+      "Its url, token, headers or organization depends on another resource. Apply that one first.";
+    throw failure("provider-unknown", "the Coder provider's configuration is not known yet", detail);
+  }
+}
