@@ -4,9 +4,10 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { archives } from "./archives.js";
 import { firstDeploy, plans, synth } from "./deploys.js";
+import { entryPoints } from "./entry-points.js";
 import { preview } from "./preview.js";
 
-const BENCHMARKS = { archives, synth, plans, preview, "first-deploy": firstDeploy };
+const BENCHMARKS = { archives, synth, plans, preview, "first-deploy": firstDeploy, "entry-points": entryPoints };
 
 const wanted = process.argv.slice(2);
 if (wanted.some((name) => !Object.hasOwn(BENCHMARKS, name))) {

@@ -3,12 +3,13 @@ import { type TerraformProvider, TerraformStack } from "cdktf";
 import type { IConstruct } from "constructs";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { checkStrictness, judge, type Strictness } from "../core/strictness.js";
-import { type InputMap, knownPart, notYet, type Resolve, resolverFor, toInput } from "./input.js";
+import { type InputMap, knownPart } from "./input.js";
 import { PROVIDER_NAME, PROVIDER_VERSION } from "./install.js";
 import { requireSameLibrary } from "./library.js";
 import { report } from "./report.js";
 import { checkShape, type Shape, toAttributes } from "./shape.js";
 import { strictnessOf } from "./strictness.js";
+import { notYet, type Resolve, resolverFor, toInput } from "./tokens.js";
 
 export const TEMPLATE_TYPE = `${PROVIDER_NAME}_template`;
 export const GENERATOR = { providerName: PROVIDER_NAME, providerVersionConstraint: PROVIDER_VERSION };
