@@ -14,7 +14,9 @@ async function withIndexOf(name: keyof typeof PRIVATE, project: Project): Promis
   const redirect: Plugin = {
     name,
     setup: (bundler) =>
-      bundler.onResolve({ filter: PRIVATE[name] }, ({ kind }) => bundler.resolve(name, { kind, resolveDir: ROOT })),
+      bundler.onResolve({ filter: PRIVATE[name] }, ({ kind }) =>
+        bundler.resolve(name, { kind, resolveDir: ROOT }),
+      ),
   };
   await build({
     ...NODE_BUNDLE,
@@ -31,7 +33,11 @@ export async function* entryPoints(scratch: string): AsyncIterable<Figure> {
   try {
     const [ours, grpc, undici] = [await project("ours"), await project("grpc"), await project("undici")];
     await Promise.all([withIndexOf("@grpc/grpc-js", grpc), withIndexOf("undici", undici)]);
-    const times = await race(31, { ours: () => ours.plan(), grpc: () => grpc.plan(), undici: () => undici.plan() });
+    const times = await race(31, {
+      ours: () => ours.plan(),
+      grpc: () => grpc.plan(),
+      undici: () => undici.plan(),
+    });
     yield ratio("Plan of 1 template, with the index of grpc-js", times.grpc, times.ours, "ours");
     yield ratio("Plan of 1 template, with the index of undici", times.undici, times.ours, "ours");
   } finally {

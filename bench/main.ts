@@ -7,7 +7,14 @@ import { firstDeploy, plans, synth } from "./deploys.js";
 import { entryPoints } from "./entry-points.js";
 import { preview } from "./preview.js";
 
-const BENCHMARKS = { archives, synth, plans, preview, "first-deploy": firstDeploy, "entry-points": entryPoints };
+const BENCHMARKS = {
+  archives,
+  synth,
+  plans,
+  preview,
+  "first-deploy": firstDeploy,
+  "entry-points": entryPoints,
+};
 
 const wanted = process.argv.slice(2);
 if (wanted.some((name) => !Object.hasOwn(BENCHMARKS, name))) {

@@ -197,6 +197,10 @@ export interface Entry {
     provisionerTags?: Record<string, string>;
     triggers?: Record<string, string>;
     /**
+     * A given secret that Coder has already, and that was never given before, is taken to be the same.
+     */
+    adoptSecrets?: boolean;
+    /**
      * Variables that return to their defaults, unless they are given.
      */
     reset?: string[];
@@ -247,6 +251,10 @@ export interface Progress {
      * The builds that were requested, whether or not a reply came.
      */
     builds: RequestedBuild[];
+    /**
+     * The version whose activation was requested.
+     */
+    activated?: string | undefined;
     finished: boolean;
 }
 
@@ -279,6 +287,10 @@ export interface Policy {
      */
     activatesFirst?: boolean;
     /**
+     * A version that is built and not activated says so in its message.
+     */
+    marksStaged?: boolean;
+    /**
      * Build even if an equal version exists.
      */
     rebuilds?: boolean;
@@ -287,7 +299,30 @@ export interface Policy {
 /**
  * In a term's words, `{}` stands for its subject. A `HowTo` is a sentence, and may be empty.
  */
-export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "howToActivate" | "howToImport" | "howToLeaveVersionsAlone" | "howToRebuild" | "howToReset";
+export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "howToAbandon" | "howToActivate" | "howToAdoptSecrets" | "howToImport" | "howToLeaveVersionsAlone" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset";
+
+/**
+ * On what terms a plan activates a version.
+ */
+export interface Activation {
+    intent: Intent;
+    /**
+     * The id of the version that was active when the run began.
+     */
+    over: string;
+    /**
+     * It must replace no other.
+     */
+    insists: boolean;
+    /**
+     * The run builds the version, so it has never been active.
+     */
+    isNew: boolean;
+    /**
+     * See [`super::Overlap::began_ms`].
+     */
+    beganMs?: number;
+}
 
 /**
  * One of two templates that are compared: a source, or a version in Coder.
@@ -317,6 +352,10 @@ export interface WorkspaceTag {
      * Absent unless the value is a literal.
      */
     value?: string;
+    /**
+     * The variables that the value names.
+     */
+    variables?: string[];
 }
 
 /**
@@ -328,7 +367,7 @@ export type ChangeStatus = "added" | "removed" | "renamed" | "changed";
  * Something that the caller must fetch into [`Observed`] before it asks again. A plan with no
  * changes needs next to nothing, which keeps it cheap.
  */
-export type Need = { kind: "history" } | { kind: "variables"; id: string } | { kind: "contents"; id: string } | { kind: "access" };
+export type Need = { kind: "history" } | { kind: "variables"; id: string } | { kind: "contents"; id: string } | { kind: "access" } | { kind: "workspaces" };
 
 /**
  * The root module, as far as it could be read.
@@ -366,7 +405,27 @@ export interface RememberedEntry {
      */
     id?: string | undefined;
     active?: boolean;
+    reason?: string | undefined;
     manifest?: Record<string, string>;
+}
+
+/**
+ * What a run carries over when it has met another run, and plans again.
+ */
+export interface Overlap {
+    /**
+     * The id of the version that was active for its first plan, or empty.
+     */
+    firstLive: string;
+    /**
+     * When the first version that it built or waited for was created. Planning again must not make it
+     * the newer of two runs.
+     */
+    beganMs?: number | undefined;
+    /**
+     * The builds that it has waited for.
+     */
+    awaited: string[];
 }
 
 /**
@@ -390,6 +449,16 @@ export interface PlannedVersion {
 }
 
 /**
+ * What becomes of a template that is no longer declared.
+ */
+export type DeletionPolicy = "delete" | "abandon" | "prevent";
+
+/**
+ * What to do when someone has activated another version than the declared one.
+ */
+export type OnDrift = "restore" | "keep";
+
+/**
  * Where a variable's value comes from.
  */
 export type ValueOrigin = "given" | "file" | "default" | "unset";
@@ -397,7 +466,7 @@ export type ValueOrigin = "given" | "file" | "default" | "unset";
 /**
  * `entry` is an index into the plan's `versions`.
  */
-export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message: string } | { kind: "configure"; settings: object } | { kind: "activate"; entry: number } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy: boolean; undo: object } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
 
 export interface Access {
     users: AccessList;
@@ -413,6 +482,24 @@ export interface AccessList {
      * For each desired grant, in order, whom it names. Null if nobody.
      */
     named: (Principal | null)[];
+}
+
+export interface ActivationPlan {
+    /**
+     * A mark is void on the active version, so in this order a run may die after any of them.
+     */
+    writes: Write[];
+    diagnostics: Diagnostic[];
+    /**
+     * The version that is active afterwards.
+     */
+    activeId: string;
+}
+
+export interface ActivationRequest {
+    id: string;
+    activation: Activation;
+    observed: Observed;
 }
 
 export interface CompareRequest {
@@ -455,6 +542,11 @@ export interface Contents {
     diagnostics: Diagnostic[];
 }
 
+export interface DeletionRequest {
+    policy: DeletionPolicy;
+    observed: Observed;
+}
+
 export interface Desired {
     /**
      * The settings that are given and known, `name` among them.
@@ -469,6 +561,11 @@ export interface Desired {
      */
     versions?: Entry[] | undefined;
     keepVersions?: number | undefined;
+    onDrift?: OnDrift | undefined;
+    /**
+     * The name or id of the version that must be active, at the start and just before activating.
+     */
+    ifActive?: string | undefined;
     policy: Policy;
 }
 
@@ -558,17 +655,6 @@ export interface Limits {
     defaultArchiveBytes: number;
 }
 
-export interface ListRequest {
-    module: Module;
-    values: FileValue[];
-    given: Readonly<Record<string, string>>;
-}
-
-export interface MaskRequest {
-    contents: Contents;
-    other: Contents | undefined;
-}
-
 export interface Observed {
     /**
      * The server's version, such as `v2.26.0`.
@@ -588,6 +674,10 @@ export interface Observed {
      */
     nameTaken: boolean;
     /**
+     * If no organization was chosen for a new template, the others that have one of its name.
+     */
+    namesakes?: string[];
+    /**
      * Oldest first when `has_history` is set; otherwise any few.
      */
     versions: ObservedVersion[];
@@ -600,7 +690,12 @@ export interface Observed {
      * By file id. Null for a file that cannot be read.
      */
     contents: Record<string, Summary | null>;
+    /**
+     * The ids of those among them that are not packed as we pack.
+     */
+    foreignFiles: string[];
     access?: Access | undefined;
+    workspaces?: Workspaces | undefined;
 }
 
 export interface ObservedOrganization {
@@ -620,7 +715,15 @@ export interface ObservedTemplate {
 export interface ObservedVersion {
     id: string;
     name: string;
+    /**
+     * With its mark, if it has one.
+     */
     message: string;
+    author: string;
+    /**
+     * Since 1970, on the server's clock.
+     */
+    createdMs: number;
     archived: boolean;
     /**
      * The job's status.
@@ -631,6 +734,14 @@ export interface ObservedVersion {
      * The job's tags, after Coder's overlay.
      */
     tags: Record<string, string>;
+}
+
+export interface ObservedWorkspace {
+    /**
+     * How long ago it was last used.
+     */
+    idleMs: number;
+    isDormant: boolean;
 }
 
 export interface Plan {
@@ -647,6 +758,14 @@ export interface Plan {
      * One for each entry.
      */
     versions: PlannedVersion[];
+    /**
+     * Another version than the active entry's stays active.
+     */
+    leavesOther: boolean;
+    /**
+     * Another run's build. Wait for it and plan again, instead of carrying out the steps.
+     */
+    twin?: string;
     /**
      * There is something to do or to remember.
      */
@@ -669,6 +788,11 @@ export interface PlanRequest {
      * Fresh random text. It shapes nothing but what is remembered.
      */
     salt: string;
+    /**
+     * An apply will follow even if this plan has no changes.
+     */
+    willApply?: boolean;
+    overlap?: Overlap | undefined;
 }
 
 export interface Principal {
@@ -708,6 +832,10 @@ export interface Remembered {
      * What [`remember`] last returned, or empty.
      */
     memory: string;
+    /**
+     * The id of the version that was active in the plan that the user approved.
+     */
+    shownLive?: string | undefined;
 }
 
 export interface RequestedBuild {
@@ -735,6 +863,11 @@ export interface RolloutRequest {
     observed: Observed;
 }
 
+export interface ScreenRequest {
+    values: string[];
+    text: string;
+}
+
 export interface SentVariable {
     name: string;
     value: string;
@@ -742,6 +875,20 @@ export interface SentVariable {
      * The value must be kept out of logs.
      */
     secret: boolean;
+}
+
+export interface ShowRequest {
+    snapshot: Snapshot;
+    other: Snapshot | undefined;
+}
+
+export interface Shown {
+    contents: Contents;
+    variables: EffectiveVariable[];
+    /**
+     * For a version in Coder: its variables, without the sensitive ones.
+     */
+    stored?: StoredVariable[];
 }
 
 export interface Step {
@@ -811,6 +958,13 @@ export interface VersionRequest {
     observed: Observed;
 }
 
+export interface Workspaces {
+    /**
+     * Absent if they cannot be read.
+     */
+    all?: ObservedWorkspace[] | undefined;
+}
+
 export interface Written {
     /**
      * Null for no value.
@@ -819,17 +973,21 @@ export interface Written {
     diagnostics: Diagnostic[];
 }
 
-export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-not-uploaded" | "module-outside-template" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-not-compared" | "staged-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "build-failed" | "build-timeout" | "drift" | "name-unused" | "no-older-version" | "organization-changed" | "organization-not-found" | "template-exists" | "template-has-workspaces" | "template-not-found" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
+export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-not-uploaded" | "module-outside-template" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-not-compared" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "no-older-version" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "declared-twice" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
 
 export type Format = "directory" | "files" | "tar" | "tar.gz" | "zip";
 
+export type Intent = "publish" | "promote" | "rollBack" | "hold";
+
 export type LineKind = "context" | "added" | "removed";
 
-export type Rollout = { kind: "promote"; version: string } | { kind: "rollback" } | { kind: "prune"; keep: number };
+export type Rollout = { kind: "promote"; version: string } | { kind: "rollback"; hold: boolean } | { kind: "prune"; keep: number };
 
 export type Severity = "error" | "warning";
 
 export type SourceKind = "archive" | "base64" | "stored" | "files" | "directory";
+
+export type Write = { kind: "message"; id: string; message: string } | { kind: "unarchive" } | { kind: "activate" };
 
 
 export function checkStrictness(request: Strictness): Diagnostic[];
@@ -837,6 +995,8 @@ export function checkStrictness(request: Strictness): Diagnostic[];
 export function checkTemplate(request: object): Diagnostic[];
 
 export function compare(request: CompareRequest): Comparison;
+
+export function digestWithoutSecrets(request: Contents): string | null;
 
 export function encodeJson(request: string): string;
 
@@ -846,18 +1006,20 @@ export function judge(request: JudgeRequest): Diagnostic[];
 
 export function limits(request: unknown): Limits;
 
-export function listVariables(request: ListRequest): EffectiveVariable[];
+export function listVariables(request: Snapshot): EffectiveVariable[];
 
 /**
  * Gives the version's id.
  */
 export function lookUpVersion(request: VersionRequest): Answer<string>;
 
-export function maskSecrets(request: MaskRequest): Contents;
-
 export function mayDeclare(request: VariableRequest): boolean;
 
 export function pack(request: TemplateFile[]): Uint8Array;
+
+export function planActivation(request: ActivationRequest): Answer<ActivationPlan>;
+
+export function planDeletion(request: DeletionRequest): Answer<Diagnostic[]>;
 
 export function planRollout(request: RolloutRequest): Answer<RolloutPlan>;
 
@@ -867,12 +1029,20 @@ export function read(request: ReadRequest): Contents;
 
 export function remember(request: RememberRequest): string;
 
+export function screen(request: ScreenRequest): string;
+
+export function secretValues(request: Snapshot): string[];
+
+export function show(request: ShowRequest): Shown;
+
 /**
  * The values that are not mere defaults, with a mask for each secret.
  */
 export function storedValues(request: StoredVariable[]): [string, string][];
 
 export function useWords(request: Partial<Record<Term, string>>): unknown;
+
+export function withoutMark(request: string): string;
 
 export function wordsFor(request: Term): string;
 
@@ -888,21 +1058,27 @@ export interface InitOutput {
     readonly checkStrictness: (a: any) => [number, number, number];
     readonly checkTemplate: (a: any) => [number, number, number];
     readonly compare: (a: any) => [number, number, number];
+    readonly digestWithoutSecrets: (a: any) => [number, number, number];
     readonly encodeJson: (a: any) => [number, number, number];
     readonly formatBytes: (a: any) => [number, number, number];
     readonly judge: (a: any) => [number, number, number];
     readonly limits: (a: any) => [number, number, number];
     readonly listVariables: (a: any) => [number, number, number];
     readonly lookUpVersion: (a: any) => [number, number, number];
-    readonly maskSecrets: (a: any) => [number, number, number];
     readonly mayDeclare: (a: any) => [number, number, number];
     readonly pack: (a: any) => [number, number, number];
+    readonly planActivation: (a: any) => [number, number, number];
+    readonly planDeletion: (a: any) => [number, number, number];
     readonly planRollout: (a: any) => [number, number, number];
     readonly planTemplate: (a: any) => [number, number, number];
     readonly read: (a: any) => [number, number, number];
     readonly remember: (a: any) => [number, number, number];
+    readonly screen: (a: any) => [number, number, number];
+    readonly secretValues: (a: any) => [number, number, number];
+    readonly show: (a: any) => [number, number, number];
     readonly storedValues: (a: any) => [number, number, number];
     readonly useWords: (a: any) => [number, number, number];
+    readonly withoutMark: (a: any) => [number, number, number];
     readonly wordsFor: (a: any) => [number, number, number];
     readonly writeNull: (a: any) => [number, number, number];
     readonly __wbindgen_malloc: (a: number, b: number) => number;

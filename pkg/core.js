@@ -37,6 +37,18 @@ export function compare(request) {
 }
 
 /**
+ * @param {Contents} request
+ * @returns {string | null}
+ */
+export function digestWithoutSecrets(request) {
+    const ret = wasm.digestWithoutSecrets(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {string} request
  * @returns {string}
  */
@@ -85,7 +97,7 @@ export function limits(request) {
 }
 
 /**
- * @param {ListRequest} request
+ * @param {Snapshot} request
  * @returns {EffectiveVariable[]}
  */
 export function listVariables(request) {
@@ -110,18 +122,6 @@ export function lookUpVersion(request) {
 }
 
 /**
- * @param {MaskRequest} request
- * @returns {Contents}
- */
-export function maskSecrets(request) {
-    const ret = wasm.maskSecrets(request);
-    if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-    }
-    return takeFromExternrefTable0(ret[0]);
-}
-
-/**
  * @param {VariableRequest} request
  * @returns {boolean}
  */
@@ -139,6 +139,30 @@ export function mayDeclare(request) {
  */
 export function pack(request) {
     const ret = wasm.pack(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {ActivationRequest} request
+ * @returns {Answer<ActivationPlan>}
+ */
+export function planActivation(request) {
+    const ret = wasm.planActivation(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {DeletionRequest} request
+ * @returns {Answer<Diagnostic[]>}
+ */
+export function planDeletion(request) {
+    const ret = wasm.planDeletion(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -194,6 +218,42 @@ export function remember(request) {
 }
 
 /**
+ * @param {ScreenRequest} request
+ * @returns {string}
+ */
+export function screen(request) {
+    const ret = wasm.screen(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Snapshot} request
+ * @returns {string[]}
+ */
+export function secretValues(request) {
+    const ret = wasm.secretValues(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {ShowRequest} request
+ * @returns {Shown}
+ */
+export function show(request) {
+    const ret = wasm.show(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * The values that are not mere defaults, with a mask for each secret.
  * @param {StoredVariable[]} request
  * @returns {[string, string][]}
@@ -212,6 +272,18 @@ export function storedValues(request) {
  */
 export function useWords(request) {
     const ret = wasm.useWords(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {string} request
+ * @returns {string}
+ */
+export function withoutMark(request) {
+    const ret = wasm.withoutMark(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }

@@ -21,7 +21,7 @@ pub use self::summary::Summary;
 use crate::archive::{Container, write::packed_size};
 use crate::diagnostic::Diagnostic;
 use crate::terraform::{self, FileValue, Module, Secrets};
-use crate::tree::{Excluded, Host, TemplateFile, content_hash};
+use crate::tree::{Excluded, Host, TemplateFile, content_hash, host};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -83,11 +83,23 @@ impl Contents {
     /// Hides the values and defaults in it, and in its files. Hashes stay as they were.
     pub fn mask(&mut self, secrets: &Secrets) {
         secrets.mask_module(&mut self.module, &mut self.values);
+        secrets.screen(self.diagnostics.iter_mut().flat_map(|it| [&mut it.summary, &mut it.detail]));
         for file in self.files.iter_mut().chain(&mut self.value_files) {
             if let Cow::Owned(masked) = secrets.mask_file(file) {
                 file.bytes = masked;
             }
         }
+    }
+
+    /// If its tfvars files hold a secret, a digest of all the rest. One of their bytes would let a guess
+    /// at the secret be checked.
+    pub fn digest_without_secrets(&self) -> Option<String> {
+        let secrets = Secrets::of(self.all_files(), []);
+        self.value_files.iter().find(|file| matches!(secrets.mask_file(file), Cow::Owned(_)))?;
+        let mut values = self.values.clone();
+        secrets.mask_module(&mut Module::default(), &mut values);
+        let pairs: Vec<_> = values.iter().map(|it| (&it.name, &it.value)).collect();
+        Some(host::sha256(serde_json::json!([self.content_hash, pairs]).to_string().as_bytes()))
     }
 
     fn new(

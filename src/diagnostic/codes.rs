@@ -149,6 +149,8 @@ catalogue! {
             "Coder does not reveal a stored secret, so a comparison cannot tell whether it changed." "Give a secret only when it changes."
         StagedSecret "staged-secret" Warning
             "A secret in a tfvars file is copied to the synth output." "Give it as a `CoderSecret`."
+        TagNeedsSecret "tag-needs-secret" Warning
+            "A workspace tag uses a secret that is not given. Coder works the tag out as if the secret had its default." "Give the secret, or set the tag yourself."
         VariableExposed "variable-exposed" Warning
             "A secret is given to a variable that is not declared sensitive, so Coder shows it." "Add `sensitive = true`."
         VariableSensitive "variable-sensitive" Error
@@ -165,8 +167,8 @@ catalogue! {
             "The Node executable to copy is not a file, is a token, or differs between providers." "Give one path to `bin/node`."
         InvalidSetting "invalid-setting" Error
             "A name, setting or option has a value that Coder would refuse." "Give what the message asks for."
-        LicenceRequired "licence-required" Error
-            "The server's licence lacks the feature that a setting or an ACL needs." "Remove it, or add a licence."
+        LicenceRequired "licence-required" Either
+            "The server's licence lacks the feature that a setting or an ACL needs. A warning while planning, since the same apply may add it." "Remove it, or add a licence."
         MissingProp "missing-prop" Error
             "A required prop is missing." "Give it."
         NoActiveVersion "no-active-version" Error
@@ -191,32 +193,40 @@ catalogue! {
     "Access" {
         AclRepeated "acl-repeated" Error
             "An ACL lists one user or group twice." "Keep one entry."
-        AclUnknown "acl-unknown" Error
-            "An ACL names a user or group that cannot be found." "Give a username, a group's exact name, or an id."
+        AclUnknown "acl-unknown" Either
+            "An ACL names a user or group that cannot be found. A warning while planning, since the same apply may make it." "Give a username, a group's exact name, or an id."
         InvalidAcl "invalid-acl" Error
             "An ACL entry has both an id and a name, or neither." "Give one."
     }
     "Templates and versions" {
+        ActiveChanged "active-changed" Error
+            "The active version is not the one that the run was told to replace. Nothing was activated." "Look at the active version, and run it again."
         BuildFailed "build-failed" Error
             "Coder's build of a version failed or was cancelled. Nothing live changed." "Read the log, and fix the template."
         BuildTimeout "build-timeout" Error
             "A build took too long, or no provisioner took it. It is cancelled." "Start a provisioner with its tags, or wait longer."
         Drift "drift" Warning
             "The run replaces a version that someone else activated." "Take their change into the source first, or leave versions to them."
+        DriftKept "drift-kept" Warning
+            "Someone activated another version, and `onDrift` keeps it." "Take their change into the source, or silence this."
         NameUnused "name-unused" Warning
             "A version name is given, but an equal version exists, so none is made." "Force a build, or leave the name out."
         NoOlderVersion "no-older-version" Error
             "There is no version to roll back to." "Promote one by name."
         OrganizationChanged "organization-changed" Error
             "A template is asked to move to another organization, which Coder cannot do." "Restore the organization, and declare a second template."
-        OrganizationNotFound "organization-not-found" Error
-            "The organization does not exist, or the token may not see it." "Check its name and the token."
+        OrganizationNotFound "organization-not-found" Either
+            "The organization does not exist, or the token may not see it. A warning while planning, since the same apply may make it." "Check its name, and the token's user and scopes."
+        Superseded "superseded" Warning
+            "A newer version went live during the run, so the run's own is not activated." "Nothing, or promote it."
+        TemplateElsewhere "template-elsewhere" Warning
+            "No organization is named, and a new template has the name of one in another organization." "Name the organization."
         TemplateExists "template-exists" Either
             "Another template has the name. A warning while planning." "Import it, or choose another name."
-        TemplateHasWorkspaces "template-has-workspaces" Error
-            "A template that has workspaces cannot be deleted." "Delete them first, stopped ones too."
-        TemplateNotFound "template-not-found" Error
-            "The template does not exist, or the token may not see it." "Check its name, the organization and the token."
+        TemplateNotFound "template-not-found" Either
+            "The template does not exist, or the token may not see it. A warning for the first side of `diff`." "Check its name, the organization and the token."
+        VersionHeld "version-held" Warning
+            "The source comes to a version that was rolled back with a hold, so it is not activated." "Change the files or values, or promote the version."
         VersionNameTaken "version-name-taken" Error
             "The name belongs to a version that differs." "Give a new name, or none."
         VersionNotBuilt "version-not-built" Error
@@ -226,11 +236,29 @@ catalogue! {
         VersionUnreadable "version-unreadable" Error
             "A version's files are refused, or cannot be unpacked." "Use a token that may edit the template."
     }
+    "What cannot be undone" {
+        DeletionPrevented "deletion-prevented" Error
+            "A template whose `deletionPolicy` is `prevent` would be deleted." "Declare it again, or apply another policy first."
+        DormancyShortened "dormancy-shortened" Warning
+            "Workspaces would become dormant, or be deleted, sooner than before." "Tell their owners first, or keep the longer time."
+        PortSharesLost "port-shares-lost" Warning
+            "A lower `maxPortShareLevel` closes or restricts the ports that are shared." "Tell their owners first, or keep the level."
+        TemplateAbandoned "template-abandoned" Warning
+            "Terraform shows a destroy, but the template only leaves the state." "Nothing, or delete it in Coder."
+        TemplateHasWorkspaces "template-has-workspaces" Either
+            "A template that has workspaces cannot be deleted. A warning while planning." "Delete them first, stopped ones too, or abandon the template."
+        TemplateStillDeclared "template-still-declared" Error
+            "A plan would delete a template whose name or id another resource has, as after a construct is renamed." "Move the state with the line that the message shows."
+        VersionsArchived "versions-archived" Warning
+            "Applying archives the versions that `keepVersions` does not keep." "Raise it. `promote` brings an archived version back."
+    }
     "Terraform runs" {
+        DeclaredTwice "declared-twice" Either
+            "Two resources declare one template. A warning if both have been applied before." "Keep one. Give the other the `deletionPolicy` `abandon` before you remove it."
         MoveUnsupported "move-unsupported" Error
             "A `moved` block starts at a resource that is not a `coderd_template`." "Import the template instead."
         PlanStale "plan-stale" Error
-            "The contents or the template's versions changed after the plan was made. Nothing was written." "Plan again."
+            "The contents, the template's versions or its active version changed after the plan was made. Nothing was written." "Plan again."
         ProviderUnknown "provider-unknown" Error
             "The provider's configuration depends on a resource that does not exist yet." "Apply that resource first."
         StagedMismatch "staged-mismatch" Error

@@ -26,3 +26,16 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
         .filter(|&(distance, _)| distance <= tolerance && distance < wanted.len())
         .map(|(_, name)| name)
 }
+
+/// Such as `1 workspace` or `3 workspaces`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// In the largest unit that says it exactly.
+pub fn duration(ms: u64) -> String {
+    let units = [(86_400_000, "day"), (3_600_000, "hour"), (60_000, "minute"), (1000, "second")];
+    let (size, unit) =
+        units.into_iter().find(|(size, _)| ms.is_multiple_of(*size)).unwrap_or((1, "millisecond"));
+    format!("{} {unit}{}", ms / size, if ms == size { "" } else { "s" })
+}

@@ -30,10 +30,16 @@ pub enum Term {
     EntryName,
     EntryMessage,
     BuildTimeout,
+    HowToAbandon,
     HowToActivate,
+    HowToAdoptSecrets,
     /// To take over the template with this `organization/name`.
     HowToImport,
     HowToLeaveVersionsAlone,
+    /// To activate the version with this name.
+    HowToPromote,
+    /// To fetch the files of the version with this name.
+    HowToPull,
     HowToRebuild,
     /// To return this variable to its default.
     HowToReset,
@@ -67,7 +73,13 @@ impl Term {
             Self::BuildTimeout => "the build's time limit",
             Self::HowToActivate => "Make one entry active.",
             Self::HowToImport => "To manage it, import {}.",
-            Self::HowToLeaveVersionsAlone | Self::HowToRebuild | Self::HowToReset => "",
+            Self::HowToPromote => "To activate it all the same, run `cdktf-coder promote` with version {}.",
+            Self::HowToPull => "`cdktf-coder pull --version {}` fetches its files.",
+            Self::HowToAbandon
+            | Self::HowToAdoptSecrets
+            | Self::HowToLeaveVersionsAlone
+            | Self::HowToRebuild
+            | Self::HowToReset => "",
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod lines;
 mod pairs;
+mod shown;
 mod variables;
 
 use std::borrow::Cow;
@@ -19,6 +20,7 @@ use crate::tree::TemplateFile;
 pub use lines::{DiffLine, Hunk, LineKind};
 use lines::{Differ, Text};
 use pairs::{Entry, Pair};
+pub use shown::{secrets_of, show};
 pub use variables::{VariableChange, VariableState};
 
 /// Only a file can be renamed. A renamed file may have changed as well.
@@ -101,7 +103,7 @@ pub struct Comparison {
 }
 
 pub fn diff(before: &Snapshot, after: &Snapshot) -> Comparison {
-    let secrets = Secrets::of(before.contents.all_files().chain(after.contents.all_files()));
+    let secrets = secrets_of(&[before, after]);
     let variables::Verdict { publishes, changes, diagnostics } = variables::compare(before, after, &secrets);
     let mut differ = Differ::new();
     let with_value_files = before.stored.is_none() && after.stored.is_none();

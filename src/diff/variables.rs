@@ -93,8 +93,11 @@ pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdic
             module.variable(name).map_or(!module.complete, |variable| variable.sensitive)
         };
         let sensitive = secrets.hides(name) || may_be_secret(before) || may_be_secret(after);
-        let mask =
-            |state: VariableState| VariableState { value: state.value.filter(|_| !sensitive), ..state };
+        let mask = |mut state: VariableState| {
+            state.value.take_if(|_| sensitive);
+            secrets.screen([&mut state.value, &mut state.type_constraint].into_iter().flatten());
+            state
+        };
         let (before, after) = (from.map(mask), to.map(mask));
         changes.push(VariableChange { status, name: name.clone(), sensitive, value_changed, before, after });
     }

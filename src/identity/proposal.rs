@@ -80,6 +80,10 @@ impl<'a> Proposal<'a> {
         self.contents.module.variable(name)
     }
 
+    pub fn has_tags_of(&self, job: &Strings) -> bool {
+        Tags::Requested(&self.tags).since(Tags::OfJob(job), &self.contents.module).is_empty()
+    }
+
     pub fn resolve(&self, donor: &Donor) -> Resolution<'_> {
         let Summary { content_hash, manifest, module, .. } = self.contents;
         let mut values: Values = self
@@ -104,6 +108,19 @@ impl<'a> Proposal<'a> {
             {
                 diagnostics.push(unset(variable, self.given.contains_key(name.as_str())));
             }
+        }
+        for tag in
+            module.workspace_tags.iter().filter(|tag| self.tags.get(&tag.name).is_none_or(String::is_empty))
+        {
+            let hidden =
+                tag.variables.iter().filter(|name| matches!(values.get(*name), Some(InEffect::Hidden(_))));
+            diagnostics.extend(hidden.map(|name| {
+                let summary =
+                    format!("the tag \"{}\" needs the secret \"{name}\", which is not given", tag.name);
+                Diagnostic::warning(Code::TagNeedsSecret, summary).detail(
+                    "Coder works out tags before it carries secrets over. Give the secret, or set the tag.",
+                )
+            }));
         }
         // A default is sent to displace the donor's value. A kept value is sent because Coder works
         // out a job's tags from the request alone, before it inherits anything.

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::marks::LONGEST_MESSAGE;
 use super::settings::kind::{Kind, MINUTE_MS, Setting};
 use super::settings::{DAYS, SETTINGS};
 use crate::diagnostic::{Code, Diagnostic, Term};
@@ -144,6 +145,8 @@ impl Checker {
             (&config["buildTimeoutMs"], "a whole number of milliseconds from 1 to 86400000 (a day)");
         self.number("buildTimeoutMs", timeout, rule, |ms| (1..=86_400_000).contains(&ms));
         self.doubt_duration("buildTimeoutMs", timeout, 1000, "a second");
+        self.one_of("deletionPolicy", &config["deletionPolicy"], &["delete", "abandon", "prevent"]);
+        self.one_of("onDrift", &config["onDrift"], &["restore", "keep"]);
     }
 
     fn acl(&mut self, acl: &Value) {
@@ -195,7 +198,7 @@ impl Checker {
             }
             let rule = "1 to 64 letters and digits with single dots, hyphens or underscores between them";
             self.text(&at("name"), &version["name"], rule, |name| is_name(name, 64, &['.', '-', '_']));
-            self.short_text(&at("message"), &version["message"], 1 << 20);
+            self.short_text(&at("message"), &version["message"], LONGEST_MESSAGE);
             if let Some(first) = earlier("name").filter(|_| version["name"].is_string()) {
                 let summary =
                     format!("{} and {this} are both named {}", Term::Entry.of(first), version["name"]);

@@ -21,7 +21,20 @@ pub struct Desired {
     pub versions: Option<Vec<Entry>>,
     #[serde(default)]
     pub keep_versions: Option<usize>,
+    #[serde(default)]
+    pub on_drift: Option<OnDrift>,
+    /// The name or id of the version that must be active, at the start and just before activating.
+    #[serde(default)]
+    pub if_active: Option<String>,
     pub policy: Policy,
+}
+
+/// What to do when someone has activated another version than the declared one.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum OnDrift {
+    Restore,
+    Keep,
 }
 
 /// How much of a template the caller answers for.
@@ -40,6 +53,8 @@ pub struct Policy {
     pub inherits_tags: bool,
     /// A new template starts on the first entry, even if that is not active.
     pub activates_first: bool,
+    /// A version that is built and not activated says so in its message.
+    pub marks_staged: bool,
     /// Build even if an equal version exists.
     pub rebuilds: bool,
 }
@@ -74,6 +89,8 @@ pub struct Entry {
     pub provisioner_tags: Strings,
     #[tsify(type = "Record<string, string>")]
     pub triggers: Strings,
+    /// A given secret that Coder has already, and that was never given before, is taken to be the same.
+    pub adopt_secrets: bool,
     /// Variables that return to their defaults, unless they are given.
     pub reset: Vec<String>,
     /// Something that decides which version this is will be known only during apply.

@@ -72,6 +72,12 @@ impl Known<'_> {
         Ok(Differences { triggers: triggers.unwrap_or_default(), ..differences })
     }
 
+    /// Whether `proposal` is known to differ from `version` even if it inherits from it.
+    pub fn shows_difference(self, version: &ObservedVersion, proposal: &Proposal) -> OrNeed<bool> {
+        let donor = self.donor(version, proposal)?;
+        Ok(self.differences(version, &proposal.contents.manifest, proposal, &donor)?.are_visible())
+    }
+
     /// The tags that the active version was requested with. Those that came from its source are left
     /// for the new source to set.
     pub fn live_tags(self) -> OrNeed<Strings> {

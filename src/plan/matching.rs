@@ -2,9 +2,10 @@
 
 use super::desired::{Entry, Policy};
 use super::known::Known;
+use super::marks::Mark;
 use super::memory::{Record, RememberedEntry};
 use super::observed::{ObservedVersion, OrNeed};
-use crate::identity::{Differences, Donor, Proposal};
+use crate::identity::{Differences, Donor, InEffect, Proposal, digest};
 
 /// Where to look for a version, best first. Every entry tries one before any tries the next.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -52,6 +53,8 @@ pub struct Matcher<'a> {
     pub remembered: &'a [RememberedEntry],
     pub known: Known<'a>,
     pub policy: Policy,
+    /// The builds of other runs that this one has waited for.
+    pub awaited: &'a [String],
 }
 
 impl<'a> Matcher<'a> {
@@ -154,7 +157,8 @@ impl<'a> Matcher<'a> {
         if !(version.is_built() || is_declared && version.is_building()) {
             return because("its build did not succeed");
         }
-        let can_be_renamed = is_declared || is_live && (record.is_none() || last.is_none());
+        let can_be_renamed =
+            is_declared || self.is_shared(wanted, version) || is_live && (record.is_none() || last.is_none());
         if !can_be_renamed && entry.name.as_ref().is_some_and(|name| *name != version.name) {
             return because("it has another name");
         }
@@ -172,7 +176,46 @@ impl<'a> Matcher<'a> {
             // Coder knows nothing of triggers, so no stranger can satisfy one that has changed.
             differences.triggers = proposal.changed_triggers(last);
         }
+        if entry.adopt_secrets && (is_declared || is_live) {
+            // A secret that was given before and has changed is a rotation.
+            let was_given =
+                |name: &String| last.and_then(|it| it.values.get(name)).is_some_and(|it| digest::is_slow(it));
+            differences.uncompared.retain(was_given);
+        }
         Ok((!differences.is_empty()).then_some(Objection::Differs(differences)))
+    }
+
+    /// Whether this run waited for the version, which still has the name that it was built under.
+    pub fn is_shared(&self, wanted: &Wanted, version: &ObservedVersion) -> bool {
+        self.awaited.contains(&version.id) && version.name.starts_with(wanted.proposal.contents.name_stem())
+    }
+
+    /// Another run's build that may turn out to be this entry's version. Until it is over, Coder shows
+    /// only its name and tags. A given secret could never be compared.
+    pub fn twin(&self, Wanted { proposal, .. }: &Wanted) -> OrNeed<Option<&'a ObservedVersion>> {
+        if self.policy.rebuilds || proposal.given.values().any(|given| given.secret) {
+            return Ok(None);
+        }
+        Ok(self.known.observed.history()?.iter().rfind(|version| {
+            version.is_building()
+                && version.name.starts_with(proposal.contents.name_stem())
+                && !self.awaited.contains(&version.id)
+                && self.known.memory.record(&version.id).is_none()
+                && proposal.has_tags_of(&version.tags)
+        }))
+    }
+
+    /// A held version in which Coder shows no difference from this entry. A secret that cannot be
+    /// compared, a trigger or a forced build would otherwise bring it back under another id.
+    pub fn held(&self, wanted: &Wanted) -> OrNeed<Option<&'a ObservedVersion>> {
+        let observed = self.known.observed;
+        for version in observed.history()?.iter().rev().filter(|it| observed.mark_of(it) == Some(Mark::Held))
+        {
+            if !self.known.shows_difference(version, &wanted.proposal)? {
+                return Ok(Some(version));
+            }
+        }
+        Ok(None)
     }
 
     /// A version that an entry stands for already keeps what it inherited. Any other must have what a
@@ -187,7 +230,12 @@ impl<'a> Matcher<'a> {
         {
             return own();
         }
-        let live = self.known.live_donor(&wanted.proposal)?;
+        let mut live = self.known.live_donor(&wanted.proposal)?;
+        if self.awaited.contains(&version.id) && observed.mark_of(version).is_none() {
+            // It is about to go live, and a build after that would inherit its secrets.
+            live.values
+                .extend(own()?.values.into_iter().filter(|(_, value)| matches!(value, InEffect::Hidden(_))));
+        }
         if memory.record(&version.id).is_none() {
             return Ok(live);
         }

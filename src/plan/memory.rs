@@ -9,13 +9,19 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::identity::{Fingerprint, Strings};
 
 const FORMAT: u32 = 1;
+/// How many records are kept beside those that are still needed.
+const SPARE_RECORDS: usize = 50;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Remembered {
     /// The entries as the last finished apply left them, in order.
     pub entries: Vec<RememberedEntry>,
     /// What [`remember`] last returned, or empty.
     pub memory: String,
+    /// The id of the version that was active in the plan that the user approved.
+    #[serde(default)]
+    pub shown_live: Option<String>,
 }
 
 /// The version that an entry stood for.
@@ -25,6 +31,7 @@ pub struct RememberedEntry {
     /// Absent for an entry that was never built.
     pub id: Option<String>,
     pub active: bool,
+    pub reason: Option<String>,
     #[tsify(type = "Record<string, string>")]
     pub manifest: Strings,
 }
@@ -40,6 +47,9 @@ pub struct Memory {
     pub grants: Strings,
     /// The last apply stopped early.
     pub unfinished: bool,
+    /// The versions that unfinished applies tried to activate.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub activated: Vec<String>,
 }
 
 /// A version whose identity is known.
@@ -104,6 +114,19 @@ impl Memory {
         Ok(())
     }
 
+    /// Forgets the oldest records that are not needed. Such a version can still be found, as a stranger.
+    pub fn trim(&mut self, is_needed: impl Fn(&Record) -> bool) {
+        let mut excess =
+            self.records.iter().filter(|it| !is_needed(it)).count().saturating_sub(SPARE_RECORDS);
+        self.records.retain(|record| {
+            let goes = excess > 0 && !is_needed(record);
+            excess -= usize::from(goes);
+            !goes
+        });
+        let records = &self.records;
+        self.activated.retain(|id| records.iter().any(|record| record.id == *id));
+    }
+
     pub fn record(&self, id: &str) -> Option<&Record> {
         self.records.iter().find(|record| record.id == id)
     }
@@ -123,6 +146,9 @@ pub struct PendingMemory {
 pub struct Progress {
     /// The builds that were requested, whether or not a reply came.
     pub builds: Vec<RequestedBuild>,
+    /// The version whose activation was requested.
+    #[serde(default)]
+    pub activated: Option<String>,
     pub finished: bool,
 }
 
@@ -150,7 +176,9 @@ pub fn remember(pending: &str, progress: &Progress) -> serde_json::Result<String
         memory.records.push(record);
     }
     memory.unfinished = !progress.finished;
+    memory.activated.extend(progress.activated.clone().filter(|id| !memory.activated.contains(id)));
     if progress.finished {
+        memory.activated.clear();
         memory.grants = grants;
         memory.records.iter_mut().for_each(|record| record.attempt = None);
     }

@@ -3,13 +3,19 @@
 //! Terraform plans again during apply and compares, so the same input must give the same plan.
 
 mod acl;
+pub mod activation;
 mod check;
 mod desired;
+mod drift;
 mod given;
 mod known;
+mod live;
+pub mod losses;
+pub mod marks;
 mod matching;
 mod memory;
 mod observed;
+mod place;
 mod retention;
 pub mod rollout;
 pub mod settings;
@@ -22,10 +28,10 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub use check::{ROLES, check};
-use desired::{Desired, Entry};
+use desired::Desired;
 use known::Known;
 use matching::Matcher;
-use memory::{Memory, PendingMemory, Remembered, RememberedEntry};
+use memory::{Memory, PendingMemory, Record, Remembered};
 pub use memory::{Progress, remember};
 pub use observed::{Need, Observed, OrNeed};
 use settings::Settings;
@@ -33,9 +39,10 @@ use step::{Action, Step};
 use versions::{Outcome, PlannedVersion};
 
 use crate::diagnostic::prose::list;
-use crate::diagnostic::{Code, Diagnostic, Term};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct PlanRequest {
     pub desired: Desired,
     pub remembered: Remembered,
@@ -44,6 +51,25 @@ pub struct PlanRequest {
     pub applying: bool,
     /// Fresh random text. It shapes nothing but what is remembered.
     pub salt: String,
+    /// An apply will follow even if this plan has no changes.
+    #[serde(default)]
+    pub will_apply: bool,
+    #[serde(default)]
+    pub overlap: Option<Overlap>,
+}
+
+/// What a run carries over when it has met another run, and plans again.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Overlap {
+    /// The id of the version that was active for its first plan, or empty.
+    pub first_live: String,
+    /// When the first version that it built or waited for was created. Planning again must not make it
+    /// the newer of two runs.
+    #[serde(default)]
+    pub began_ms: Option<f64>,
+    /// The builds that it has waited for.
+    pub awaited: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -57,6 +83,11 @@ pub struct Plan {
     pub settings: Settings,
     /// One for each entry.
     pub versions: Vec<PlannedVersion>,
+    /// Another version than the active entry's stays active.
+    pub leaves_other: bool,
+    /// Another run's build. Wait for it and plan again, instead of carrying out the steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub twin: Option<String>,
     /// There is something to do or to remember.
     pub changes: bool,
     /// To be handed to `remember`.
@@ -72,36 +103,53 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
     };
     memory.find_attempts(observed)?;
     let entries = desired.versions.as_deref().unwrap_or_default();
-    let mut diagnostics = check_place(request);
+    let mut diagnostics = place::check(request);
+    diagnostics.extend(live::check_expected(request)?);
 
-    let settings = match observed.template {
-        _ if policy.manages_settings => settings::resolve(&desired.settings, observed),
-        Some(_) => settings::Resolved::default(),
-        None => settings::Resolved { changes: desired.settings.clone(), ..Default::default() },
-    };
-    let acl = match &desired.acl {
-        Some(acl) => acl::resolve(acl, &memory.grants, observed)?,
-        None => acl::Resolved::default(),
-    };
+    let (mut settings, acl) = resolve_settings(request, &memory)?;
+    let awaited = request.overlap.as_ref().map_or(&[][..], |overlap| &overlap.awaited);
     let known = Known { memory: &memory, observed };
-    let mut outcomes = versions::plan(entries, Matcher { remembered: &remembered.entries, known, policy })?;
+    let matcher = Matcher { remembered: &remembered.entries, known, policy, awaited };
+    let mut outcomes = versions::plan(entries, matcher)?;
     let active = entries.iter().position(|entry| entry.active);
+    let must_remember = memory.unfinished
+        || memory.grants != acl.grants
+        || outcomes
+            .iter()
+            .any(|it| !memory.record(&it.record.id).is_some_and(|old| old.says_as_much(&it.record)));
 
     let mut steps = Vec::new();
+    let mut leaves_other = false;
     if observed.template.is_some() {
+        if !request.applying {
+            diagnostics.extend(losses::of_settings(&settings.changes, &settings.settings, observed)?);
+        }
         // Builds come first, so that a failed one leaves the live template as it was. Access comes
         // last, since it may take the caller's own rights away.
+        if outcomes.iter().any(|outcome| outcome.version.id.is_none()) {
+            steps.extend(configure_for_builds(&mut settings.changes, observed));
+        }
         outcomes.iter_mut().for_each(|outcome| steps.append(&mut outcome.steps));
-        steps.extend(configure(settings.changes));
-        if let Some(entry) = active.filter(|&entry| !outcomes[entry].is_live(observed)) {
-            let reason = format!("Activate version {}", outcomes[entry].version.name);
-            steps.push(Action::Activate { entry }.because(reason));
-            diagnostics.extend(drift(&remembered.entries, &memory, observed)?);
+        steps.extend(configure(settings.changes, Settings::new(), observed));
+        if let Some(entry) = active {
+            let decision = live::decide(request, &memory, entry, &outcomes[entry])?;
+            steps.extend(decision.step);
+            diagnostics.extend(decision.diagnostic);
+            leaves_other = decision.leaves_other;
         }
         // Archiving rides along with other changes. A version that a workspace holds on to would
         // otherwise keep every plan from being empty.
-        if let Some(keep) = desired.keep_versions.filter(|_| request.applying && !entries.is_empty()) {
-            steps.extend(archive(keep, &outcomes, active.is_some(), &memory, observed)?);
+        let will_apply = request.applying
+            || request.will_apply
+            || must_remember
+            || !steps.is_empty()
+            || acl.step.is_some();
+        if let Some(keep) = desired.keep_versions.filter(|_| will_apply && !entries.is_empty()) {
+            let archiving = archive(keep, &outcomes, active.is_some() && !leaves_other, &memory, observed)?;
+            match request.applying {
+                true => steps.extend(archiving),
+                false => diagnostics.extend(retention::warn_of(&archiving)),
+            }
         }
         steps.extend(acl.step);
     } else if let Some(entry) = active.or(policy.activates_first.then_some(0)) {
@@ -111,44 +159,75 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
         let (at_once, afterwards) = settings::split_for_create(settings.changes);
         let create = Action::Create { entry, settings: at_once, open: desired.acl.is_none() };
         steps.push(create.because("Create the template"));
-        steps.extend(configure(afterwards));
+        steps.extend(configure(afterwards, Settings::new(), observed));
         steps.extend(acl.step);
         outcomes.iter_mut().for_each(|outcome| steps.append(&mut outcome.steps));
     } else {
-        diagnostics.extend(cannot_create(desired.versions.as_deref(), request));
+        diagnostics.extend(place::cannot_create(desired.versions.as_deref(), request));
     }
 
+    memory.trim(|record| is_needed(record, &outcomes, request));
     diagnostics.extend(settings.diagnostics.into_iter().chain(acl.diagnostics));
-    let mut pending = PendingMemory { grants: acl.grants, ..PendingMemory::default() };
-    let mut versions = Vec::new();
-    let mut changes = !steps.is_empty() || memory.unfinished || memory.grants != pending.grants;
+    let changes = must_remember || !steps.is_empty();
+    let mut plan =
+        Plan { steps, diagnostics, settings: settings.settings, leaves_other, changes, ..Plan::default() };
+    let mut pending = PendingMemory { memory, grants: acl.grants, records: Vec::new() };
     for outcome in outcomes {
-        changes |=
-            !memory.record(&outcome.record.id).is_some_and(|stored| stored.says_as_much(&outcome.record));
-        diagnostics.extend(outcome.diagnostics);
+        plan.diagnostics.extend(outcome.diagnostics);
+        plan.versions.push(outcome.version);
+        plan.twin = plan.twin.or(outcome.twin);
         pending.records.push(outcome.record);
-        versions.push(outcome.version);
     }
-    let pending_memory = serde_json::to_string(&PendingMemory { memory, ..pending })
-        .expect("memory holds only strings and flags");
-    Ok(Plan { steps, diagnostics, settings: settings.settings, versions, changes, pending_memory })
+    plan.pending_memory = serde_json::to_string(&pending).expect("memory holds only strings and flags");
+    Ok(plan)
 }
 
-impl Outcome {
-    fn is_live(&self, observed: &Observed) -> bool {
-        self.version.id.as_ref().is_some_and(|id| observed.is_live(id))
+/// Terraform plans every resource before it applies any, so a licence, user or group that is missing now
+/// may be there in time. A plan that is only shown warns of it, and goes on as if it were.
+fn resolve_settings(request: &PlanRequest, memory: &Memory) -> OrNeed<(settings::Resolved, acl::Resolved)> {
+    let PlanRequest { desired, observed, .. } = request;
+    let mut settings = match observed.template {
+        _ if desired.policy.manages_settings => settings::resolve(&desired.settings, observed, false),
+        Some(_) => settings::Resolved::default(),
+        None => settings::Resolved { changes: desired.settings.clone(), ..Default::default() },
+    };
+    let mut acl = match &desired.acl {
+        Some(acl) => acl::resolve(acl, &memory.grants, observed)?,
+        None => acl::Resolved::default(),
+    };
+    let mut lacks_licence = false;
+    for problem in settings.diagnostics.iter_mut().chain(&mut acl.diagnostics).filter(|_| !request.applying) {
+        lacks_licence |= problem.is(Code::LicenceRequired);
+        if problem.is(Code::LicenceRequired) || problem.is(Code::AclUnknown) {
+            problem.severity = Severity::Warning;
+            problem.detail += " The apply fails, unless it makes that first.";
+        }
     }
+    if lacks_licence {
+        let hoped = settings::resolve(&desired.settings, observed, true);
+        settings = settings::Resolved { diagnostics: settings.diagnostics, ..hoped };
+    }
+    Ok((settings, acl))
 }
 
-fn configure(settings: Settings) -> Option<Step> {
+fn configure(settings: Settings, undo: Settings, observed: &Observed) -> Option<Step> {
     let reason = format!("Change {}", list(&settings.keys().cloned().collect::<Vec<_>>()));
-    (!settings.is_empty()).then(|| Action::Configure { settings }.because(reason))
+    let restarts_dormancy = losses::restarts_dormancy(&settings, observed);
+    (!settings.is_empty()).then(|| Action::Configure { settings, restarts_dormancy, undo }.because(reason))
+}
+
+/// Coder checks a new version by the parameter flow that the template has at that moment.
+fn configure_for_builds(changes: &mut Settings, observed: &Observed) -> Option<Step> {
+    let (name, value) = changes.remove_entry("useClassicParameterFlow")?;
+    let stored = observed.template.as_ref().and_then(|template| template.settings.get(&name));
+    let undo = stored.map(|stored| (name.clone(), stored.clone())).into_iter().collect();
+    configure(Settings::from([(name, value)]), undo, observed)
 }
 
 fn archive(
     keep: usize,
     outcomes: &[Outcome],
-    has_active_entry: bool,
+    replaces_live: bool,
     memory: &Memory,
     observed: &Observed,
 ) -> OrNeed<Vec<Step>> {
@@ -156,65 +235,17 @@ fn archive(
     let is_declared = |id: &str| outcomes.iter().any(|outcome| outcome.record.id == id);
     let candidates = (memory.records.iter().rev())
         .filter(|record| record.published && !is_declared(&record.id))
-        .filter(|record| has_active_entry || !observed.is_live(&record.id))
+        .filter(|record| replaces_live || !observed.is_live(&record.id))
         .filter_map(|record| history.iter().find(|version| version.id == record.id));
     Ok(retention::archive(candidates, keep))
 }
 
-fn drift(entries: &[RememberedEntry], memory: &Memory, observed: &Observed) -> OrNeed<Option<Diagnostic>> {
-    let kept_live = entries.iter().find(|entry| entry.active).and_then(|entry| entry.id.as_ref());
-    if memory.unfinished || kept_live.is_none_or(|id| observed.is_live(id)) {
-        return Ok(None);
-    }
-    Ok(observed.live()?.map(|live| {
-        Diagnostic::warning(Code::Drift, format!("version {} was activated outside Terraform", live.name))
-            .detail(format!(
-                "Applying activates the declared version again. {}",
-                Term::HowToLeaveVersionsAlone
-            ))
-    }))
-}
-
-fn how_to_import(request: &PlanRequest) -> String {
-    let name = request.desired.settings.get("name").and_then(settings::SettingValue::text).unwrap_or("NAME");
-    Term::HowToImport.of(format!("{}/{name}", request.observed.organization.name))
-}
-
-/// Whether the template can have the name and the organization that it asks for.
-fn check_place(request: &PlanRequest) -> Vec<Diagnostic> {
-    let observed = &request.observed;
-    let mut diagnostics = Vec::new();
-    if observed.template.as_ref().is_some_and(|template| template.organization_id != observed.organization.id)
-    {
-        let summary = format!("the template cannot move to organization \"{}\"", observed.organization.name);
-        diagnostics.push(
-            Diagnostic::error(Code::OrganizationChanged, summary).attribute("organization").detail(
-                "Coder cannot move templates, and replacing this one would lose its versions. Restore the \
-             organization, and declare a second template in the other one.",
-            ),
-        );
-    } else if observed.name_taken {
-        // A replacement plans exactly like a new resource, and frees the name before it needs it.
-        let report = if request.applying { Diagnostic::error } else { Diagnostic::warning };
-        let fix = match observed.template {
-            Some(_) => "Choose another name.".to_owned(),
-            None => format!("It is never taken over. {}", how_to_import(request)),
-        };
-        let summary = "another template has this name already";
-        diagnostics.push(report(Code::TemplateExists, summary).detail(fix).attribute("name"));
-    }
-    diagnostics
-}
-
-fn cannot_create(entries: Option<&[Entry]>, request: &PlanRequest) -> Option<Diagnostic> {
-    let error = match entries {
-        Some(entries) if entries.iter().any(|entry| entry.unknown) => return None,
-        Some(_) => Diagnostic::error(Code::NoActiveVersion, "a new template needs an active version")
-            .detail(Term::HowToActivate.to_string()),
-        None => Diagnostic::error(Code::NoVersions, "a new template needs versions").detail(format!(
-            "List an active version. Only the settings of a template that exists can be managed without one. {}",
-            how_to_import(request)
-        )),
-    };
-    Some(error.attribute("versions"))
+/// Whether the record is of a version that is declared, live, or yet to be archived.
+fn is_needed(Record { id, published, .. }: &Record, outcomes: &[Outcome], request: &PlanRequest) -> bool {
+    let PlanRequest { desired, remembered, observed, .. } = request;
+    let is_unarchived = || observed.versions.iter().any(|it| it.id == *id && it.is_built() && !it.archived);
+    observed.is_live(id)
+        || outcomes.iter().any(|outcome| outcome.record.id == *id)
+        || remembered.entries.iter().any(|entry| entry.id.as_ref() == Some(id))
+        || *published && desired.keep_versions.is_some() && is_unarchived()
 }

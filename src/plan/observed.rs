@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::marks::{self, Mark};
 use super::settings::kind::Settings;
 use crate::contents::Summary;
 use crate::diagnostic::prose::list;
@@ -24,6 +25,8 @@ pub enum Need {
     Contents { id: String },
     /// The template's ACL, and whom the desired one names.
     Access,
+    /// The template's workspaces.
+    Workspaces,
 }
 
 /// An answer, or what must be observed first.
@@ -42,6 +45,9 @@ pub struct Observed {
     pub template: Option<ObservedTemplate>,
     /// Another template has the desired name.
     pub name_taken: bool,
+    /// If no organization was chosen for a new template, the others that have one of its name.
+    #[serde(default)]
+    pub namesakes: Vec<String>,
     /// Oldest first when `has_history` is set; otherwise any few.
     pub versions: Vec<ObservedVersion>,
     pub has_history: bool,
@@ -51,8 +57,27 @@ pub struct Observed {
     /// By file id. Null for a file that cannot be read.
     #[tsify(type = "Record<string, Summary | null>")]
     pub contents: BTreeMap<String, Option<Summary>>,
+    /// The ids of those among them that are not packed as we pack.
+    pub foreign_files: Vec<String>,
     #[serde(default)]
     pub access: Option<Access>,
+    #[serde(default)]
+    pub workspaces: Option<Workspaces>,
+}
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+pub struct Workspaces {
+    /// Absent if they cannot be read.
+    #[serde(default)]
+    pub all: Option<Vec<ObservedWorkspace>>,
+}
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ObservedWorkspace {
+    /// How long ago it was last used.
+    pub idle_ms: f64,
+    pub is_dormant: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -76,7 +101,11 @@ pub struct ObservedTemplate {
 pub struct ObservedVersion {
     pub id: String,
     pub name: String,
+    /// With its mark, if it has one.
     pub message: String,
+    pub author: String,
+    /// Since 1970, on the server's clock.
+    pub created_ms: f64,
     pub archived: bool,
     /// The job's status.
     pub status: String,
@@ -87,6 +116,15 @@ pub struct ObservedVersion {
 }
 
 impl ObservedVersion {
+    /// The message as it was given.
+    pub fn text(&self) -> &str {
+        marks::split(&self.message).0
+    }
+
+    pub fn with_author(&self) -> String {
+        format!("{} by {}", self.name, self.author)
+    }
+
     pub fn is_built(&self) -> bool {
         self.status == "succeeded"
     }
@@ -130,6 +168,15 @@ impl Observed {
 
     pub fn is_live(&self, id: &str) -> bool {
         self.template.as_ref().is_some_and(|template| template.active_version_id == id)
+    }
+
+    /// Someone may activate a marked version without us, so a mark is void on the active one.
+    pub fn mark_of<'a>(&self, version: &'a ObservedVersion) -> Option<Mark<'a>> {
+        marks::split(&version.message).1.filter(|_| !self.is_live(&version.id))
+    }
+
+    pub fn workspaces(&self) -> OrNeed<Option<&[ObservedWorkspace]>> {
+        Ok(self.workspaces.as_ref().ok_or(Need::Workspaces)?.all.as_deref())
     }
 
     pub fn history(&self) -> OrNeed<&[ObservedVersion]> {

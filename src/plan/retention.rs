@@ -2,6 +2,21 @@
 
 use super::observed::ObservedVersion;
 use super::step::{Action, Step};
+use crate::diagnostic::prose::{counted, list};
+use crate::diagnostic::{Code, Diagnostic};
+
+/// For a plan that is shown without these steps.
+pub fn warn_of(steps: &[Step]) -> Option<Diagnostic> {
+    let name =
+        |step: &Step| if let Action::Archive { name, .. } = &step.action { Some(name.clone()) } else { None };
+    let names: Vec<_> = steps.iter().filter_map(name).collect();
+    (!names.is_empty()).then(|| {
+        let summary = format!("applying archives {}: {}", counted(names.len(), "version"), list(&names));
+        let detail =
+            "Those that a workspace uses are left. No workspace can be built on an archived version.";
+        Diagnostic::warning(Code::VersionsArchived, summary).detail(detail).attribute("keepVersions")
+    })
+}
 
 /// Archives all but the first `keep` of the candidates that built, and every one that failed.
 /// The candidates come newest first.

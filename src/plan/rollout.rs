@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::activation::{Activation, Intent};
+use super::marks::Mark;
 use super::observed::{Observed, ObservedVersion, OrNeed};
 use super::retention;
 use super::step::{Action, Step};
@@ -14,9 +16,8 @@ use crate::identity::{StoredVariable, differing};
 pub enum Rollout {
     /// Activate the version with this name or id, or `latest`.
     Promote { version: String },
-    /// Activate the newest version that built, is not archived and is older than the active one.
-    /// Coder keeps no record of which versions were active.
-    Rollback,
+    /// Activate the version that was live before, and with `hold` keep runs from undoing that.
+    Rollback { hold: bool },
     /// Archive all but the active version and the newest `keep` others.
     Prune { keep: usize },
 }
@@ -36,28 +37,50 @@ pub struct RolloutPlan {
 pub fn plan(rollout: &Rollout, observed: &Observed) -> OrNeed<RolloutPlan> {
     let history = observed.history()?;
     let is_other = |version: &&ObservedVersion| !observed.is_live(&version.id);
-    let target = match rollout {
+    let (target, intent) = match rollout {
         Rollout::Prune { keep } => {
             let steps = retention::archive(history.iter().rev().filter(is_other), *keep);
             return Ok(RolloutPlan { steps, ..RolloutPlan::default() });
         }
-        Rollout::Promote { version } => observed.look_up(version)?.map_err(|error| *error),
-        Rollout::Rollback => {
-            let older = history.iter().take_while(is_other);
-            older.filter(|version| version.is_built() && !version.archived).last().ok_or_else(|| {
-                Diagnostic::error(Code::NoOlderVersion, "there is no older version to roll back to")
-                    .detail("Failed and archived versions are passed over. Promote one by name instead.")
-            })
+        Rollout::Promote { version } => (observed.look_up(version)?.map_err(|error| *error), Intent::Promote),
+        Rollout::Rollback { hold } => {
+            let target = last_good(history, observed).ok_or_else(|| {
+                Diagnostic::error(Code::NoOlderVersion, "there is no older version to roll back to").detail(
+                    "Versions that failed, are archived, were rolled back or were only staged are passed over. \
+                     Promote one by name instead.",
+                )
+            });
+            (target, if *hold { Intent::Hold } else { Intent::RollBack })
         }
     };
     match target {
-        Ok(version) if version.is_built() => activate(version, observed),
+        Ok(version) if version.is_built() => activate(version, intent, observed),
         Ok(version) => {
             let summary =
                 format!("version {} cannot be activated: its build is {}", version.name, version.status);
             Ok(refuse(Diagnostic::error(Code::VersionNotBuilt, summary)))
         }
         Err(error) => Ok(refuse(error)),
+    }
+}
+
+/// Walks back from the active version. Each one follows the version that is marked as replaced by it, or
+/// else the next older.
+fn last_good<'a>(history: &'a [ObservedVersion], observed: &Observed) -> Option<&'a ObservedVersion> {
+    let mut at = history.iter().position(|version| observed.is_live(&version.id))?;
+    let mut is_seen = vec![false; history.len()];
+    loop {
+        is_seen[at] = true;
+        let unseen = |end| (0..end).rev().filter(|&index| !is_seen[index]);
+        let was_replaced = |&index: &usize| {
+            observed.mark_of(&history[index]).is_some_and(|it| it.is_replaced_by(&history[at].id))
+        };
+        at = unseen(history.len()).find(was_replaced).or(unseen(at).next())?;
+        let version = &history[at];
+        if version.is_built() && !version.archived && !observed.mark_of(version).is_some_and(Mark::rules_out)
+        {
+            return Some(version);
+        }
     }
 }
 
@@ -69,7 +92,7 @@ fn by_name(variables: &[StoredVariable]) -> impl Iterator<Item = (&str, &StoredV
     variables.iter().map(|variable| (variable.name.as_str(), variable))
 }
 
-fn activate(version: &ObservedVersion, observed: &Observed) -> OrNeed<RolloutPlan> {
+fn activate(version: &ObservedVersion, intent: Intent, observed: &Observed) -> OrNeed<RolloutPlan> {
     let mut plan = RolloutPlan { version_id: Some(version.id.clone()), ..RolloutPlan::default() };
     let Some(live) = observed.live()?.filter(|live| live.id != version.id) else { return Ok(plan) };
     plan.variables = differing(
@@ -82,6 +105,9 @@ fn activate(version: &ObservedVersion, observed: &Observed) -> OrNeed<RolloutPla
             .push(Action::Unarchive { entry: 0 }.because(format!("Unarchive version {}", version.name)));
     }
     let reason = format!("Activate version {} in place of {}", version.name, live.name);
-    plan.steps.push(Action::Activate { entry: 0 }.because(reason));
+    // A second rollback must not reject the version that the first one has just gone back to.
+    let insists = intent != Intent::Promote;
+    let activation = Activation { intent, over: live.id.clone(), insists, is_new: false, began_ms: None };
+    plan.steps.push(Action::Activate { entry: 0, activation }.because(reason));
     Ok(plan)
 }

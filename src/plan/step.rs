@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::activation::Activation;
 use super::settings::Settings;
 use crate::identity::{SentVariable, Strings};
 
@@ -15,7 +16,7 @@ pub struct Step {
 
 /// `entry` is an index into the plan's `versions`.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
-#[serde(tag = "kind", rename_all = "camelCase")]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Action {
     /// Upload the entry's contents, create a version and wait for its job.
     Build {
@@ -47,13 +48,25 @@ pub enum Action {
         name: String,
         message: String,
     },
+    /// Free a name that a version of no entry has.
+    Rename {
+        id: String,
+        name: String,
+    },
     /// Change these settings and keep the others.
     Configure {
         #[tsify(type = "object")]
         settings: Settings,
+        /// Count each dormant workspace's time from now.
+        restarts_dormancy: bool,
+        /// What to write back if a build fails afterwards.
+        #[tsify(type = "object")]
+        undo: Settings,
     },
+    /// Ask [`super::activation`] what to write.
     Activate {
         entry: usize,
+        activation: Activation,
     },
     /// Archive a version unless a workspace uses it.
     Archive {

@@ -4,14 +4,15 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::desired::Entry;
-use super::given;
 use super::known::{Known, origins};
-use super::matching::{Lookup, Match, Matcher, Wanted};
+use super::marks::{self, Mark};
+use super::matching::{Lookup, Match, Matcher, Objection, Wanted};
 use super::memory::Record;
 use super::observed::{ObservedVersion, OrNeed};
 use super::step::{Action, Step};
+use super::{activation, given};
 use crate::diagnostic::{Code, Diagnostic, Term};
-use crate::identity::{Donor, Fingerprint, InEffect, Proposal, Strings};
+use crate::identity::{Donor, Fingerprint, InEffect, Proposal, Strings, digest};
 
 /// What an entry comes to.
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -34,6 +35,12 @@ pub struct Outcome {
     pub record: Record,
     pub steps: Vec<Step>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The id of another run's build that is worth waiting for.
+    pub twin: Option<String>,
+    /// For an active entry that is not live, the warning that it must not go live.
+    pub held: Option<Diagnostic>,
+    /// For such an entry, whether Coder shows it to differ from a live version that has no record.
+    pub differs_from_live: bool,
 }
 
 struct Planner<'a> {
@@ -68,10 +75,26 @@ pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<Outcome>> {
     let mut outcomes: Vec<_> = entries.iter().map(|_| Outcome::default()).collect();
     for (wanted, found) in wanted.iter().zip(matcher.run(&wanted)?) {
         let outcome = &mut outcomes[wanted.index];
+        let goes_live = wanted.entry.active && found.is_none_or(|it| !known.observed.is_live(&it.version.id));
+        let held = if goes_live { matcher.held(wanted)? } else { None };
         *outcome = match found {
-            Some(found) => planner.keep(wanted, found.version)?,
-            None => planner.build(wanted)?,
+            Some(found) => planner.keep(wanted, found.version, held.is_some())?,
+            None => planner.build(wanted, held.is_some())?,
         };
+        outcome.held = held.map(activation::held);
+        if goes_live
+            && let Some(live) = known.observed.live()?.filter(|it| known.memory.record(&it.id).is_none())
+        {
+            outcome.differs_from_live = known.shows_difference(live, &wanted.proposal)?;
+        }
+        // Terraform hides an attribute that stays the same.
+        if let Some(reason) = &mut outcome.version.reason
+            && let Some(last) =
+                matcher.remembered.get(wanted.index).filter(|it| it.reason.as_ref() == Some(reason))
+            && let Some(version) = known.observed.version(last.id.as_deref().unwrap_or_default())?
+        {
+            *reason = format!("{reason} (after version {})", version.name);
+        }
         // An unknown entry may yet turn out to have the better claim to a version.
         let is_safe = |found: Match| {
             found.lookup <= Lookup::Position
@@ -95,7 +118,13 @@ impl Wanted<'_> {
     /// `base` with this entry written into it.
     fn record(&self, base: Record) -> Record {
         let fingerprint = self.proposal.fingerprint(&base.fingerprint);
-        Record { fingerprint, has_message: self.entry.message.is_some(), ..base }
+        let mut record = Record { fingerprint, has_message: self.entry.message.is_some(), ..base };
+        for (name, token) in record.fingerprint.values.iter().filter(|_| self.entry.adopt_secrets) {
+            if digest::is_slow(token) && !record.origins.get(name).is_some_and(|old| digest::is_slow(old)) {
+                record.origins.insert(name.clone(), token.clone());
+            }
+        }
+        record
     }
 }
 
@@ -111,16 +140,19 @@ impl Planner<'_> {
         Ok(known.differences(earlier, manifest, &wanted.proposal, donor)?.phrases())
     }
 
-    fn keep(&self, wanted: &Wanted, version: &ObservedVersion) -> OrNeed<Outcome> {
-        let Matcher { remembered, known, policy } = self.matcher;
+    fn keep(&self, wanted: &Wanted, version: &ObservedVersion, is_held: bool) -> OrNeed<Outcome> {
+        let Matcher { remembered, known, policy, .. } = self.matcher;
         let (Wanted { index, entry, proposal }, record) = (wanted, known.memory.record(&version.id));
         let (entry_index, is_live) = (*index, known.observed.is_live(&version.id));
         let (mut steps, mut diagnostics) = (Vec::new(), Vec::new());
-        let (mut name, mut message) = (version.name.clone(), version.message.clone());
+        let (text, mark) = marks::split(&version.message);
+        let (mut name, mut message) = (version.name.clone(), text.to_owned());
         if policy.relabels {
             name = entry.name.clone().unwrap_or(name);
             let dropped = record.is_some_and(|record| record.has_message).then(String::new);
             message = entry.message.clone().or(dropped).unwrap_or(message);
+        } else if self.matcher.is_shared(wanted, version) {
+            name = entry.name.clone().unwrap_or(name);
         } else if let Some(unused) = entry.name.as_ref().filter(|wanted| **wanted != name) {
             diagnostics.push(
                 Diagnostic::warning(Code::NameUnused, format!("no version named \"{unused}\" is made"))
@@ -139,12 +171,16 @@ impl Planner<'_> {
             let reason = format!("Wait for version {}, which an earlier run began", version.name);
             steps.push(Action::Await { entry: entry_index }.because(reason));
         }
-        if version.archived {
+        if version.archived && !is_held {
             steps.push(Action::Unarchive { entry: entry_index }.because(format!("Unarchive version {name}")));
         }
-        if name != version.name || message != version.message {
+        if name != version.name || (message != text && message != version.message) {
             let reason = format!("Update the name and message of version {}", version.name);
-            let label = Action::Label { entry: entry_index, name: name.clone(), message: message.clone() };
+            let label = Action::Label {
+                entry: entry_index,
+                name: name.clone(),
+                message: marks::join(&message, mark),
+            };
             steps.push(label.because(reason));
         }
         let stays = remembered.iter().any(|it| it.id.as_ref() == Some(&version.id));
@@ -158,10 +194,10 @@ impl Planner<'_> {
         let record = record.cloned().unwrap_or(Record { id: id.clone(), ..Record::default() });
         let record = if policy.remembers { wanted.record(record) } else { record };
         let version = PlannedVersion { id: Some(id), name, message, reason, certain: version.is_built() };
-        Ok(Outcome { version, record, steps, diagnostics })
+        Ok(Outcome { version, record, steps, diagnostics, ..Outcome::default() })
     }
 
-    fn build(&mut self, wanted: &Wanted) -> OrNeed<Outcome> {
+    fn build(&mut self, wanted: &Wanted, is_held: bool) -> OrNeed<Outcome> {
         let Matcher { known: known @ Known { observed, .. }, policy, .. } = self.matcher;
         let Wanted { index, entry, proposal } = wanted;
         let is_first = observed.template.is_none() && (entry.active || policy.activates_first);
@@ -174,7 +210,10 @@ impl Planner<'_> {
         };
         let name = entry.name.clone().unwrap_or_else(|| working_name.clone());
         let message = entry.message.clone().unwrap_or_default();
+        let is_staged = is_held || policy.marks_staged && !entry.active && !is_first;
+        let marked = marks::join(&message, is_staged.then_some(Mark::Staged));
 
+        let rename = self.free_name(wanted)?;
         let live = known.live_donor(proposal)?;
         let donor = self.first.as_ref().unwrap_or(&live);
         let resolution = proposal.resolve(donor);
@@ -184,7 +223,7 @@ impl Planner<'_> {
             // What it will inherit depends on an entry that is still unknown.
             diagnostics.clear();
         }
-        diagnostics.extend(self.name_clash(wanted)?);
+        let rename = rename.map_err(|error| diagnostics.push(*error)).unwrap_or_default();
 
         let reason = if is_first {
             "Build the first version".to_owned()
@@ -194,13 +233,14 @@ impl Planner<'_> {
         let build = Action::Build {
             entry: *index,
             name: working_name.clone(),
-            message: message.clone(),
+            message: marked.clone(),
             variables: resolution.sent,
             tags: proposal.tags.clone().into_iter().collect(),
         };
         let mut steps = vec![build.because(&reason)];
+        steps.extend(rename);
         if name != working_name {
-            let label = Action::Label { entry: *index, name: name.clone(), message: message.clone() };
+            let label = Action::Label { entry: *index, name: name.clone(), message: marked };
             steps.push(label.because(format!("Name it {name}")));
         }
         let mut values = resolution.identity.values;
@@ -222,19 +262,43 @@ impl Planner<'_> {
             self.first = Some(Donor { name, content_hash, values, withdrawn: given.into_keys().collect() });
         }
         let version = PlannedVersion { id: None, name, message, reason: Some(reason), certain: true };
-        Ok(Outcome { version, record, steps, diagnostics })
+        let twin = self.matcher.twin(wanted)?.map(|twin| twin.id.clone());
+        Ok(Outcome { version, record, steps, diagnostics, twin, ..Outcome::default() })
     }
 
-    fn name_clash(&self, wanted: &Wanted) -> OrNeed<Option<Diagnostic>> {
-        let Some(name) = &wanted.entry.name else { return Ok(None) };
-        let Some(owner) = self.matcher.known.observed.version_named(name)? else { return Ok(None) };
-        let objections = self.matcher.objection(wanted, owner)?.map(|objection| objection.phrases());
+    /// What it takes for the entry's name to be free. A name stays with its version, unless that looks like
+    /// the work of an apply that was killed: its secrets and triggers are then lost, so it is built again.
+    fn free_name(&mut self, wanted: &Wanted) -> OrNeed<Result<Option<Step>, Box<Diagnostic>>> {
+        let Matcher { known: Known { memory, observed }, policy, .. } = self.matcher;
+        let Some(name) = &wanted.entry.name else { return Ok(Ok(None)) };
+        let Some(owner) = observed.version_named(name)? else { return Ok(Ok(None)) };
+        let objection = self.matcher.objection(wanted, owner)?;
+        let looks_equal = memory.record(&owner.id).is_none()
+            && matches!(&objection, Some(Objection::Differs(differences)) if !differences.are_visible());
+        if looks_equal && let Some((_, last)) = self.matcher.predecessor(wanted) {
+            let mut since = observed.history()?.iter().skip_while(|version| version.id != last.id);
+            if since.any(|version| version.id == owner.id) {
+                let rename =
+                    Action::Rename { id: owner.id.clone(), name: self.generate_name(&wanted.proposal)? };
+                return Ok(Ok(Some(
+                    rename.because(format!("Take the name {name} from a version that an earlier run left")),
+                )));
+            }
+        }
+        let way_out = match looks_equal {
+            true if policy.remembers => Term::HowToAdoptSecrets.to_string(),
+            true if !observed.is_live(&owner.id) => Term::HowToPromote.of(name),
+            _ => String::new(),
+        };
         let detail = format!(
-            "{}. A name belongs to one version for good: give a new name, or none to have one generated.",
-            sentence("That version cannot stand in for this one", &objections.unwrap_or_default())
+            "{}. A name belongs to one version for good: give a new name, or none to have one generated. {way_out}",
+            sentence(
+                "That version cannot stand in for this one",
+                &objection.map(|it| it.phrases()).unwrap_or_default()
+            )
         );
         let error = Diagnostic::error(Code::VersionNameTaken, format!("version name \"{name}\" is taken"));
-        Ok(Some(error.detail(detail).attribute("name")))
+        Ok(Err(error.detail(detail).attribute("name").into()))
     }
 
     fn generate_name(&mut self, proposal: &Proposal) -> OrNeed<String> {

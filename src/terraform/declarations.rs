@@ -9,7 +9,7 @@ use super::typed::Reading;
 use super::{Argument, Module, ModuleCall, Parameter, ParameterOption, Provider, Variable, WorkspaceTag};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::hcl::evaluate::{Budget, constant_text, evaluate};
-use crate::hcl::syntax::{Block, Body, Expression, Kind};
+use crate::hcl::syntax::{Block, Body, Expression, Kind, Step};
 use crate::hcl::value::Value;
 
 /// The blocks that share a type and labels: the original, then those that override it.
@@ -155,9 +155,22 @@ fn tags(declaration: &Declaration) -> Vec<WorkspaceTag> {
     let Some((_, Expression { kind: Kind::Object(pairs), .. })) = declaration.argument("tags") else {
         return Vec::new();
     };
-    let tag =
-        |(key, value): &(_, _)| Some(WorkspaceTag { name: constant_text(key)?, value: constant_text(value) });
+    let tag = |(key, value): &(_, _)| {
+        let mut variables = Vec::new();
+        named_variables(value, &mut variables);
+        Some(WorkspaceTag { name: constant_text(key)?, value: constant_text(value), variables })
+    };
     pairs.iter().filter_map(tag).collect()
+}
+
+fn named_variables(expression: &Expression, names: &mut Vec<String>) {
+    if let Kind::Traversal(subject, steps) = &expression.kind
+        && matches!(&subject.kind, Kind::Name(name) if name == "var")
+        && let Some(Step::Attribute(name)) = steps.first()
+    {
+        names.push(name.clone());
+    }
+    expression.each_child(&mut |child| named_variables(child, names));
 }
 
 fn providers(files: &[Configuration]) -> Vec<Provider> {

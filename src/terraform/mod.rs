@@ -19,7 +19,7 @@ use crate::diagnostic::{Diagnostic, Location};
 use crate::tree::{Excluded, TemplateFile};
 use references::Upload;
 use report::Report;
-pub use secrets::{MASK, Secrets};
+pub use secrets::{MASK, Screen, Secrets};
 use source::{Allowance, configuration_stem, folder, is_override};
 pub use variables::{EffectiveVariable, Inputs, ValueOrigin, encode_json};
 
@@ -49,6 +49,9 @@ pub struct WorkspaceTag {
     /// Absent unless the value is a literal.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
+    /// The variables that the value names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variables: Vec<String>,
 }
 
 /// An argument of a block, for display.

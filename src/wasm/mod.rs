@@ -7,6 +7,7 @@ mod contents;
 mod diagnostics;
 mod host;
 mod plan;
+mod secrets;
 mod values;
 
 use serde::Serialize;

@@ -6,6 +6,8 @@ use wasm_bindgen::prelude::*;
 
 use super::{Reply, answer};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::plan::activation::{self, Activation};
+use crate::plan::losses::{self, DeletionPolicy};
 use crate::plan::rollout::{self, Rollout};
 use crate::plan::{self, Need, Observed, OrNeed, PlanRequest, Progress};
 
@@ -44,6 +46,38 @@ pub fn plan_rollout(request: Ts<RolloutRequest>) -> Reply {
     answer(request, |RolloutRequest { rollout, observed }| {
         Ok(Answer::from(rollout::plan(&rollout, &observed)))
     })
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct ActivationRequest {
+    id: String,
+    activation: Activation,
+    observed: Observed,
+}
+
+#[wasm_bindgen(js_name = planActivation, unchecked_return_type = "Answer<ActivationPlan>")]
+pub fn plan_activation(request: Ts<ActivationRequest>) -> Reply {
+    answer(request, |ActivationRequest { id, activation, observed }| {
+        Ok(Answer::from(activation::plan(&id, &activation, &observed)))
+    })
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct DeletionRequest {
+    policy: DeletionPolicy,
+    observed: Observed,
+}
+
+#[wasm_bindgen(js_name = planDeletion, unchecked_return_type = "Answer<Diagnostic[]>")]
+pub fn plan_deletion(request: Ts<DeletionRequest>) -> Reply {
+    answer(request, |DeletionRequest { policy, observed }| {
+        Ok(Answer::from(losses::of_deletion(policy, &observed)))
+    })
+}
+
+#[wasm_bindgen(js_name = withoutMark, unchecked_return_type = "string")]
+pub fn without_mark(#[wasm_bindgen(unchecked_param_type = "string")] request: JsValue) -> Reply {
+    answer(request, |message: String| Ok(plan::marks::split(&message).0.to_owned()))
 }
 
 #[derive(Deserialize, Tsify)]

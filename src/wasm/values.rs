@@ -1,16 +1,15 @@
-//! Variables, secrets and comparisons.
+//! Variables and comparisons.
 
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Reply, answer};
-use crate::contents::Contents;
 use crate::diagnostic::Diagnostic;
 use crate::diff::{self, Snapshot};
 use crate::hcl::value::Value;
-use crate::identity::{InEffect, StoredVariable, Strings, stored_values};
-use crate::terraform::{self, FileValue, Inputs, Module, Secrets};
+use crate::identity::{InEffect, StoredVariable, stored_values};
+use crate::terraform::{self, Module};
 
 #[wasm_bindgen(js_name = encodeJson, unchecked_return_type = "string")]
 pub fn encode_json(#[wasm_bindgen(unchecked_param_type = "string")] request: JsValue) -> Reply {
@@ -46,21 +45,6 @@ pub fn write_null(request: Ts<VariableRequest>) -> Reply {
     })
 }
 
-#[derive(Deserialize, Tsify)]
-pub struct ListRequest {
-    module: Module,
-    values: Vec<FileValue>,
-    #[tsify(type = "Readonly<Record<string, string>>")]
-    given: Strings,
-}
-
-#[wasm_bindgen(js_name = listVariables, unchecked_return_type = "EffectiveVariable[]")]
-pub fn list_variables(request: Ts<ListRequest>) -> Reply {
-    answer(request, |ListRequest { module, values, given }| {
-        Ok(Inputs { module: &module, values: &values, given: &given }.list())
-    })
-}
-
 /// The values that are not mere defaults, with a mask for each secret.
 #[wasm_bindgen(js_name = storedValues, unchecked_return_type = "[string, string][]")]
 pub fn given_values(#[wasm_bindgen(unchecked_param_type = "StoredVariable[]")] request: JsValue) -> Reply {
@@ -73,21 +57,6 @@ pub fn given_values(#[wasm_bindgen(unchecked_param_type = "StoredVariable[]")] r
             .into_iter()
             .filter_map(given)
             .collect::<Vec<_>>())
-    })
-}
-
-#[derive(Deserialize, Tsify)]
-pub struct MaskRequest {
-    contents: Contents,
-    other: Option<Contents>,
-}
-
-#[wasm_bindgen(js_name = maskSecrets, unchecked_return_type = "Contents")]
-pub fn mask_secrets(request: Ts<MaskRequest>) -> Reply {
-    answer(request, |MaskRequest { mut contents, other }| {
-        let secrets = Secrets::of(other.iter().chain([&contents]).flat_map(Contents::all_files));
-        contents.mask(&secrets);
-        Ok(contents)
     })
 }
 

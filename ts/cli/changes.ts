@@ -27,11 +27,19 @@ export async function approve(
   { dryRun, yes }: ChangeOptions,
 ): Promise<boolean> {
   if (steps.length === 0) return false;
-  if (!dryRun && (yes || !process.stdin.isTTY || !process.stderr.isTTY)) return true;
+  if (!dryRun && !mayAsk({ yes })) return true;
   printNote(["Plan:", ...steps.map(({ reason }) => `  ${visible(reason)}`)].join("\n"));
   if (dryRun) return false;
-  if (/^y(es)?$/i.test((await ask("Go ahead? [y/N] ", signal)).trim())) return true;
+  if (await confirm("Go ahead?", signal)) return true;
   throw failure("declined", "stopped at the prompt, with nothing written");
+}
+
+export function mayAsk({ yes }: ChangeOptions): boolean {
+  return !yes && process.stdin.isTTY && process.stderr.isTTY;
+}
+
+export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(`${question} [y/N] `, signal)).trim());
 }
 
 /** Ctrl-C and Ctrl-D give the empty answer. */

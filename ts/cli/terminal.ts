@@ -1,5 +1,7 @@
 // Everything that the command line prints. Results go to stdout; progress and problems go to stderr.
+import { fstatSync, writeFileSync } from "node:fs";
 import { type Diagnostic, formatDiagnostic, isError } from "../core/index.js";
+import { systemReason } from "../engine/sources.js";
 
 /** What can move the cursor, start an escape sequence, or reorder the text around it. */
 const CONTROLS = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
@@ -46,9 +48,30 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return text && hasColor(stream) ? `\x1b[${on}m${text}\x1b[${off}m` : text;
 }
 
+/** Output that cannot be written never stops the work, which may be half way through a rollout. */
+export function watchOutput(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if (error.code === "EPIPE") return;
+    printNote(`error: Cannot write to standard output: ${systemReason(error)}`);
+    process.exitCode = 1;
+  });
+}
+
+export function printBytes(bytes: Uint8Array | string, stream: NodeJS.WriteStream = process.stdout): void {
+  try {
+    // Node's stream for a file takes a short write for a whole one.
+    if (stream === process.stdout && fstatSync(1).isFile()) writeFileSync(1, bytes);
+    else stream.write(bytes);
+  } catch (error) {
+    stream.emit("error", error);
+  }
+}
+
 /** Prints lines that are already safe. */
 export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
-  stream.write(lines.map((line) => `${line}\n`).join(""));
+  printBytes(lines.map((line) => `${line}\n`).join(""), stream);
 }
 
 /** Prints progress or a remark to stderr. */

@@ -1,9 +1,9 @@
 // Writes files from Coder to disk, and works out how to read them back.
-import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { lstatSync } from "node:fs";
+import { join, sep } from "node:path";
 import { type Contents, type ContentsOptions, DiagnosticError, failure, readFiles } from "../core/index.js";
 import { defaultMaxArchiveBytes } from "../core/contents.js";
-import { systemReason } from "../engine/sources.js";
+import { replaceFiles, unwritable } from "./files.js";
 import { counted } from "./terminal.js";
 
 export interface OutputFile {
@@ -77,7 +77,6 @@ function isTaken(target: string, path: string): boolean {
 
 /** Checks every path before it writes any. It follows no link below `target`, and removes nothing else. */
 export function writeTree(target: string, files: readonly OutputFile[], force = false): void {
-  let current = target;
   try {
     const taken = new Set(files.filter(({ path }) => isTaken(target, path)).map(({ path }) => path));
     if (taken.size > 0 && !force) {
@@ -88,14 +87,14 @@ export function writeTree(target: string, files: readonly OutputFile[], force = 
         "Nothing was written. Pass --force, or choose another folder.",
       );
     }
-    for (const { path, bytes, executable } of files) {
-      mkdirSync(dirname((current = join(target, path))), { recursive: true });
-      // Writing into it instead would reach whatever it is linked to, and keep its mode.
-      if (taken.has(path)) rmSync(current, { force: true });
-      writeFileSync(current, bytes, { flag: "wx", mode: executable ? 0o777 : 0o666 });
-    }
   } catch (error) {
-    if (error instanceof DiagnosticError) throw error;
-    throw failure("unwritable", `Cannot write ${JSON.stringify(current)}: ${systemReason(error)}`);
+    throw error instanceof DiagnosticError ? error : unwritable(target, error);
   }
+  replaceFiles(
+    files.map(({ path, bytes, executable }) => ({
+      path: join(target, path),
+      bytes,
+      mode: executable ? 0o777 : 0o666,
+    })),
+  );
 }

@@ -18,6 +18,7 @@ import type {
   TemplateVersion,
   User,
   VersionVariable,
+  Workspace,
 } from "./types.js";
 import type { Method } from "./wire.js";
 
@@ -84,6 +85,11 @@ export class CoderClient {
     });
   }
 
+  /** For when a licence may have been added during the run. */
+  forgetFeatures(): void {
+    this.#session.forget("features");
+  }
+
   me(): Promise<User> {
     return this.#getOnce("read the token's user", "/users/me", objectWith<User>("username"));
   }
@@ -96,6 +102,14 @@ export class CoderClient {
 
   organizations(): Promise<Organization[]> {
     return this.#get("list organizations", "/organizations", listWith<Organization>("is_default"));
+  }
+
+  ownOrganizations(): Promise<Organization[]> {
+    return this.#getOnce(
+      "list the user's organizations",
+      "/users/me/organizations",
+      listWith<Organization>("is_default"),
+    );
   }
 
   /** An organization's template admin may not read the site's users, so its members are searched too. */
@@ -135,6 +149,16 @@ export class CoderClient {
     return group?.organization_id === organizationId.toLowerCase() ? group : null;
   }
 
+  /**
+   * The users whose names hold `search`, and every group, for anyone who may update the template.
+   * Null for anyone else. Needs `template_rbac`.
+   */
+  grantable(templateId: string, search: string): Promise<{ users: User[]; groups: Group[] } | null> {
+    const path = `${route`/templates/${templateId}/acl/available`}?q=${encodeURIComponent(search)}`;
+    const read = objectWith<{ users: User[]; groups: Group[] }>("groups");
+    return orNull(() => this.#getOnce("look up who can be given access", path, read));
+  }
+
   template(id: string): Promise<Template | null> {
     return orNull(() => this.#readTemplate(id));
   }
@@ -161,6 +185,21 @@ export class CoderClient {
     return [...new Map(found.map((it) => [it.id, it])).values()].sort((a, b) => (key(a) < key(b) ? -1 : 1));
   }
 
+  /** In all organizations that the user can see, without deprecated ones. */
+  templatesNamed(name: string): Promise<Template[]> {
+    const path = route`/templates?q=${`exact_name:${name}`}`;
+    return this.#get("list templates", path, listWith<Template>("active_version_id"));
+  }
+
+  /** Those that the user can see, dormant ones included. */
+  async workspaces(templateId: string): Promise<Workspace[]> {
+    // Coder filters by name only, across organizations.
+    const path = route`/workspaces?q=${`template:${(await this.#readTemplate(templateId)).name}`}`;
+    const read = objectWith<{ workspaces: Workspace[] }>("workspaces");
+    const { workspaces } = await this.#get("list the template's workspaces", path, read);
+    return workspaces.filter((workspace) => workspace.template_id === templateId);
+  }
+
   /**
    * One write. Coder does not check that the version built, and does not take every setting here:
    * follow up with {@link updateSettings}.
@@ -184,10 +223,15 @@ export class CoderClient {
   }
 
   /** Changes these settings and no others, on any release, and never the access list. Gives the result. */
-  async updateSettings(id: string, changes: Partial<TemplateSettings>): Promise<Template> {
+  async updateSettings(
+    id: string,
+    changes: Partial<TemplateSettings>,
+    { restartsDormancy = false } = {},
+  ): Promise<Template> {
     const current = await this.#readTemplate(id);
-    const body = patchBody(current, changes);
-    if (!body) return current;
+    const settings = patchBody(current, changes);
+    if (!settings) return current;
+    const body = { ...settings, update_workspace_dormant_at: restartsDormancy || undefined };
     const read: Reader<Template> = (reply) => (reply.status === 304 ? current : asTemplate(reply));
     return this.#send(`update the template "${current.name}"`, "PATCH", route`/templates/${id}`, body, read);
   }

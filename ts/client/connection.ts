@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createSecureContext } from "node:tls";
 import { failure } from "../core/diagnostics.js";
 import { extraHeaders } from "./headers.js";
+import { proxyFor } from "./proxy.js";
 
 /** All that is needed to reach one Coder deployment. */
 export interface Connection {
@@ -13,8 +14,7 @@ export interface Connection {
   headers?: Record<string, string>;
   /** PEM texts. */
   tls?: { ca?: string; cert?: string; key?: string };
-  /** `except` has the syntax of NO_PROXY. */
-  proxy?: { url: string; except: string };
+  proxy?: { url: string };
 }
 
 /**
@@ -118,17 +118,4 @@ function readPem(variable: string, env: NodeJS.ProcessEnv): string | undefined {
   }
   if (text.includes("-----BEGIN ")) return text;
   throw failure("invalid-tls", `The file that ${variable} names is not PEM text`, `Convert ${path} to PEM.`);
-}
-
-/** Each scheme has its own variable, and a bare `host:port` is an HTTP proxy, as in Go programs. */
-function proxyFor(url: string, env: NodeJS.ProcessEnv): Connection["proxy"] {
-  const variable = url.startsWith("https:") ? "HTTPS_PROXY" : "HTTP_PROXY";
-  const address = (env[variable] || env[variable.toLowerCase()])?.trim();
-  if (!address) return undefined;
-  const proxy = URL.parse(address.includes("://") ? address : `http://${address}`);
-  if (!proxy || !/^(https?|socks5):$/.test(proxy.protocol)) {
-    const detail = "Write it as http://proxy.example.com:3128, with any user name and password URL-encoded.";
-    throw failure("invalid-proxy", `${variable} is not the URL of a proxy`, detail);
-  }
-  return { url: proxy.href, except: env.NO_PROXY || env.no_proxy || "" };
 }

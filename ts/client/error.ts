@@ -5,6 +5,7 @@ interface Facts {
   coderMessage?: string;
   coderDetail?: string;
   mayHaveActed?: boolean;
+  mayPass?: boolean;
 }
 
 /** A request to Coder that failed. No part of it holds the token or the value of an extra header. */
@@ -18,6 +19,8 @@ export class CoderError extends DiagnosticError {
   readonly coderDetail?: string;
   /** Whether this was a write that may have taken effect all the same. */
   readonly mayHaveActed: boolean;
+  /** Whether another try is both safe and likely to fare better. */
+  readonly mayPass: boolean;
 
   constructor(code: string, summary: string, detail = "", facts: Facts = {}) {
     super([{ severity: "error", code, summary, detail }]);
@@ -26,6 +29,7 @@ export class CoderError extends DiagnosticError {
     this.coderMessage = facts.coderMessage;
     this.coderDetail = facts.coderDetail;
     this.mayHaveActed = facts.mayHaveActed ?? false;
+    this.mayPass = facts.mayPass ?? false;
   }
 }
 
@@ -45,6 +49,11 @@ const NOT_FOUND = [
  */
 export function isNotFound(error: unknown): boolean {
   return NOT_FOUND.some(([status, message]) => isRefusal(error, status, message));
+}
+
+/** Whether a name was free when it was planned, and is not now. */
+export function isNameConflict(error: unknown): boolean {
+  return isRefusal(error, 409, "") || isRefusal(error, 400, "template version name must be unique");
 }
 
 /** Whether Coder answered with this status and a message that starts with this text. */

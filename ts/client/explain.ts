@@ -14,12 +14,6 @@ export interface Attempt {
   writes: boolean;
 }
 
-export interface Failure {
-  error: CoderError;
-  /** Whether another try is both safe and likely to fare better. */
-  retry: boolean;
-}
-
 /** Shorter header values are no secrets, and masking them would garble messages. */
 const MIN_SECRET_LENGTH = 6;
 const UNKNOWN_OUTCOME = "Coder may have carried the request out all the same.";
@@ -38,15 +32,13 @@ export function parseJson({ body }: Reply): unknown {
 }
 
 /** Explains a request that got no reply. */
-export function explainSilence(attempt: Attempt, cause: unknown): Failure {
+export function explainSilence(attempt: Attempt, cause: unknown): CoderError {
   const { code = "", message } = cause as NodeJS.ErrnoException;
   const { url, proxy } = attempt.connection;
   const route = proxy ? `${url} (a proxy is set: ${new URL(proxy.url).host})` : url;
   const reason = redact(attempt.connection, message.trim() || code);
-  const unsent = (kind: string, summary: string, help: string, retry = false) => ({
-    error: new CoderError(kind, `Cannot ${attempt.action}: ${summary}`, `${reason}\n${help}`),
-    retry,
-  });
+  const unsent = (kind: string, summary: string, help: string, mayPass = false) =>
+    new CoderError(kind, `Cannot ${attempt.action}: ${summary}`, `${reason}\n${help}`, { mayPass });
 
   if (UNTRUSTED.test(code)) {
     const help = "For a private CA, name its PEM file in CODER_CLIENT_TLS_CA_FILE or NODE_EXTRA_CA_CERTS.";
@@ -75,24 +67,19 @@ export function explainSilence(attempt: Attempt, cause: unknown): Failure {
     `${attempt.method} /api/v2${attempt.path}: ${reason}`,
     attempt.writes && UNKNOWN_OUTCOME,
   );
-  const facts = { mayHaveActed: attempt.writes };
-  return {
-    error: new CoderError("coder-no-reply", `Cannot ${attempt.action}: ${summary}`, detail, facts),
-    retry: !attempt.writes,
-  };
+  const facts = { mayHaveActed: attempt.writes, mayPass: !attempt.writes };
+  return new CoderError("coder-no-reply", `Cannot ${attempt.action}: ${summary}`, detail, facts);
 }
 
 /** Explains a reply other than the one that was hoped for. */
-export function explainReply(attempt: Attempt, reply: Reply): Failure {
+export function explainReply(attempt: Attempt, reply: Reply): CoderError {
   const { connection, action, writes } = attempt;
   const { status, headers } = reply;
   const mayHaveActed = writes && (status < 300 || status >= 500);
-  const retry = status === 429 || (!writes && (status >= 500 || status === 408));
+  const mayPass = status === 429 || (!writes && (status >= 500 || status === 408));
   const exchange = `${attempt.method} /api/v2${attempt.path} got status ${status}.`;
-  const fail = (code: string, summary: string, detail: string, facts = {}) => ({
-    error: new CoderError(code, `Cannot ${action}: ${summary}`, detail, { status, mayHaveActed, ...facts }),
-    retry,
-  });
+  const fail = (code: string, summary: string, detail: string, facts = {}) =>
+    new CoderError(code, `Cannot ${action}: ${summary}`, detail, { status, mayHaveActed, mayPass, ...facts });
 
   if (status >= 300 && status < 400 && typeof headers.location === "string") {
     // The rest of the target can hold a sign-in page's credentials.
@@ -127,19 +114,19 @@ export function explainReply(attempt: Attempt, reply: Reply): Failure {
   }
   if (status === 429) return fail("coder-rate-limited", body.message, said, facts);
   if (body.message.startsWith("All workspaces must be deleted")) {
-    const help = "Delete them first, stopped ones too: `coder list --all --search template:NAME` lists them.";
-    return fail("template-has-workspaces", "it still has workspaces", lines(body.message, help), facts);
+    return fail("template-has-workspaces", "it still has workspaces", body.message, facts);
   }
-  // Coder reports most denied writes as a 500.
-  if (writes && /rbac: forbidden|^unauthorized: |^Forbidden\.$/m.test(lines(body.message, body.detail))) {
+  // Coder reports most denials as a 500.
+  if (/rbac: forbidden|^unauthorized: |^Forbidden\.$/m.test(lines(body.message, body.detail))) {
     const detail = lines(
       body.message,
       said,
-      "The token's user needs the Template Admin role, or admin access to the template.",
+      "The token's user needs the Template Admin role, or admin access to the template. A token with scopes needs one that allows this.",
     );
     return fail("coder-forbidden", "the token's user is not allowed to", detail, {
       ...facts,
       mayHaveActed: false,
+      mayPass: false,
     });
   }
   return fail("coder-refused", body.message, said, facts);

@@ -1,5 +1,5 @@
 // Coder's HTTP API. It knows nothing of plans or contents.
 export { CoderClient, type ClientOptions } from "./client.js";
 export { resolveConnection, type Connection } from "./connection.js";
-export { CoderError, isNotFound } from "./error.js";
+export { CoderError, isNameConflict, isNotFound } from "./error.js";
 export type * from "./types.js";

@@ -1,6 +1,6 @@
 import type { Connection } from "./connection.js";
-import { interrupted } from "./error.js";
-import { explainReply, explainSilence, type Attempt, type Failure } from "./explain.js";
+import { type CoderError, interrupted } from "./error.js";
+import { explainReply, explainSilence, type Attempt } from "./explain.js";
 import { Pacer } from "./pacer.js";
 import { Wire, type Method, type Reply } from "./wire.js";
 
@@ -36,14 +36,16 @@ export interface Call<T> {
 export class Session {
   readonly #connection: Connection;
   readonly #wire: Wire;
-  readonly #pacer: Pacer;
+  /** Absent for an owner who bypasses the rate limit, whose replies never count down. */
+  readonly #pacer?: Pacer;
   readonly #onWait: (message: string) => void;
   readonly #remembered = new Map<string, Promise<unknown>>();
 
   constructor(connection: Connection, { onWait = () => {}, timeoutMs = DEFAULT_TIMEOUT_MS }: SessionOptions) {
     this.#connection = connection;
     this.#wire = new Wire(connection, timeoutMs);
-    this.#pacer = new Pacer(onWait);
+    if (!/^(1|t|true)$/i.test(connection.headers?.["x-coder-bypass-ratelimit"] ?? ""))
+      this.#pacer = new Pacer(onWait);
     this.#onWait = onWait;
   }
 
@@ -62,9 +64,9 @@ export class Session {
     for (let faults = 0, refusals = 0; ;) {
       if (signal?.aborted) throw interrupted();
       let reply: Reply | undefined;
-      let failure: Failure;
+      let failure: CoderError;
       try {
-        reply = await (uploads ? this.#pacer.run(send, signal) : send());
+        reply = await (uploads && this.#pacer ? this.#pacer.run(send, signal) : send());
         const result = read(reply);
         if (result !== undefined) return result;
         failure = explainReply(attempt, reply);
@@ -75,9 +77,9 @@ export class Session {
 
       const limited = reply?.status === 429;
       const backOffMs = limited ? rateLimitBackOffMs(refusals++) : BACK_OFF_MS[faults++];
-      if (!failure.retry || backOffMs === undefined) throw failure.error;
+      if (!failure.mayPass || backOffMs === undefined) throw failure;
       const delayMs = retryAfterMs(reply) ?? backOffMs;
-      if (delayMs > MAX_RETRY_AFTER_MS) throw failure.error;
+      if (delayMs > MAX_RETRY_AFTER_MS) throw failure;
       const reason = limited ? "Coder's rate limit was reached" : describeFault(reply);
       this.#onWait(`Waiting ${Math.ceil(delayMs / 100) / 10} s to ${action}: ${reason}`);
       await sleep(delayMs, signal);
@@ -93,6 +95,10 @@ export class Session {
     this.#remembered.set(key, loading);
     loading.then((value) => value === null && forget(), forget);
     return loading;
+  }
+
+  forget(key: string): void {
+    this.#remembered.delete(key);
   }
 
   close(): Promise<void> {

@@ -57,7 +57,7 @@ export class Wire {
     return new EnvHttpProxyAgent({
       httpProxy: proxy?.url ?? "",
       httpsProxy: "",
-      noProxy: proxy?.except ?? "",
+      noProxy: "",
       // Many proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead.
       proxyTunnel: false,
       connect: { ...tls, timeout: CONNECT_TIMEOUT_MS },

@@ -1,6 +1,7 @@
 // Puts the provider in a stack directory, where `terraform init` finds it with nothing to download.
 import { chmodSync, constants, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { zipSync } from "fflate/browser";
 import { type Requirement, writeLockFile } from "./lock-file.js";
 
 /** The `.invalid` host can never be registered, so no download can stand in for this provider. */
@@ -15,6 +16,8 @@ export const PROVIDER_BUNDLE = "dist/provider/main.cjs";
 const PROVIDER_FILES = [PROVIDER_BUNDLE, "pkg/core_bg.wasm"];
 const PLATFORMS = ["darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64"];
 
+/** The system by which a zip says that its entries have modes. */
+const UNIX = 3;
 const LAUNCHER_NAME = `terraform-provider-${PROVIDER_NAME}`;
 // Paths start at the working directory, since a plugin cache may hold another stack's launcher.
 // Terraform shows the first line of stdout when it is not a handshake, and nothing of stderr.
@@ -45,12 +48,12 @@ export interface InstallOptions {
 export function installProvider(stackDirectory: string, options: InstallOptions = {}): void {
   const mirror = join(stackDirectory, "terraform.d/plugins", PROVIDER_SOURCE);
   rmSync(mirror, { recursive: true, force: true });
-  for (const platform of PLATFORMS) {
-    const launcher = join(mirror, PROVIDER_VERSION, platform, LAUNCHER_NAME);
-    mkdirSync(dirname(launcher), { recursive: true });
-    writeFileSync(launcher, LAUNCHER);
-    chmodSync(launcher, 0o755);
-  }
+  mkdirSync(mirror, { recursive: true });
+  // Terraform extracts a zip. It would link to a folder, even from a plugin cache that outlives this stack.
+  const entry = { os: UNIX, attrs: 0o100755 * 2 ** 16, mtime: new Date(2000, 0) };
+  const zip = zipSync({ [LAUNCHER_NAME]: [Buffer.from(LAUNCHER), entry] });
+  for (const platform of PLATFORMS)
+    writeFileSync(join(mirror, `${LAUNCHER_NAME}_${PROVIDER_VERSION}_${platform}.zip`), zip);
 
   const home = join(stackDirectory, PROVIDER_HOME);
   rmSync(home, { recursive: true, force: true });

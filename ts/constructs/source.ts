@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type Contents, type Diagnostic, DiagnosticError, isError, packWithValues } from "../core/index.js";
+import { digestWithoutSecrets } from "../core/secrets.js";
 import { loadContents, type Source } from "../engine/sources.js";
 import { isSet } from "./block.js";
 import {
@@ -33,7 +34,7 @@ export interface Staged extends Pick<Contents, "module" | "values"> {
   /** The prop that it came from. */
   readonly prop: string;
   readonly archive: Uint8Array;
-  /** The SHA-256 of `archive`, by which the provider knows that a plan was made for it. */
+  /** A digest of `archive` less its secrets, by which the provider knows that a plan was made for it. */
   readonly hash: string;
 }
 
@@ -102,7 +103,7 @@ export class VersionSource {
       const { diagnostics, module, values } = contents;
       if (diagnostics.some(isError)) return { source, diagnostics };
       const archive = packWithValues(contents);
-      const hash = createHash("sha256").update(archive).digest("hex");
+      const hash = digestWithoutSecrets(contents) ?? createHash("sha256").update(archive).digest("hex");
       return { source, diagnostics, staged: { prop, archive, hash, module, values } };
     } catch (error) {
       if (error instanceof DiagnosticError) return { source, diagnostics: [...error.diagnostics] };

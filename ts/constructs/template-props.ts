@@ -29,6 +29,18 @@ export interface CoderTemplateProps<
    */
   readonly acl?: TemplateAcl<Role>;
   /**
+   * What removing the construct, or a destroy, does: `"delete"` the template with all its versions,
+   * `"abandon"` it in Coder, or `"prevent"` the plan. It counts once it has been deployed.
+   * @default "delete"
+   */
+  readonly deletionPolicy?: Choice<Option, "delete" | "abandon" | "prevent">;
+  /**
+   * When someone has activated another version: `"restore"` the declared one, or `"keep"` theirs until
+   * the active entry's files, values, tags or triggers change.
+   * @default "restore"
+   */
+  readonly onDrift?: Choice<Option, "restore" | "keep">;
+  /**
    * How many of the older versions that this construct published to keep. The rest are archived, unless
    * they are active or in use.
    * @default - all
@@ -97,6 +109,12 @@ export interface TemplateVersionProps {
    * @default - none
    */
   readonly sensitiveTfVars?: Readonly<Record<string, VariableValue | CoderSecret>>;
+  /**
+   * Whether a secret that is given for the first time is the one that the version has in Coder already,
+   * so that giving it builds nothing. Coder cannot confirm that. A later change builds as usual.
+   * @default false
+   */
+  readonly adoptSecrets?: boolean;
   /**
    * The tags that a provisioner must have to build the version.
    * @default - none
@@ -184,6 +202,7 @@ const VERSION_PROPS: Shapes<TemplateVersionProps> = {
   active: "boolean",
   tfVars: { map: "value" },
   sensitiveTfVars: { map: "value" },
+  adoptSecrets: "boolean",
   provisionerTags: { map: "string" },
   triggers: { map: "string" },
   subdirectory: "string",
@@ -206,6 +225,8 @@ export const TEMPLATE_PROPS: Shapes<Omit<CoderTemplateProps, keyof TerraformMeta
   versions: { list: { props: VERSION_PROPS } },
   organization: "string",
   acl: { props: { users: entries, groups: entries } satisfies Shapes<TemplateAcl> },
+  deletionPolicy: "string",
+  onDrift: "string",
   keepVersions: "number",
   buildTimeoutMs: "number",
   maxArchiveBytes: "number",

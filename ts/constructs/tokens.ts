@@ -91,4 +91,3 @@ function fromTerraform(resolved: unknown, isScalar: boolean): Input {
     ]),
   );
 }
-

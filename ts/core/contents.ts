@@ -123,6 +123,10 @@ export function pack(contents: Contents): Uint8Array {
   return call(wasm.pack, contents.files);
 }
 
+export function packFiles(files: wasm.TemplateFile[]): Uint8Array {
+  return call(wasm.pack, files);
+}
+
 /** A tar that also holds the tfvars files, so that {@link readArchive} gives the same files and values. */
 export function packWithValues(contents: Contents): Uint8Array {
   return call(wasm.pack, [...contents.files, ...contents.valueFiles]);

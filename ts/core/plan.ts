@@ -8,7 +8,10 @@ export type {
   Access,
   AccessList,
   Action,
+  Activation,
+  ActivationPlan,
   Answer,
+  DeletionPolicy,
   Desired,
   DesiredAcl,
   Entry,
@@ -16,6 +19,9 @@ export type {
   Need,
   Observed,
   ObservedVersion,
+  ObservedWorkspace,
+  OnDrift,
+  Overlap,
   Plan,
   PlannedVersion,
   Policy,
@@ -54,6 +60,20 @@ export function planTemplate(request: wasm.PlanRequest): wasm.Answer<wasm.Plan> 
 
 export function planRollout(rollout: wasm.Rollout, observed: Observed): wasm.Answer<wasm.RolloutPlan> {
   return call(wasm.planRollout, { rollout, observed });
+}
+
+export function planActivation(request: wasm.ActivationRequest): wasm.Answer<wasm.ActivationPlan> {
+  return call(wasm.planActivation, request);
+}
+
+/** What there is to say before a template goes. */
+export function planDeletion(policy: wasm.DeletionPolicy, observed: Observed): wasm.Answer<Diagnostic[]> {
+  return call(wasm.planDeletion, { policy, observed });
+}
+
+/** A version's message as it was given. */
+export function withoutMark(message: string): string {
+  return call(wasm.withoutMark, message);
 }
 
 /** The id of the version with this name or id, or else `active` or `latest`. Throws if there is none. */

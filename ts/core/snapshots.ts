@@ -11,6 +11,20 @@ export function storedSnapshot(contents: Contents, stored: StoredVariable[]): St
   return { contents, stored, given: Object.fromEntries(call(wasm.storedValues, stored)) };
 }
 
+/** What a template that does not exist yet has. */
+export function emptySnapshot(): StoredSnapshot {
+  const module = {
+    variables: [],
+    workspaceTags: [],
+    parameters: [],
+    providers: [],
+    moduleCalls: [],
+    complete: true,
+  };
+  const lists = { files: [], valueFiles: [], excluded: [], values: [], diagnostics: [] };
+  return storedSnapshot({ format: "tar", contentHash: "", packedBytes: 0, module, ...lists }, []);
+}
+
 /** Takes `before` for the active version, and `after` for what is proposed in its place. */
 export function compare(before: Snapshot, after: Snapshot): Comparison {
   return call(wasm.compare, { before, after });

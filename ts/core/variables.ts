@@ -50,15 +50,15 @@ export function listVariables(
   contents: Contents,
   given: Readonly<Record<string, string>> = {},
 ): EffectiveVariable[] {
-  return call(wasm.listVariables, { module: contents.module, values: contents.values, given });
+  return call(wasm.listVariables, { contents, given });
 }
 
 /**
  * A copy that is safe to print or embed: sensitive values and defaults read `(sensitive)`, in the
- * files too. Line numbers and hashes stay as they were. Pack and compare the original, not the copy.
+ * files and wherever they are repeated. Line numbers and hashes stay as they were. Pack and compare the original, not the copy.
  *
  * @param other A template that is shown beside this one. What is sensitive there is masked here too.
  */
 export function maskSecrets(contents: Contents, other?: Contents): Contents {
-  return call(wasm.maskSecrets, { contents, other });
+  return call(wasm.show, { snapshot: { contents }, other: other && { contents: other } }).contents;
 }

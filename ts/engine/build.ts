@@ -1,6 +1,6 @@
 // Follows a version's job to its end.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { LogEntry, TemplateVersion } from "../client/index.js";
+import { CoderError, type LogEntry, type TemplateVersion } from "../client/index.js";
 import { failure } from "../core/diagnostics.js";
 import { wordsFor } from "../core/words.js";
 import type { Deployment } from "./deployment.js";
@@ -12,55 +12,86 @@ const UNMATCHED_TIMEOUT_MS = 2 * 60_000;
 const POLL_MS = 200;
 const LOG_LINES = 60;
 
+export interface Following {
+  /** @default - 30 minutes, or 2 while no provisioner matches */
+  timeoutMs?: number;
+  /** Another run began the job, so it is never cancelled. */
+  isShared?: boolean;
+}
+
 /** Resolves when the job has succeeded. A job that is interrupted or takes too long is cancelled. */
 export async function followBuild(
   deployment: Deployment,
   first: TemplateVersion,
-  timeoutMs?: number,
+  { timeoutMs, isShared }: Following = {},
 ): Promise<void> {
-  const { client, signal } = deployment;
+  const { client, signal, screen = (text: string) => text } = deployment;
   const started = Date.now();
-  const log: LogEntry[] = [];
+  const log: string[] = [];
+  let lastEntry: number | undefined;
   const readLog = async () => {
-    for (const entry of await client.logs(first.id, log.at(-1)?.id)) {
-      log.push(entry);
-      if (isShown(entry)) deployment.report({ kind: "log", text: lineOf(entry) });
+    for (const entry of await client.logs(first.id, lastEntry)) {
+      lastEntry = entry.id;
+      if (!isShown(entry)) continue;
+      const text = lineOf({ ...entry, output: screen(entry.output) });
+      log.push(text);
+      deployment.report({ kind: "log", text });
     }
   };
   const tail = () => (deployment.showsLog ? "" : tailOf(log));
+  const cancel = async () => {
+    if (isShared) return "is left running";
+    return client
+      .withSignal(undefined)
+      .cancel(first.id)
+      .then(
+        () => "is cancelled",
+        () => "could not be cancelled",
+      );
+  };
   let version = first;
-  let told: string | undefined;
+  let stuck: { why: string; since: number } | undefined;
+  let outage: CoderError | undefined;
+  // The job goes on while Coder, or the proxy before it, restarts.
+  const outlast = (error: unknown) => {
+    if (!(error instanceof CoderError && error.mayPass)) throw error;
+    outage = error;
+  };
   try {
     while (!["succeeded", "failed", "canceled"].includes(version.job.status)) {
-      const stuck = whyStuck(version);
-      if (stuck && stuck !== told) deployment.report({ kind: "wait", text: (told = stuck) });
-      const limit = timeoutMs ?? (stuck ? UNMATCHED_TIMEOUT_MS : TIMEOUT_MS);
-      if (Date.now() - started >= limit) {
-        await client.cancel(version.id);
-        const summary = `version ${version.name} was not built within ${limit / 1000} s, and its job is cancelled`;
+      const why = whyStuck(version);
+      if (why && why !== stuck?.why) deployment.report({ kind: "wait", text: screen(why) });
+      stuck = why ? { why, since: stuck?.since ?? Date.now() } : undefined;
+      const [limit, since] =
+        stuck && timeoutMs === undefined
+          ? [UNMATCHED_TIMEOUT_MS, stuck.since]
+          : [timeoutMs ?? TIMEOUT_MS, started];
+      if (Date.now() - since >= limit) {
+        const summary = `version ${version.name} was not built within ${limit / 1000} s, and its job ${await cancel()}`;
+        const cause = outage?.message ?? why;
         throw failure(
           "build-timeout",
           summary,
-          stuck ?? `Raise ${wordsFor("buildTimeout")} to wait longer.${tail()}`,
+          cause ? screen(cause) : `Raise ${wordsFor("buildTimeout")} to wait longer.${tail()}`,
         );
       }
       await sleep(POLL_MS, undefined, { signal });
-      version = (await client.version(version.id)) ?? version;
+      outage = undefined;
+      version = (await client.version(version.id).catch(outlast)) ?? version;
       // After the status, so that a final one is followed by the whole log.
-      await readLog();
+      if (!outage) await readLog().catch(outlast);
     }
-    if (version === first) await readLog();
+    if (version === first) await readLog().catch(outlast);
   } catch (error) {
     if (!signal.aborted) throw error;
-    await client.withSignal(undefined).cancel(version.id);
     throw failure(
       "interrupted",
-      `interrupted: the build of version ${version.name} is cancelled, unless it had finished`,
+      `interrupted: the build of version ${version.name} ${await cancel()}, unless it had finished`,
     );
   }
   if (version.job.status === "succeeded") return;
   const summary = `the build of version ${version.name} ${version.job.status === "failed" ? "failed" : "was cancelled"}`;
-  throw failure("build-failed", summary, `${version.job.error ?? ""}${tail()}`.trim());
+  throw failure("build-failed", summary, `${screen(version.job.error ?? "")}${tail()}`.trim());
 }
 
 function whyStuck({ job, matched_provisioners: matched }: TemplateVersion): string | undefined {
@@ -83,8 +114,7 @@ function lineOf(entry: LogEntry): string {
   return entry.output ? `  ${entry.output}` : entry.log_source === "provisioner_daemon" ? entry.stage : "";
 }
 
-function tailOf(log: LogEntry[]): string {
-  const lines = log.filter(isShown).map(lineOf);
+function tailOf(lines: string[]): string {
   if (lines.length === 0) return "";
   const heading = lines.length > LOG_LINES ? `The last ${LOG_LINES} lines of Coder's log:` : "Coder's log:";
   return ["\n", heading, ...lines.slice(-LOG_LINES)].join("\n");

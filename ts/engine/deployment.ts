@@ -24,6 +24,8 @@ export interface Deployment {
   signal: AbortSignal;
   /** The user sees every report, so an error need not repeat a build's log. */
   showsLog?: boolean;
+  /** Hides the run's secrets in text that comes from Coder. */
+  screen?: (text: string) => string;
 }
 
 export interface Login {
@@ -54,7 +56,12 @@ export async function findOrganization(
 ): Promise<Organization> {
   const organization = await deployment.client.organization(nameOrId);
   if (organization) return organization;
-  const detail = "Give the name or id of an organization that this token's user can see.";
+  // As in Coder's CLI, a user of one organization need not name it.
+  const [only, other] =
+    nameOrId === "default" ? await deployment.client.ownOrganizations().catch(() => []) : [];
+  if (only && !other) return only;
+  const detail =
+    "Give the name or id of an organization that this token's user can see. A token with scopes needs one that reads organizations.";
   throw failure("organization-not-found", `there is no organization "${nameOrId}"`, detail, "organization");
 }
 

@@ -1,18 +1,30 @@
-// Keeps secrets out of what Coder says back.
-import { DiagnosticError } from "../core/diagnostics.js";
+// Keeps secrets out of what Coder says back. Our own sentences hold none, and masking a short secret
+// in them would give it away.
+import { CoderError } from "../client/index.js";
+import { DiagnosticError, failure } from "../core/diagnostics.js";
+import { screen, secretValues } from "../core/secrets.js";
+import type { DesiredVersion } from "./plan.js";
 
-/** Masks secrets in text that Coder or Terraform may have echoed them into, whole, quoted or by line. */
-export function masker(secrets: readonly string[]): (text: string) => string {
-  const forms = secrets.flatMap((secret) => {
-    const lines = secret.split(/\r?\n/).map((line) => line.trim());
-    return [secret, JSON.stringify(secret).slice(1, -1), ...lines.filter((line) => line.length >= 4)];
-  });
-  const longestFirst = forms.filter(Boolean).sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((masked, form) => masked.replaceAll(form, "(sensitive)"), text);
+export function screenFor(entries: readonly DesiredVersion[] = []): (text: string) => string {
+  let values: string[] | undefined;
+  const collect = ({ contents, tfVars, sensitiveTfVars = {} }: DesiredVersion) => [
+    ...(contents ? secretValues({ contents, given: tfVars }) : []),
+    ...Object.values(sensitiveTfVars),
+  ];
+  return (text) => screen((values ??= entries.flatMap(collect)), text);
 }
 
-export function maskError(error: DiagnosticError, mask: (text: string) => string): DiagnosticError {
+/** Anything that was thrown, as an error that is safe to show. */
+export function screenError(error: unknown, hide: (text: string) => string): DiagnosticError {
+  if (!(error instanceof DiagnosticError))
+    return failure("bug", "cdktf-coder failed unexpectedly", hide(String(error)));
+  if (!(error instanceof CoderError && error.coderMessage)) return error;
+  const { coderMessage } = error;
   return new DiagnosticError(
-    error.diagnostics.map((it) => ({ ...it, summary: mask(it.summary), detail: mask(it.detail) })),
+    error.diagnostics.map((it) => ({
+      ...it,
+      summary: it.summary.replace(coderMessage, () => hide(coderMessage)),
+      detail: hide(it.detail),
+    })),
   );
 }

@@ -1,11 +1,18 @@
 // What has been seen of one template, fetched only as a plan asks for it.
-import { isNotFound, type Template, type TemplateAcl, type TemplateVersion } from "../client/index.js";
-import { type Contents, DiagnosticError, readStoredArchive } from "../core/index.js";
+import {
+  CoderError,
+  isNotFound,
+  type Template,
+  type TemplateAcl,
+  type TemplateVersion,
+} from "../client/index.js";
+import { type Contents, DiagnosticError, pack, readStoredArchive } from "../core/index.js";
 import {
   type Answer,
   type DesiredAcl,
   type Need,
   type Observed,
+  type ObservedWorkspace,
   type StoredVariable,
   summarize,
 } from "../core/plan.js";
@@ -27,19 +34,25 @@ export function viewOf(template: Template): TemplateView {
 }
 
 /** The part of an observation that is not about the template's versions or access. */
-export type Surroundings = Pick<Observed, "release" | "features" | "organization" | "nameTaken">;
+export type Surroundings = Pick<
+  Observed,
+  "release" | "features" | "organization" | "nameTaken" | "namesakes"
+>;
 
 /** For a question that is only about a template's versions. */
-export function surroundingsOf(template: Template): Surroundings {
-  const organization = { id: template.organization_id, name: template.organization_name };
-  return { release: "", features: [], organization, nameTaken: false };
-}
+export const NO_SURROUNDINGS: Surroundings = {
+  release: "",
+  features: [],
+  organization: { id: "", name: "" },
+  nameTaken: false,
+};
 
 export class Observation {
   /** Oldest first once the whole history has been asked for. */
   versions: TemplateVersion[] = [];
   acl?: TemplateAcl;
   #hasHistory = false;
+  readonly #foreignFiles: string[] = [];
   readonly #files = new Map<string, Contents | null>();
 
   /** `templateId` is absent for a template that does not exist yet. */
@@ -50,7 +63,7 @@ export class Observation {
 
   /** Fetches these versions in one request, which for a single one spares listing them all. */
   async loadVersions(ids: readonly string[]): Promise<void> {
-    if (ids.length > 1) return this.#loadHistory();
+    if (ids.length > 1) return this.loadHistory();
     const version = ids[0] && (await this.deployment.client.version(ids[0]));
     if (version && version.template_id === this.templateId) this.versions = [version];
   }
@@ -87,12 +100,25 @@ export class Observation {
       hasHistory: false,
       variables: {},
       contents: {},
+      foreignFiles: this.#foreignFiles,
     };
     for (;;) {
       observed.hasHistory = this.#hasHistory;
-      observed.versions = this.versions.map(({ id, name, message, archived, job }) => {
-        return { id, name, message, archived, status: job.status, fileId: job.file_id, tags: job.tags };
-      });
+      observed.versions = this.versions.map(
+        ({ id, name, message, archived, job, created_by, created_at }) => {
+          const origin = { author: created_by.username, createdMs: Date.parse(created_at) };
+          return {
+            id,
+            name,
+            message,
+            archived,
+            ...origin,
+            status: job.status,
+            fileId: job.file_id,
+            tags: job.tags,
+          };
+        },
+      );
       const answer = plan(observed);
       if ("result" in answer) return answer.result;
       await this.#supply(answer.need, observed, acl ?? { users: [], groups: [] });
@@ -102,7 +128,7 @@ export class Observation {
   async #supply(need: Need, observed: Observed, acl: DesiredAcl): Promise<void> {
     switch (need.kind) {
       case "history":
-        return this.#loadHistory();
+        return this.loadHistory();
       case "variables":
         observed.variables[need.id] = await this.variables(need.id);
         return;
@@ -111,19 +137,34 @@ export class Observation {
         observed.contents[need.id] = contents && summarize(contents);
         return;
       }
+      case "workspaces":
+        observed.workspaces = { all: await this.#workspaces() };
+        return;
       case "access":
-        observed.access = await observeAccess(
-          this.deployment.client,
-          acl,
-          await this.loadAcl(),
-          observed.organization.id,
-        );
+        observed.access = await observeAccess(this.deployment.client, acl, await this.loadAcl(), {
+          organizationId: observed.organization.id,
+          templateId: this.templateId,
+        });
     }
   }
 
-  async #loadHistory(): Promise<void> {
+  async loadHistory(): Promise<void> {
     this.versions = this.templateId ? await this.deployment.client.versions(this.templateId) : [];
     this.#hasHistory = true;
+  }
+
+  /** They only sharpen a warning, so a failure to read them fails nothing. */
+  async #workspaces(): Promise<ObservedWorkspace[] | undefined> {
+    try {
+      const workspaces = this.templateId ? await this.deployment.client.workspaces(this.templateId) : [];
+      return workspaces.map((it) => ({
+        idleMs: Date.now() - Date.parse(it.last_used_at),
+        isDormant: !!it.dormant_at,
+      }));
+    } catch (error) {
+      if (error instanceof CoderError) return undefined;
+      throw error;
+    }
   }
 
   async #download(fileId: string): Promise<Contents | null> {
@@ -131,8 +172,11 @@ export class Observation {
       if (isNotFound(error)) return null;
       throw error;
     });
+    if (!archive) return null;
     try {
-      return archive && readStoredArchive(archive);
+      const contents = readStoredArchive(archive);
+      if (Buffer.compare(pack(contents), archive) !== 0) this.#foreignFiles.push(fileId);
+      return contents;
     } catch (error) {
       // Coder stores whatever it is sent.
       if (error instanceof DiagnosticError) return null;

@@ -1,15 +1,18 @@
 // Observes Coder and asks the core for a plan.
 import { randomBytes } from "node:crypto";
+import { CoderError } from "../client/index.js";
 import type { Contents } from "../core/index.js";
 import {
   type Desired,
   type Entry,
+  type Overlap,
   type Plan,
   planTemplate,
   type Policy,
   type Remembered,
   summarize,
 } from "../core/plan.js";
+import type { Strictness } from "../core/strictness.js";
 import { type Deployment, findOrganization } from "./deployment.js";
 import { Observation, type Surroundings, type TemplateView } from "./observation.js";
 import type { Settings } from "./settings.js";
@@ -18,7 +21,7 @@ import type { Settings } from "./settings.js";
 export const DEPLOY: Policy = { managesSettings: true, relabels: true, remembers: true, storesValues: true };
 
 /** For a caller that publishes one version, keeps no state, and leaves the rest as it finds it. */
-export const PUSH: Policy = { inheritsTags: true, activatesFirst: true };
+export const PUSH: Policy = { inheritsTags: true, activatesFirst: true, marksStaged: true };
 
 export interface DesiredVersion extends Omit<Entry, "contents"> {
   /** Absent while the source is unknown. */
@@ -32,6 +35,8 @@ export interface DesiredTemplate extends Omit<Desired, "settings" | "versions"> 
   organization?: string;
   /** @default - 30 minutes, or 2 while no provisioner matches */
   buildTimeoutMs?: number;
+  /** For the warnings that come up while the steps are carried out. The most specific level comes first. */
+  strictness?: Strictness[];
 }
 
 export interface Situation {
@@ -42,6 +47,9 @@ export interface Situation {
   observation?: Observation;
   /** The plan is about to be carried out. */
   applying: boolean;
+  /** It will be even if it has no changes. */
+  willApply?: boolean;
+  overlap?: Overlap;
 }
 
 /** A plan, with all that it takes to show it or carry it out. */
@@ -49,7 +57,8 @@ export interface Prepared {
   plan: Plan;
   desired: DesiredTemplate;
   template?: TemplateView;
-  organizationId: string;
+  remembered: Remembered;
+  organization: { id: string; name: string };
   observation: Observation;
 }
 
@@ -59,7 +68,7 @@ export async function prepare(
   desired: DesiredTemplate,
   situation: Situation,
 ): Promise<Prepared> {
-  const { template, applying, remembered = { entries: [], memory: "" } } = situation;
+  const { template, applying, willApply, overlap, remembered = { entries: [], memory: "" } } = situation;
   const observation = situation.observation ?? new Observation(deployment, template?.id);
   const tracked =
     desired.versions && !situation.observation ? remembered.entries.flatMap(({ id }) => id ?? []) : [];
@@ -76,15 +85,24 @@ export async function prepare(
     desired: { ...desired, versions },
     remembered,
     applying,
+    willApply: willApply ?? false,
+    overlap,
     salt: randomBytes(16).toString("hex"),
   };
-  const plan = await observation.answer(
-    (observed) => planTemplate({ ...request, observed }),
-    surroundings,
-    template,
-    desired.acl,
-  );
-  return { plan, desired, template, organizationId: surroundings.organization.id, observation };
+  const planIn = (surroundings: Surroundings) =>
+    observation.answer(
+      (observed) => planTemplate({ ...request, observed }),
+      surroundings,
+      template,
+      desired.acl,
+    );
+  let plan = await planIn(surroundings);
+  if (applying && plan.diagnostics.some(({ code }) => code === "licence-required")) {
+    // Another resource of this apply may have added the licence since it was read.
+    deployment.client.forgetFeatures();
+    plan = await planIn({ ...surroundings, ...(await capabilities(deployment)) });
+  }
+  return { plan, desired, template, remembered, organization: surroundings.organization, observation };
 }
 
 /** What the deployment allows. The client asks once a run. */
@@ -108,6 +126,21 @@ async function survey(
   ]);
   const { name } = desired.settings;
   const isNewName = name !== undefined && name.toLowerCase() !== template?.settings.name?.toLowerCase();
-  const nameTaken = isNewName && (await deployment.client.templateByName(organization.id, name)) !== null;
-  return { ...allowed, organization, nameTaken };
+  if (!isNewName) return { ...allowed, organization, nameTaken: false };
+  const isUnplaced = !template && desired.organization === undefined && deployment.organization === "default";
+  const [taken, namesakes] = await Promise.all([
+    deployment.client.templateByName(organization.id, name),
+    isUnplaced ? organizationsWith(deployment, name) : [],
+  ]);
+  return { ...allowed, organization, nameTaken: taken !== null, namesakes };
+}
+
+/** It only serves a warning, so a failure fails nothing. */
+async function organizationsWith({ client }: Deployment, templateName: string): Promise<string[]> {
+  try {
+    return (await client.templatesNamed(templateName)).map((template) => template.organization_name);
+  } catch (error) {
+    if (error instanceof CoderError) return [];
+    throw error;
+  }
 }

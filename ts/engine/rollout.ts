@@ -2,9 +2,9 @@
 import type { Template, TemplateVersion } from "../client/index.js";
 import { throwOnErrors } from "../core/index.js";
 import { planRollout, type Rollout, type RolloutPlan } from "../core/plan.js";
-import { type Applied, Run } from "./apply.js";
+import { type Applied, Run } from "./run.js";
 import type { Deployment } from "./deployment.js";
-import { Observation, surroundingsOf, viewOf } from "./observation.js";
+import { NO_SURROUNDINGS, Observation, viewOf } from "./observation.js";
 
 export interface PreparedRollout {
   plan: RolloutPlan;
@@ -22,7 +22,7 @@ export async function prepareRollout(
   const observation = new Observation(deployment, template.id);
   const plan = await observation.answer(
     (observed) => planRollout(rollout, observed),
-    surroundingsOf(template),
+    NO_SURROUNDINGS,
     viewOf(template),
   );
   throwOnErrors(plan.diagnostics);
@@ -36,5 +36,5 @@ export function applyRollout(deployment: Deployment, { plan, template }: Prepare
     templateId: template.id,
     versionIds: [plan.versionId],
   };
-  return new Run(deployment, subject, plan.steps).all();
+  return new Run(deployment, subject).all(plan.steps);
 }

@@ -4,7 +4,7 @@ import { failure } from "../core/index.js";
 import { lookUpVersion } from "../core/plan.js";
 import { type StoredSnapshot, storedSnapshot } from "../core/snapshots.js";
 import { type Deployment, requireTemplate } from "./deployment.js";
-import { Observation, surroundingsOf, viewOf } from "./observation.js";
+import { NO_SURROUNDINGS, Observation, viewOf } from "./observation.js";
 
 export interface OpenedVersion {
   template: Template;
@@ -37,11 +37,7 @@ async function findVersion(observation: Observation, template: Template, wanted?
   const id =
     wanted === undefined
       ? template.active_version_id
-      : await observation.answer(
-          (it) => lookUpVersion(wanted, it),
-          surroundingsOf(template),
-          viewOf(template),
-        );
+      : await observation.answer((it) => lookUpVersion(wanted, it), NO_SURROUNDINGS, viewOf(template));
   return observation.versions.find((version) => version.id === id);
 }
 

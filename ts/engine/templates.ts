@@ -1,7 +1,9 @@
 // What is done to a template with no plan: reading, listing and deleting.
 import { CoderError, type Template, type TemplateAcl, type TemplateVersion } from "../client/index.js";
+import { type Diagnostic, failure } from "../core/index.js";
+import { type DeletionPolicy, planDeletion } from "../core/plan.js";
 import { type Deployment, findOrganization, requireTemplate } from "./deployment.js";
-import { Observation } from "./observation.js";
+import { NO_SURROUNDINGS, Observation, type TemplateView } from "./observation.js";
 import { capabilities } from "./plan.js";
 
 export interface Refreshed {
@@ -52,15 +54,34 @@ async function visibleAcl({ client }: Deployment, templateId: string): Promise<T
   try {
     return await client.acl(templateId);
   } catch (error) {
-    if (error instanceof CoderError && error.coderMessage && [403, 404].includes(error.status ?? 0))
-      return null;
+    if (!(error instanceof CoderError && error.coderMessage)) throw error;
+    if (error.code === "coder-forbidden" || [403, 404].includes(error.status ?? 0)) return null;
     throw error;
   }
 }
 
+/** What there is to say before a template goes. */
+export function checkDeletion(
+  deployment: Deployment,
+  template: TemplateView,
+  policy: DeletionPolicy,
+): Promise<Diagnostic[]> {
+  return new Observation(deployment, template.id).answer(
+    (it) => planDeletion(policy, it),
+    NO_SURROUNDINGS,
+    template,
+  );
+}
+
 /** Succeeds if it is gone already. */
-export function deleteTemplate({ client }: Deployment, id: string): Promise<void> {
-  return client.deleteTemplate(id);
+export async function deleteTemplate({ client }: Deployment, { id, settings }: TemplateView): Promise<void> {
+  try {
+    await client.deleteTemplate(id);
+  } catch (error) {
+    if (!(error instanceof CoderError && error.code === "template-has-workspaces")) throw error;
+    const detail = `Delete them first, stopped ones too: \`coder list --search template:${settings.name}\` lists them.`;
+    throw failure(error.code, "Cannot delete the template: it still has workspaces", detail);
+  }
 }
 
 /** Those of the deployment's organization, or else all that the user can see. */

@@ -1,12 +1,7 @@
 // What the page shows of a template. The core's worker and the command line both make it.
-import {
-  listVariables,
-  maskSecrets,
-  type Contents,
-  type EffectiveVariable,
-  type TemplateFile,
-} from "../core/api.js";
+import type { Contents, EffectiveVariable, TemplateFile } from "../core/api.js";
 import { defaultMaxArchiveBytes } from "../core/contents.js";
+import { show } from "../core/secrets.js";
 import type { Snapshot, StoredVariable } from "../core/snapshots.js";
 
 export interface ShownFile extends TemplateFile {
@@ -45,21 +40,17 @@ function shownFiles(masked: TemplateFile[], originals: TemplateFile[]): ShownFil
 }
 
 /** @param other What it is compared with. A name that is sensitive there is masked here too. */
-export function templateOf(
-  { contents, given, stored, maxArchiveBytes }: Original,
-  other?: Original,
-): Template {
-  const masked = maskSecrets(contents, other?.contents);
+export function templateOf(original: Original, other?: Original): Template {
+  const { contents, maxArchiveBytes } = original;
+  const { contents: masked, variables, stored } = show(original, other);
   const files = shownFiles(masked.files, contents.files);
   const valueFiles = shownFiles(masked.valueFiles, contents.valueFiles);
-  const variables = listVariables(masked, given);
-  const plain = new Set(variables.filter(({ sensitive }) => !sensitive).map(({ name }) => name));
   return {
     ...masked,
     files,
     valueFiles,
     variables,
-    stored: stored?.filter(({ name }) => plain.has(name)),
+    stored,
     hasSecrets:
       variables.some(({ sensitive }) => sensitive) ||
       [...files, ...valueFiles].some(({ shown }) => shown === "masked"),

@@ -6,6 +6,7 @@ import { deploymentRoutes } from "./routes/deployment.js";
 import { fileRoutes } from "./routes/files.js";
 import { templateRoutes } from "./routes/templates.js";
 import { versionRoutes } from "./routes/versions.js";
+import { workspaceRoutes } from "./routes/workspaces.js";
 
 export interface RateLimits {
   /**
@@ -33,6 +34,7 @@ const ROUTES = Object.entries({
   ...templateRoutes,
   ...versionRoutes,
   ...aclRoutes,
+  ...workspaceRoutes,
 })
   .map(([key, handle]) => ({ key: key.split(" "), handle }))
   .map(({ key: [method, path = ""], handle }) => ({ method, path, handle }));

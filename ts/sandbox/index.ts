@@ -6,7 +6,7 @@ import { Front, type LoggedRequest } from "./front.js";
 import { streamLogs } from "./log-stream.js";
 import { Provisioners } from "./provisioners.js";
 import { type Answer, Call } from "./route.js";
-import { State, type Licence, type Tags } from "./state.js";
+import { now, State, type Licence, type Tags, type Workspace } from "./state.js";
 
 export type { Fault, FaultRule, Licence, LoggedRequest, RateLimits };
 
@@ -87,9 +87,9 @@ export class Sandbox extends Front {
   }
 
   /** Puts a workspace on a version. The returned function deletes it. */
-  addWorkspace(versionId: string): () => void {
+  addWorkspace(versionId: string, times: Partial<Omit<Workspace, "versionId">> = {}): () => void {
     if (!this.state.versions.has(versionId)) throw new Error(`No version has the id ${versionId}`);
-    const workspace = { versionId };
+    const workspace = { versionId, lastUsedAt: now(), ...times };
     this.state.workspaces.add(workspace);
     return () => void this.state.workspaces.delete(workspace);
   }

@@ -48,6 +48,12 @@ export class Call {
     return this.url.searchParams.get(name) ?? "";
   }
 
+  /** The value of a `key:value` in the search query, which Coder brings to lower case. */
+  term(key: string): string | undefined {
+    const terms = this.query("q").toLowerCase().split(" ");
+    return terms.find((term) => term.startsWith(`${key}:`))?.slice(key.length + 1);
+  }
+
   id(name: string): string {
     if (UUID.test(this.param(name))) return this.param(name).toLowerCase();
     throw new Refusal(400, `Invalid UUID "${this.param(name)}".`);

@@ -119,6 +119,12 @@ export interface Template {
   groupRoles: Map<string, Role>;
 }
 
+export interface Workspace {
+  versionId: string;
+  lastUsedAt: string;
+  dormantAt?: string;
+}
+
 function newOrganization(name: string, isDefault: boolean): Organization {
   return { id: randomUUID(), name, isDefault };
 }
@@ -145,7 +151,7 @@ export class State {
   readonly files = new Map<string, StoredFile>();
   readonly versions = new Map<string, Version>();
   readonly templates = new Map<string, Template>();
-  readonly workspaces = new Set<{ versionId: string }>();
+  readonly workspaces = new Set<Workspace>();
   /** The minor number of the release, which decides how the API behaves. */
   readonly minor: number;
 
@@ -202,6 +208,12 @@ export class State {
   /** Oldest first. */
   versionsOf(templateId: string): Version[] {
     return [...this.versions.values()].filter((version) => version.templateId === templateId);
+  }
+
+  workspacesOf(template: Template): Workspace[] {
+    return [...this.workspaces].filter(
+      ({ versionId }) => this.versions.get(versionId)?.templateId === template.id,
+    );
   }
 
   hasWorkspace(version: Version): boolean {

@@ -20,6 +20,13 @@ pub fn parse_expression(text: &str) -> Parsed<Expression> {
     if cursor.at_end() { Ok(expression) } else { cursor.unexpected("Expected nothing after the value.") }
 }
 
+/// Reads the expression that starts at `start`, whatever follows it.
+pub fn parse_expression_at(bytes: &[u8], start: usize) -> Parsed<Expression> {
+    let mut cursor = Cursor::new(bytes, start);
+    cursor.lenient = true;
+    cursor.expression()
+}
+
 impl Cursor<'_> {
     fn body(&mut self, opened_at: Option<usize>) -> Parsed<Body> {
         const EXPECTED: &str = "Expected an argument, such as name = value, or a block.";
@@ -72,7 +79,7 @@ impl Cursor<'_> {
                 cursor.one_line_body(opened_at)
             }
         })?;
-        Ok(Block { kind: kind.to_owned(), labels, offset, body })
+        Ok(Block { kind: kind.to_owned(), labels, offset, end: self.end, body })
     }
 
     fn one_line_body(&mut self, opened_at: usize) -> Parsed<Body> {

@@ -89,7 +89,7 @@ fn add_blocks(
         if labels.len() == count {
             let has_templates = !matches!(kind, "variable" | "terraform" | "required_providers");
             let body = body(pairs, kind, has_templates);
-            blocks.push(Block { kind: kind.to_owned(), labels: labels.to_vec(), offset, body });
+            blocks.push(Block { kind: kind.to_owned(), labels: labels.to_vec(), offset, end: offset, body });
             continue;
         }
         for (key, value) in pairs {

@@ -16,7 +16,7 @@ mod template;
 
 use std::ops::Range;
 
-pub use body::{parse_body, parse_expression};
+pub use body::{parse_body, parse_expression, parse_expression_at};
 pub use cursor::LONE_RETURN;
 
 /// How deep blocks, brackets, templates and unary operators may nest, all counted together.
@@ -61,6 +61,8 @@ pub struct Block {
     pub kind: String,
     pub labels: Vec<String>,
     pub offset: usize,
+    /// Just past its closing brace. In JSON, which has no comments to place, the same as `offset`.
+    pub end: usize,
     pub body: Body,
 }
 

@@ -36,7 +36,8 @@ pub fn unlicensed(attribute: &str, feature: &str) -> Diagnostic {
         .attribute(attribute)
 }
 
-pub fn resolve(given: &Settings, observed: &Observed) -> Resolved {
+/// With `hopes`, as if the licence had every feature.
+pub fn resolve(given: &Settings, observed: &Observed, hopes: bool) -> Resolved {
     let mut resolved = Resolved::default();
     for setting @ Setting { name, kind, .. } in SETTINGS {
         let default =
@@ -53,22 +54,24 @@ pub fn resolve(given: &Settings, observed: &Observed) -> Resolved {
             continue;
         }
         let is_free = setting.free_to_clear && (given.is_none() || given == default);
-        let value = match setting.feature.filter(|feature| !observed.has_feature(feature) && !is_free) {
-            Some(feature) => {
-                let fixed = stored.or(default).or(setting.unpaid.map(|text| SettingValue::Text(text.into())));
-                if given.is_some() && given != fixed {
-                    resolved.diagnostics.push(unlicensed(name, feature));
+        let value =
+            match setting.feature.filter(|feature| !(hopes || is_free || observed.has_feature(feature))) {
+                Some(feature) => {
+                    let fixed =
+                        stored.or(default).or(setting.unpaid.map(|text| SettingValue::Text(text.into())));
+                    if given.is_some() && given != fixed {
+                        resolved.diagnostics.push(unlicensed(name, feature));
+                    }
+                    fixed
                 }
-                fixed
-            }
-            None => {
-                let value = given.or(default).or(stored.clone());
-                resolved
-                    .changes
-                    .extend(value.clone().filter(|_| stored != value).map(|it| ((*name).to_owned(), it)));
-                value
-            }
-        };
+                None => {
+                    let value = given.or(default).or(stored.clone());
+                    resolved
+                        .changes
+                        .extend(value.clone().filter(|_| stored != value).map(|it| ((*name).to_owned(), it)));
+                    value
+                }
+            };
         resolved.settings.extend(value.map(|value| ((*name).to_owned(), value)));
     }
     let description = given.get("description").and_then(SettingValue::text);

@@ -2,24 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::world::{Fault, World, codes, entry, strings};
+use super::entries::Random;
+use super::run::Fault;
+use super::world::{World, codes, entry, strings};
 use crate::plan::desired::Entry;
 use crate::plan::step::Action;
 
-struct Random(u64);
-
 impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) as usize % limit
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
-    }
-
     /// Drawn from few enough choices that identities and names come round again.
-    fn entry(&mut self) -> Entry {
+    pub fn entry(&mut self) -> Entry {
         let variables: &[&str] = self.pick(&[&["secret=0", "x=1"][..], &["secret=0", "x=2"], &["x=1"]]);
         let mut entry = entry(self.pick(&["a", "b"]), variables);
         match self.below(12) {
@@ -71,7 +62,7 @@ fn assert_declared(world: &mut World, entries: &[Entry]) {
         assert!(observed.is_built() && !observed.archived);
         assert_eq!(version.contents.content_hash, entry.contents.as_ref().unwrap().content_hash);
         assert!(entry.name.as_ref().is_none_or(|name| *name == observed.name));
-        assert!(entry.message.as_ref().is_none_or(|message| *message == observed.message));
+        assert!(entry.message.as_ref().is_none_or(|message| *message == observed.text()));
         assert_eq!(observed.tags.get("zone"), entry.provisioner_tags.get("zone"));
         for (name, value) in entry.tf_vars.iter().chain(&entry.sensitive_tf_vars) {
             assert!(version.values.get(name).is_none_or(|stored| stored == value));
@@ -125,4 +116,22 @@ fn every_history_converges() {
         }
     }
     assert!(applies > 2000 && reruns > 300, "{applies} applies, {reruns} reruns");
+}
+
+#[test]
+fn memory_stays_bounded_over_a_thousand_edits() {
+    for keep_versions in [None, Some(3), Some(70)] {
+        let mut world = World { keep_versions, ..World::default() };
+        let mut sizes = Vec::new();
+        for edit in 0..1000 {
+            // A long run of failures, too.
+            let fails = edit % 7 == 6 || (300..450).contains(&edit);
+            let entries = [Entry { active: true, ..entry(&edit.to_string(), &["x=1"]).given("x", "2") }];
+            world.try_apply(&entries, fails.then_some((0, Fault::BuildFails)));
+            sizes.push(world.remembered.memory.len());
+        }
+        assert!(sizes.iter().all(|size| *size < 2 * sizes[200]), "{keep_versions:?}: {} bytes", sizes[999]);
+        let unarchived = world.versions.iter().filter(|it| it.observed.is_built() && !it.observed.archived);
+        assert!(keep_versions.is_none_or(|keep| unarchived.count() == keep + 1));
+    }
 }

@@ -1,6 +1,10 @@
 mod check;
+mod entries;
 mod histories;
+mod overlaps;
 mod push;
+mod rollbacks;
+mod run;
 mod settings;
 mod variables;
 mod versions;

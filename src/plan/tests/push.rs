@@ -45,8 +45,8 @@ fn a_push_keeps_requested_tags_and_leaves_the_sources_own_to_it() {
     let tagged = |text, zone: &str| {
         let mut entry = live(text, &[]);
         entry.contents.as_mut().unwrap().module.workspace_tags = vec![
-            WorkspaceTag { name: "zone".into(), value: Some(zone.into()) },
-            WorkspaceTag { name: "size".into(), value: None },
+            WorkspaceTag { name: "zone".into(), value: Some(zone.into()), variables: Vec::new() },
+            WorkspaceTag { name: "size".into(), value: None, variables: Vec::new() },
         ];
         entry
     };
@@ -73,10 +73,10 @@ fn five_versions() -> World {
 #[test]
 fn rollback_takes_the_newest_good_version_before_the_active_one() {
     let mut world = five_versions();
-    let plan = roll(&world, &Rollout::Rollback);
+    let plan = roll(&world, &Rollout::Rollback { hold: false });
     assert_eq!((plan.version_id.as_deref(), plan.variables), (Some("v2"), vec!["secret".into(), "x".into()]));
     world.activate("v1");
-    assert_eq!(roll(&world, &Rollout::Rollback).diagnostics[0].code, "no-older-version");
+    assert_eq!(roll(&world, &Rollout::Rollback { hold: false }).diagnostics[0].code, "no-older-version");
 }
 
 #[test]

@@ -130,7 +130,8 @@ fn a_suspended_user_is_granted_once_and_can_still_be_removed() {
     let (users, named) = (json!([{ "who": "away", "role": "use" }]), json!([{ "id": "u", "hidden": true }]));
     let first = with(users.clone(), named.clone(), "");
     assert_eq!(actions(&first), json!([{ "kind": "grant", "users": { "u": "use" }, "groups": {} }]));
-    let memory = remember(&first.pending_memory, &Progress { finished: true, builds: Vec::new() }).unwrap();
+    let memory =
+        remember(&first.pending_memory, &Progress { finished: true, ..Progress::default() }).unwrap();
     assert!(!with(users, named, &memory).changes);
     assert_eq!(actions(&with(json!([]), json!([]), &memory))[0]["users"], json!({ "u": "" }));
 }

@@ -1,4 +1,5 @@
-use super::world::{DEPLOY, Fault, World, codes, entry, kinds, live, strings};
+use super::run::Fault;
+use super::world::{DEPLOY, World, codes, entry, kinds, live, strings};
 use crate::plan::desired::Entry;
 use crate::plan::memory::Remembered;
 
@@ -167,7 +168,7 @@ fn memory_holds_no_value() {
 
 #[test]
 fn memory_in_a_later_format_is_refused() {
-    let remembered = Remembered { memory: r#"{"format":2}"#.into(), entries: Vec::new() };
+    let remembered = Remembered { memory: r#"{"format":2}"#.into(), ..Remembered::default() };
     assert_eq!(codes(&World { remembered, ..World::default() }.plan(&[live("a", &[])])), ["state-format"]);
 }
 

@@ -1,11 +1,13 @@
 // The files of a CDK project that declares adopted templates.
-import { devDependencies, version } from "../../../package.json";
+import { devDependencies } from "../../../package.json";
 import type { OutputFile } from "../tree.js";
 import { Literals, quoted } from "./literal.js";
+import { packSelf } from "./self.js";
 import { type Adopted, referenceOf } from "./survey.js";
 
 export type Library = "cdktf" | "cdktn";
 
+const SELF = "vendor/cdktf-coder.tgz";
 const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 
 function construct({ template, props, inherited }: Adopted, literals: Literals): string {
@@ -20,7 +22,7 @@ function app(adopted: readonly Adopted[], url: string, library: Library): string
   const literals = new Literals();
   const constructs = adopted.map((each) => construct(each, literals));
   return `// A template without \`versions\` has only its settings and access managed here, so a pipeline may publish to it.
-// The first deploy imports each template. From then on, removing one here deletes it in Coder.
+// The first deploy imports each template. Removing one here leaves it in Coder, until you drop its deletionPolicy.
 import { App, ${literals.usesFn ? "Fn, " : ""}TerraformStack } from "${library}";
 import { CoderProvider, CoderTemplate } from "cdktf-coder${library === "cdktn" ? "/cdktn" : ""}";
 
@@ -43,13 +45,14 @@ export function projectFiles(adopted: readonly Adopted[], url: string, library: 
     "package.json": json({
       private: true,
       scripts: { check: "tsc" },
-      dependencies: { [library]: cdk, "cdktf-coder": `^${version}`, constructs },
+      dependencies: { [library]: cdk, "cdktf-coder": `file:${SELF}`, constructs },
       devDependencies: { "@types/node": nodeTypes, [`${library}-cli`]: cdk, tsx, typescript },
     }),
     "tsconfig.json": json({
       compilerOptions: { target: "ES2022", module: "node16", strict: true, skipLibCheck: true, noEmit: true },
       include: ["*.ts"],
     }),
+    [SELF]: packSelf(),
     ".gitignore": "/node_modules\n/cdktf.out\n/*.tfstate*\n",
     ".gitattributes": "# A changed line end is a changed template.\n/templates/** -text\n",
   };

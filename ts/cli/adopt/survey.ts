@@ -76,7 +76,13 @@ export async function survey(
       survivesTerraform(name) ? { name, role } : { id, role },
     ),
   };
-  const props = { name, organization: template.organization_name, ...settings, acl };
+  const props = {
+    name,
+    organization: template.organization_name,
+    deletionPolicy: "abandon",
+    ...settings,
+    acl,
+  };
   const adopted: Adopted = { template, props, inherited: [], files: [], diagnostics: [] };
   return folder === undefined ? adopted : withVersion(deployment, adopted, observation, folder);
 }

@@ -1,11 +1,17 @@
 import { type Command, Option } from "commander";
-import { isError } from "../../core/index.js";
-import { compare } from "../../core/snapshots.js";
+import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
+import { compare, emptySnapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
 import { renderMarkdown } from "../diff-markdown.js";
 import { renderDiff, summarize, verdict } from "../diff-text.js";
 import { withExamples } from "../help.js";
-import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../source.js";
+import {
+  SOURCE_HELP,
+  type OpenedSource,
+  type SourceOptions,
+  openSource,
+  withSourceOptions,
+} from "../source.js";
 import { counted, print, printDiagnostics, printJson, printNote } from "../terminal.js";
 
 interface DiffOptions extends SourceOptions {
@@ -30,20 +36,38 @@ export function registerDiff(program: Command): void {
   ]);
 }
 
+/** A template that does not exist yet has nothing, so that the change which adds it can be reviewed. */
+async function openBefore(
+  text: string,
+  options: DiffOptions,
+): Promise<{ before: OpenedSource; missing: Diagnostic[] }> {
+  try {
+    return { before: await openSource(text, options), missing: [] };
+  } catch (error) {
+    const [problem] = error instanceof DiagnosticError ? error.diagnostics : [];
+    if (problem?.code !== "template-not-found" || text.includes("@")) throw error;
+    const detail = `Everything counts as new. ${problem.detail}`;
+    return {
+      before: { label: text, ...emptySnapshot() },
+      missing: [{ ...problem, severity: "warning", detail }],
+    };
+  }
+}
+
 async function diff(first: string, second: string, options: DiffOptions, command: Command): Promise<void> {
   if (first === "-" && second === "-") command.error("error: only one side can come from standard input");
-  const before = await openSource(first, options);
+  const { before, missing } = await openBefore(first, options);
   const after = await openSource(second, options);
   const { diff: result, diagnostics: doubts } = compare(before, after);
 
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
   const oldErrors = before.contents.diagnostics.filter(isError).length;
-  const diagnostics = [...after.contents.diagnostics, ...judge(doubts, options)];
+  const diagnostics = [...after.contents.diagnostics, ...judge([...missing, ...doubts], options)];
   const errors = diagnostics.filter(isError).length;
   if (options.json) {
     const [from, to] = [before, after].map(({ label, contents }) => ({
       source: label,
-      contentHash: contents.contentHash,
+      contentHash: contents.contentHash || null,
     }));
     printJson({ before: from, after: to, ...result, diagnostics });
   } else if (options.markdown) {

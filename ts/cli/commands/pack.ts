@@ -1,11 +1,11 @@
-import { statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Command } from "commander";
 import { failure, formatBytes, pack, throwOnErrors } from "../../core/index.js";
-import { systemReason } from "../../engine/sources.js";
+import { writeOut } from "../files.js";
 import { withExamples } from "../help.js";
 import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../source.js";
-import { counted, print, printDiagnostics, printJson, printNote, visible } from "../terminal.js";
+import { counted, print, printBytes, printDiagnostics, printJson, printNote, visible } from "../terminal.js";
 
 interface PackOptions extends SourceOptions {
   out: string;
@@ -62,7 +62,8 @@ async function packSource(source: string, options: PackOptions, command: Command
   }
 
   const bytes = /\.t?gz$/i.test(out) ? gzipSync(pack(contents)) : pack(contents);
-  write(out, bytes);
+  if (out === "-") printBytes(bytes);
+  else writeOut(out, bytes);
   printDiagnostics(diagnostics);
   for (const { path, reason } of excluded) printNote(`Left out ${visible(path)}: ${reason}`);
   if (options.json) {
@@ -70,14 +71,5 @@ async function packSource(source: string, options: PackOptions, command: Command
   } else if (out !== "-") {
     const summary = `${counted(files.length, "file")}, ${formatBytes(bytes.length)}`;
     print([`Wrote ${visible(out)} (${summary})`, `Content hash ${contentHash}`]);
-  }
-}
-
-function write(out: string, bytes: Uint8Array): void {
-  try {
-    if (out === "-") process.stdout.write(bytes);
-    else writeFileSync(out, bytes);
-  } catch (error) {
-    throw failure("unwritable", `Cannot write ${JSON.stringify(out)}: ${systemReason(error)}`);
   }
 }

@@ -1,12 +1,11 @@
-import { statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { failure } from "../../core/index.js";
-import { systemReason } from "../../engine/sources.js";
 import { reportPage } from "../../preview/document.js";
 import { follow, sessionOf, type Reading } from "../../preview/readings.js";
 import { withoutUnsafeFiles } from "../../preview/report.js";
 import { servePreview } from "../../preview/server.js";
+import { writeOut } from "../files.js";
 import { withExamples } from "../help.js";
 import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../source.js";
 import { print, printJson, printNote, visible } from "../terminal.js";
@@ -76,7 +75,7 @@ async function preview(
   const readings = await Promise.all(sources.map((text) => read(text, options)));
 
   if (out !== undefined) {
-    writeReport(out, readings);
+    writeOut(out, reportPage(withoutUnsafeFiles(sessionOf(readings))));
     return json ? printJson({ out }) : print([`Wrote ${visible(out)}`]);
   }
   const rereaders = sources.map((text) => (isOnDisk(text) ? () => read(text, options) : undefined));
@@ -84,14 +83,4 @@ async function preview(
   if (json) printJson({ url });
   else print([url]);
   printNote("Open that address in a browser. Press Ctrl-C to stop.");
-}
-
-function writeReport(out: string, readings: Reading[]): void {
-  const originals = readings.flatMap(({ original }) => original ?? []);
-  const page = reportPage(withoutUnsafeFiles(sessionOf(readings), originals));
-  try {
-    writeFileSync(out, page);
-  } catch (error) {
-    throw failure("unwritable", `Cannot write ${JSON.stringify(out)}: ${systemReason(error)}`);
-  }
 }

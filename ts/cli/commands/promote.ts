@@ -4,13 +4,23 @@ import type { Rollout } from "../../core/plan.js";
 import { requireTemplate } from "../../engine/deployment.js";
 import { applyRollout, prepareRollout } from "../../engine/rollout.js";
 import { contentHashOf } from "../../engine/stored.js";
-import { approve, type ChangeOptions, conclude, templateJson, withChangeOptions } from "../changes.js";
+import {
+  approve,
+  type ChangeOptions,
+  conclude,
+  confirm,
+  mayAsk,
+  templateJson,
+  withChangeOptions,
+} from "../changes.js";
 import { TEMPLATE_HELP } from "../flags.js";
 import { withExamples } from "../help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
 import { printNote, visible } from "../terminal.js";
 
-type Options = LoginOptions & ChangeOptions;
+interface Options extends LoginOptions, ChangeOptions {
+  hold?: boolean;
+}
 
 export function registerPromote(program: Command): void {
   const command = program
@@ -27,28 +37,32 @@ export function registerPromote(program: Command): void {
 export function registerRollback(program: Command): void {
   const command = program
     .command("rollback")
-    .description("activate the newest good version that is older than the active one")
+    .description("activate the last version that was live before and has not been rolled back")
     .argument("<template>", TEMPLATE_HELP)
-    .action((template: string, options: Options) => activate(template, { kind: "rollback" }, options));
+    .option("--hold", "keep every push and deploy from activating the rejected version again")
+    .option("--no-hold", "do not, and do not ask about it")
+    .action((template: string, options: Options) =>
+      activate(template, { kind: "rollback", hold: options.hold ?? false }, options),
+    );
   withExamples(withLoginOptions(withChangeOptions(command)), [
     "rollback docker --dry-run",
-    "rollback docker --yes",
+    "rollback docker --hold --yes",
   ]);
 }
 
 function activate(reference: string, rollout: Rollout, options: Options): Promise<void> {
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
-    const prepared = await prepareRollout(deployment, template, rollout);
+    let prepared = await prepareRollout(deployment, template, rollout);
     const { plan, versions } = prepared;
     const version = versions.find(({ id }) => id === plan.versionId)!;
-    const live = versions.find(({ id }) => id === template.active_version_id)!;
+    let live: { id: string; name: string } = versions.find(({ id }) => id === template.active_version_id)!;
     const contentHash = options.json ? await contentHashOf(deployment, version) : null;
 
     if (rollout.kind === "rollback")
       printNote(
         visible(
-          `Chose ${version.name}: the newest version before ${live.name} that built and is not archived.`,
+          `Chose ${version.name}: the last version before ${live.name} that was live, and is neither rolled back nor archived.`,
         ),
       );
     if (plan.variables.length > 0)
@@ -57,21 +71,31 @@ function activate(reference: string, rollout: Rollout, options: Options): Promis
           `Variables return to the values in ${version.name}, which may revert: ${plan.variables.join(", ")}.`,
         ),
       );
+    let held = options.hold ?? false;
     if (await approve(deployment, plan.steps, options)) {
-      const { error } = await applyRollout(deployment, prepared);
+      if (rollout.kind === "rollback" && options.hold === undefined && mayAsk(options)) {
+        held = await confirm(
+          visible(`Hold ${live.name}, so that no push or deploy brings it back?`),
+          deployment.signal,
+        );
+        if (held) prepared = await prepareRollout(deployment, template, { kind: "rollback", hold: true });
+      }
+      const { error, activated } = await applyRollout(deployment, prepared);
       if (error) throw error;
+      live = activated?.previous ?? live;
     }
 
     const subject = `version ${version.name} of ${template.name}`;
     const sentence =
       plan.steps.length === 0
         ? `No changes: ${subject} is active already.`
-        : `${options.dryRun ? "Would activate" : "Activated"} ${subject}, in place of ${live.name}.`;
+        : `${options.dryRun ? "Would activate" : "Activated"} ${subject}, in place of ${live.name}${held ? ", which is held until it is promoted" : ""}.`;
     conclude(plan.steps, options, sentence, {
       template: templateJson(template),
       version: { id: version.id, name: version.name, contentHash },
       previousVersion: { id: live.id, name: live.name },
       variables: plan.variables,
+      ...(rollout.kind === "rollback" && { held }),
     });
   });
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { mayDeclare } from "../../core/declarations.js";
 import { type Contents, type Diagnostic, type Diff, isError } from "../../core/index.js";
-import { checkTemplate } from "../../core/plan.js";
+import { type Action, checkTemplate } from "../../core/plan.js";
 import { compare, type Snapshot } from "../../core/snapshots.js";
 import { apply } from "../../engine/apply.js";
 import { type Deployment, findTemplate } from "../../engine/deployment.js";
@@ -27,6 +27,7 @@ interface PushOptions extends SourceOptions, ChangeOptions {
   resetVar?: string[];
   provisionerTag?: string[];
   activate: boolean;
+  ifActive?: string;
   force?: boolean;
   buildTimeoutMs?: number;
 }
@@ -44,6 +45,10 @@ export function registerPush(program: Command): void {
     .option("--reset-var <name>", "return a variable to its default, whoever set it (repeatable)", append)
     .option("--provisioner-tag <name=value>", "a tag, or - for none (default: the active version's)", append)
     .option("--activate [boolean]", "with =false, leave the active version as it is", truthValue, true)
+    .option(
+      "--if-active <version>",
+      "fail unless this is the active version, at the start and before activating",
+    )
     .option("--force", "build even if nothing changed")
     .option(
       "--build-timeout-ms <ms>",
@@ -83,6 +88,7 @@ async function push(reference: string, options: PushOptions): Promise<void> {
   // An unset variable in a pipeline gives an empty name, which Coder's CLI also takes for none.
   const labels = { name: options.name || undefined, message: options.message };
   const doubts = withoutAttributes(checkFlags(undefined, options));
+  if (options.ifActive === "") throw new UsageError("--if-active is empty; give a version's name or id");
   const provisionerTags = readTags(options.provisionerTag);
   const files = (options.variablesFile ?? []).filter(Boolean).map(readVariablesFile);
   const { contents } = await openSource(options.directory, options);
@@ -114,7 +120,7 @@ async function planPush(
   entry: DesiredVersion,
   options: PushOptions,
 ): Promise<Prepared> {
-  const { force = false, buildTimeoutMs } = options;
+  const { force = false, buildTimeoutMs, ifActive, failOn, silence } = options;
   const template = await findTemplate(deployment, reference);
   const slash = reference.indexOf("/");
   const name = template?.name ?? reference.slice(slash + 1);
@@ -128,6 +134,8 @@ async function planPush(
       policy: { ...PUSH, rebuilds: force },
       organization,
       buildTimeoutMs,
+      ifActive,
+      strictness: [{ failOn, silence }],
     },
     { template: template ? viewOf(template) : undefined, applying: true },
   );
@@ -140,7 +148,7 @@ async function publish(
   diagnostics: Diagnostic[],
   options: PushOptions,
 ): Promise<void> {
-  const { plan, template, observation, organizationId, desired } = prepared;
+  const { plan, template, observation, organization, desired } = prepared;
   const live = observation.versions.find(({ id }) => id === template?.activeVersionId);
   const before = live && plan.steps.length > 0 ? await readVersion(observation, live) : null;
   const diff = before && compare(before, source).diff;
@@ -153,23 +161,30 @@ async function publish(
     : undefined;
   if (applied?.error) throw applied.error;
 
-  const planned = plan.versions[0]!;
+  const late = withoutAttributes(applied?.diagnostics ?? []);
+  printDiagnostics(late);
+
+  const planned = (applied?.plan ?? plan).versions[0]!;
   const id = applied?.versionIds[0] ?? planned.id ?? null;
+  const steps = applied?.done ?? plan.steps;
+  const has = (kind: Action["kind"]) => steps.some(({ action }) => action.kind === kind);
   const result: Outcome = {
     template: {
       id: applied?.templateId ?? template?.id ?? null,
       name: desired.settings.name!,
-      organizationId,
+      organizationId: organization.id,
     },
     version: { id, name: planned.name, contentHash: source.contents.contentHash },
-    previousVersion: live ? { id: live.id, name: live.name } : null,
-    created: !template,
-    built: plan.steps.some(({ action }) => action.kind === "build"),
-    active: !template || options.activate || id === template.activeVersionId,
+    previousVersion: applied?.activated?.previous ?? (live ? { id: live.id, name: live.name } : null),
+    created: has("create"),
+    built: has("build"),
+    active: applied
+      ? id === applied.activeId
+      : has("create") || has("activate") || id === template?.activeVersionId,
   };
-  const sentence = describe(result, plan.steps.length > 0, options);
+  const sentence = describe(result, steps.length > 0, organization.name, options);
   const changes = diff && { files: diff.files, variables: diff.variables };
-  conclude(plan.steps, options, sentence, { ...result, diff: changes, diagnostics });
+  conclude(steps, options, sentence, { ...result, diff: changes, diagnostics: [...diagnostics, ...late] });
 }
 
 /** An id is null in a dry run, for what would be made. */
@@ -191,12 +206,20 @@ function showLeftOut({ excluded }: Contents): void {
   for (const { path, reason } of excluded) printNote(`Left out ${visible(path)}: ${reason}`);
 }
 
-function describe(outcome: Outcome, changed: boolean, { dryRun }: PushOptions): string {
+function describe(
+  outcome: Outcome,
+  changed: boolean,
+  organization: string,
+  { dryRun, activate }: PushOptions,
+): string {
   const { template, version, created, built, active } = outcome;
   const subject = `version ${version.name} of ${template.name}`;
   const did = (past: string, plain: string) => (dryRun ? `Would ${plain}` : past);
   if (!changed) return `No changes: ${subject} is the same, and is ${active ? "active" : "not active"}.`;
-  if (created) return `${did("Created", "create")} ${template.name}, with version ${version.name} active.`;
+  if (created)
+    return `${did("Created", "create")} ${template.name} in organization ${organization}, with version ${version.name} active.`;
+  if (!active && activate)
+    return `${did("Left", "leave")} the active version as it is: ${subject} is not active.`;
   if (!active) return `${did("Staged", "stage")} ${subject}, without activating it.`;
   return built
     ? `${did("Published and activated", "publish and activate")} ${subject}.`

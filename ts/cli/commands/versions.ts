@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import pLimit from "p-limit";
+import { withoutMark } from "../../core/plan.js";
 import { requireTemplate, type TemplateVersion } from "../../engine/deployment.js";
 import { contentHashOf } from "../../engine/stored.js";
 import { listVersions } from "../../engine/templates.js";
@@ -43,7 +44,7 @@ function list(reference: string, options: VersionsOptions): Promise<void> {
       return {
         id,
         name,
-        message,
+        message: withoutMark(message),
         status: job.status,
         active,
         archived,

@@ -28,8 +28,7 @@ export function handlersFor(provider: Provider): Handlers {
         name,
         schema: blockOf(schema),
       })),
-      // Without the capability to plan a destroy, Terraform plans it alone and keeps the private data.
-      capabilities: { schemaMayBeCached: true, movesState: true },
+      capabilities: { plansDestroy: true, schemaMayBeCached: true, movesState: true },
     }),
 
     validateProviderConfig: () => ({}),
@@ -81,13 +80,15 @@ export function handlersFor(provider: Provider): Handlers {
     planResourceChange(request) {
       const resource = named(provider.resources, request.type);
       const prior = unpack(request.prior, resource.schema);
-      return store(resource.schema, { state: prior, private: request.private }, () =>
-        resource.plan({
-          prior,
-          config: unpack(request.config, resource.schema) ?? {},
+      return store(resource.schema, { state: prior, private: request.private }, async () => {
+        const config = unpack(request.config, resource.schema);
+        if (config) return resource.plan({ prior, config, private: request.private });
+        return {
+          state: null,
           private: request.private,
-        }),
-      );
+          diagnostics: await resource.planDestroy?.(prior ?? {}),
+        };
+      });
     },
 
     applyResourceChange(request) {

@@ -53,6 +53,7 @@ export interface Schemas {
 }
 
 export interface Capabilities {
+  plansDestroy: boolean;
   schemaMayBeCached: boolean;
   movesState: boolean;
 }
@@ -593,11 +594,14 @@ export const Schemas: MessageFns<Schemas> = {
 };
 
 function createBaseCapabilities(): Capabilities {
-  return { schemaMayBeCached: false, movesState: false };
+  return { plansDestroy: false, schemaMayBeCached: false, movesState: false };
 }
 
 export const Capabilities: MessageFns<Capabilities> = {
   encode(message: Capabilities, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.plansDestroy !== false) {
+      writer.uint32(8).bool(message.plansDestroy);
+    }
     if (message.schemaMayBeCached !== false) {
       writer.uint32(16).bool(message.schemaMayBeCached);
     }
@@ -620,6 +624,14 @@ export const Capabilities: MessageFns<Capabilities> = {
       while (reader.pos < end) {
         const tag = reader.uint32();
         switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.plansDestroy = reader.bool();
+            continue;
+          }
           case 2: {
             if (tag !== 16) {
               break;

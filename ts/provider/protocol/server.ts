@@ -88,14 +88,18 @@ function listenerFor(clientCertificate: string | undefined, accept: (socket: Soc
   return { listener, announced: certificate.raw.toString("base64").replaceAll("=", "") };
 }
 
-/** Listens on a socket in a private folder or, where its path would be too long, on loopback. */
+/** Listens on a socket in a private folder or, where there can be none, on loopback. */
 async function listen(listener: Listener): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), "codercdk-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  const path = join(folder, "grpc");
-  if (Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES) {
-    await once(listener.listen(path), "listening");
-    return `unix|${path}`;
+  try {
+    const folder = mkdtempSync(join(tmpdir(), "codercdk-"));
+    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+    const path = join(folder, "grpc");
+    if (Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES) {
+      await once(listener.listen(path), "listening");
+      return `unix|${path}`;
+    }
+  } catch {
+    // TMPDIR is missing, full or read-only.
   }
   await once(listener.listen(0, "127.0.0.1"), "listening");
   return `tcp|127.0.0.1:${(listener.address() as AddressInfo).port}`;

@@ -39,8 +39,10 @@ export interface Resource {
   /** Called for every stored state, also one of the current version. */
   upgrade(version: number, json: Values): Values;
   read(request: { state: Values; private: string }): Promise<Stored>;
-  /** Not called for a destroy. */
+  /** A replacement is planned twice: with its prior state, and then with none but the first answer's private data. */
   plan(request: { prior: Values | null; config: Values; private: string }): Promise<Stored>;
+  /** Not called for a replacement. */
+  planDestroy?(prior: Values): Promise<Diagnostic[] | undefined>;
   apply(request: {
     prior: Values | null;
     planned: Values | null;

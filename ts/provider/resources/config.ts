@@ -2,7 +2,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { type Contents, type Diagnostic, DiagnosticError, failure, isError } from "../../core/index.js";
-import { checkTemplate, type DesiredAcl } from "../../core/plan.js";
+import { checkTemplate, type DesiredAcl, type OnDrift } from "../../core/plan.js";
+import { digestWithoutSecrets } from "../../core/secrets.js";
 import { checkStrictness } from "../../core/strictness.js";
 import { DEPLOY, type DesiredTemplate, type DesiredVersion } from "../../engine/plan.js";
 import type { Settings } from "../../engine/settings.js";
@@ -115,6 +116,7 @@ export function desiredBy(config: Values): { desired: DesiredTemplate; diagnosti
       sensitiveTfVars: strings(entry.sensitive_tf_vars),
       provisionerTags: strings(entry.provisioner_tags),
       triggers: strings(entry.triggers),
+      adoptSecrets: entry.adopt_secrets === true,
       unknown: !contents || hasUnknown({ ...entry, message: null }),
     };
   };
@@ -124,6 +126,7 @@ export function desiredBy(config: Values): { desired: DesiredTemplate; diagnosti
     organization: text(config.organization),
     acl: aclOf(config.acl),
     versions: config.versions === UNKNOWN ? [{ unknown: true }] : list(config.versions)?.map(versionOf),
+    onDrift: text(config.on_drift) as OnDrift | undefined,
     keepVersions: number(config.keep_versions),
     buildTimeoutMs: number(config.build_timeout_ms),
   };
@@ -151,7 +154,6 @@ function contentsOf(entry: Values, maxArchiveBytes?: Value): Contents | undefine
     return undefined;
   const archiveFile = text(entry.archive_file);
   const stagedHash = text(entry.staged_hash);
-  if (archiveFile && stagedHash) checkStaged(archiveFile, stagedHash);
   const source = {
     directory: text(entry.directory),
     files: isSet(entry.files ?? entry.files_base64) ? filesOf(entry) : undefined,
@@ -163,7 +165,8 @@ function contentsOf(entry: Values, maxArchiveBytes?: Value): Contents | undefine
     executable: texts(entry.executable),
     maxArchiveBytes: number(maxArchiveBytes),
   };
-  return loadContents(source, { baseDirectory: process.cwd() });
+  const load = () => loadContents(source, { baseDirectory: process.cwd() });
+  return archiveFile && stagedHash ? loadStaged(archiveFile, stagedHash, load) : load();
 }
 
 function filesOf(entry: Values): Record<string, string | Uint8Array> {
@@ -192,12 +195,17 @@ function filesOf(entry: Values): Record<string, string | Uint8Array> {
   return { ...files, ...Object.fromEntries(decoded) };
 }
 
-function checkStaged(path: string, hash: string): void {
-  let problem = "has changed since synth";
+/** `hash` is of the file's bytes or, if those hold a secret, of all the rest. */
+function loadStaged(path: string, hash: string, load: () => Contents): Contents {
+  let [problem, isIntact] = ["has changed since synth", false];
   try {
-    if (createHash("sha256").update(readFileSync(path)).digest("hex") === hash) return;
+    isIntact = createHash("sha256").update(readFileSync(path)).digest("hex") === hash;
+    const contents = load();
+    if (isIntact || digestWithoutSecrets(contents) === hash) return contents;
   } catch (error) {
-    problem = `cannot be read (${(error as NodeJS.ErrnoException).code})`;
+    if (isIntact) throw error;
+    if (!(error instanceof DiagnosticError))
+      problem = `cannot be read (${(error as NodeJS.ErrnoException).code})`;
   }
   const detail = "The contents no longer match the configuration or saved plan. Synthesize and plan again.";
   throw failure("staged-mismatch", `the staged archive ${path} ${problem}`, detail);

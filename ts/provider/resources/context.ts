@@ -10,11 +10,13 @@ import { hasUnknown, strings, text, texts } from "./attributes.js";
 useWords({
   values: "tfVars",
   secrets: "sensitiveTfVars",
+  howToAbandon: 'To leave the template in Coder, first apply `deletionPolicy: "abandon"`.',
+  howToAdoptSecrets: "If that version has these secrets already, set `adoptSecrets: true`.",
   howToActivate: "Set `active: true` on one entry of versions.",
   howToImport:
     'To manage it, call importFrom("{}") on the CoderTemplate, or write an import block with id = "{}".',
   howToLeaveVersionsAlone:
-    "To leave the choice to others, drop `active`, or drop `versions` to manage only the settings.",
+    'To keep theirs until the entry changes, set `onDrift: "keep"`. To leave the choice to others, drop `active`.',
 });
 
 export function strictnessIn(config: Values): Strictness {

@@ -24,15 +24,24 @@ export function plannedState(
     organization_id: prior?.organization_id ?? UNKNOWN,
     versions: versions ?? config.versions ?? null,
   };
-  const active = objects(versions).find((entry) => entry.active === true);
+  const active = objects(versions).find((entry) => entry.active === true && !plan?.leavesOther);
   const mayActivate =
     config.versions === UNKNOWN ||
+    config.on_drift === UNKNOWN ||
     versions?.some((entry) => entry === UNKNOWN || object(entry)?.active === UNKNOWN);
-  planned.active_version_id = active?.id ?? (mayActivate ? UNKNOWN : (prior?.active_version_id ?? UNKNOWN));
+  planned.active_version_id = mayActivate ? UNKNOWN : (active?.id ?? prior?.active_version_id ?? UNKNOWN);
   // Terraform applies nothing unless an attribute differs, yet there is work that none of them shows,
   // such as unarchiving a version or finishing an interrupted apply.
   if (plan?.changes && isDeepStrictEqual(planned, prior)) planned.active_version_id = UNKNOWN;
-  return planned;
+  return prior && isDeepStrictEqual(withoutStagedHashes(planned), withoutStagedHashes(prior))
+    ? prior
+    : planned;
+}
+
+/** Such a hash only ties a plan to its files, so another one is no reason to apply. */
+function withoutStagedHashes(state: Values): Values {
+  const without = (entry: Value) => ({ ...object(entry), staged_hash: isSet(object(entry)?.staged_hash) });
+  return { ...state, versions: list(state.versions)?.map(without) ?? state.versions ?? null };
 }
 
 function plannedSettings(config: Values, prior: Values | null, plan?: Plan): Values {

@@ -1,7 +1,7 @@
 // The resource's state, from what Coder reports and from what an apply did.
-import type { Plan, Remembered } from "../../core/plan.js";
-import { isGroup, isHidden, isUser } from "../../engine/access.js";
-import type { Applied } from "../../engine/apply.js";
+import { type Remembered, withoutMark } from "../../core/plan.js";
+import { isGroup, isHidden, isUser, type Scope } from "../../engine/access.js";
+import type { Result } from "../../engine/apply.js";
 import type { Deployment, Template, TemplateAcl, TemplateVersion } from "../../engine/deployment.js";
 import type { TemplateView } from "../../engine/observation.js";
 import { settingsOf } from "../../engine/settings.js";
@@ -32,9 +32,10 @@ export function rememberedIn(state: Values, memory: string): Remembered {
   const entries = objects(state.versions).map((entry) => ({
     id: text(entry.id),
     active: entry.active === true,
+    reason: text(entry.reason),
     manifest: strings(entry.manifest),
   }));
-  return { entries, memory };
+  return { entries, memory, shownLive: text(state.active_version_id) };
 }
 
 /** A stored state, brought up to date with what a refresh saw. */
@@ -48,7 +49,10 @@ export async function refreshedState(
   const acl =
     storedAcl &&
     observation.acl &&
-    (await refreshedAcl(deployment, storedAcl, observation.acl, template.organization_id));
+    (await refreshedAcl(deployment, storedAcl, observation.acl, {
+      organizationId: template.organization_id,
+      templateId: template.id,
+    }));
   return {
     ...state,
     ...attributesOf(template),
@@ -61,7 +65,9 @@ function refreshedVersions(stored: Value | undefined, versions: TemplateVersion[
   if (!list(stored)) return null;
   return objects(stored).map((entry) => {
     const version = versions.find(({ id }) => id === entry.id);
-    return version ? { ...entry, name: version.name, message: version.message } : entry;
+    if (!version) return entry;
+    const { name, message } = version;
+    return { ...entry, name, message: message === entry.message ? message : withoutMark(message) };
   });
 }
 
@@ -70,7 +76,7 @@ async function refreshedAcl(
   deployment: Deployment,
   stored: Values,
   acl: TemplateAcl,
-  organizationId: string,
+  scope: Scope,
 ): Promise<Values> {
   const spell = (
     entries: Value | undefined,
@@ -90,26 +96,25 @@ async function refreshedAcl(
   for (const entry of objects(stored.users)) {
     const who = whoIn(entry);
     const isListed = acl.users.some((user) => isUser(user, who));
-    if (!isListed && (await isHidden(deployment, who, organizationId))) users.push(entry);
+    if (!isListed && (await isHidden(deployment, who, scope))) users.push(entry);
   }
   const orOmitted = (entries: Values[], before?: Value) => (entries.length > 0 || before ? entries : null);
   return { users: orOmitted(users, stored.users), groups: orOmitted(groups, stored.groups) };
 }
 
 /** The planned state with its unknowns filled in. Terraform accepts no other difference. */
-export function appliedState(planned: Values, plan: Plan, applied: Applied, before?: TemplateView): Values {
+export function appliedState(planned: Values, applied: Result): Values {
   const versions =
     list(planned.versions) &&
     objects(planned.versions).map((entry, index) => {
-      const { name, message, reason } = plan.versions[index] ?? {};
+      const { name, message, reason } = applied.plan.versions[index] ?? {};
       const id = applied.versionIds[index];
       return fill(entry, { id, name: id && name, message, reason });
     });
   const template = applied.template && attributesOf(applied.template);
-  const live = versions?.find((entry) => entry.active === true)?.id;
   return fill(
     { ...planned, versions: versions ?? null },
-    { ...template, active_version_id: live ?? template?.active_version_id ?? before?.activeVersionId },
+    { ...template, active_version_id: applied.activeId },
   );
 }
 

@@ -1,13 +1,16 @@
 // The codercdk_template resource.
+import { isDeepStrictEqual } from "node:util";
 import { type Diagnostic, DiagnosticError, failure, throwOnErrors } from "../../core/index.js";
+import type { DeletionPolicy } from "../../core/plan.js";
 import { judge } from "../../core/strictness.js";
 import { apply } from "../../engine/apply.js";
 import { requireTemplate } from "../../engine/deployment.js";
 import { type Observation, viewOf } from "../../engine/observation.js";
-import { prepare } from "../../engine/plan.js";
-import { deleteTemplate, refreshTemplate } from "../../engine/templates.js";
+import { prepare, type Situation } from "../../engine/plan.js";
+import { checkDeletion, deleteTemplate, refreshTemplate } from "../../engine/templates.js";
 import { type Resource, type Stored, UNKNOWN, type Values } from "../protocol/index.js";
 import { list, object, objects, text } from "./attributes.js";
+import { Claims } from "./claims.js";
 import { desiredBy, validate } from "./config.js";
 import { type Context, strictnessIn } from "./context.js";
 import { checkAgainstPlan, plannedState } from "./planned.js";
@@ -15,10 +18,13 @@ import { templateSchema } from "./schema.js";
 import { appliedState, attributesOf, refreshedState, rememberedIn, viewIn } from "./state.js";
 
 const SCHEMA_VERSION = 1;
+/** Planned in place of empty private data, so that the second plan of a replacement never has none. */
+const NO_MEMORY = "none";
 
 export function templateResource(context: Context): Resource {
   // Terraform refreshes a template and then plans it, in the same process.
   const refreshed = new Map<string, Observation>();
+  const claims = new Claims();
 
   return {
     schemaVersion: SCHEMA_VERSION,
@@ -47,35 +53,46 @@ export function templateResource(context: Context): Resource {
 
     plan: ({ prior, config, private: memory }) =>
       about(config, async () => {
-        const { desired, diagnostics: local } = desiredBy(config);
-        const diagnostics = judged(context, config, local);
         // The prior state, not a fresh read, so that the plan made again during apply comes out the same.
         const template = prior ? viewIn(prior) : undefined;
         const observation = template && refreshed.get(template.id);
         if (template) refreshed.delete(template.id);
-        const deployment = prior || config.organization !== UNKNOWN ? context.deployment : undefined;
-        const situation = {
+        const remembered = prior ? rememberedIn(prior, memory) : undefined;
+        const { state, diagnostics, organizationId } = await plan(context, config, prior, {
           template,
           observation,
-          remembered: prior ? rememberedIn(prior, memory) : undefined,
-        };
-        const plan =
-          deployment && (await prepare(deployment, desired, { ...situation, applying: false })).plan;
-        diagnostics.push(...judged(context, config, plan?.diagnostics ?? []));
-        return {
-          state: plannedState(config, prior, desired, plan),
-          private: prior ? memory : "",
-          diagnostics,
-        };
+          remembered,
+          applying: false,
+        });
+        if (organizationId && (prior || !memory)) {
+          const claim = { id: template?.id, organizationId, name: text(config.name) };
+          diagnostics.push(...judged(context, config, await claims.declare(claim)));
+        }
+        return { state, private: prior ? memory || NO_MEMORY : "", diagnostics };
       }),
 
-    apply: ({ prior, planned, config, private: memory }) =>
-      about(planned ?? prior ?? {}, async () => {
+    async planDestroy(prior) {
+      const { diagnostics } = await about(prior, async () => {
+        const [template, policy, { deployment }] = [viewIn(prior), deletionPolicyIn(prior), context];
+        if (policy !== "abandon") await claims.delete({ ...template, name: template.settings.name });
+        const found = deployment ? await checkDeletion(deployment, template, policy) : [];
+        return { state: null, private: "", diagnostics: judged(context, prior, found) };
+      });
+      return diagnostics;
+    },
+
+    async apply({ prior, planned, config, private: given }) {
+      const memory = given === NO_MEMORY ? "" : given;
+      return about(planned ?? prior ?? {}, async () => {
         if (planned && config)
           return write(context, config, planned, prior && { state: prior, private: memory });
-        await deleteTemplate(context.connected(), viewIn(prior ?? {}).id);
+        const [template, policy] = [viewIn(prior ?? {}), deletionPolicyIn(prior ?? {})];
+        if (policy === "delete") await deleteTemplate(context.connected(), template);
+        // A replacement comes here with no plan of its destroy.
+        else throwOnErrors(await checkDeletion(context.connected(), template, policy));
         return { state: null, private: "" };
-      }),
+      });
+    },
 
     async import(reference) {
       return { state: attributesOf(await requireTemplate(context.connected(), reference)), private: "" };
@@ -122,6 +139,45 @@ function judged(context: Context, config: Values, diagnostics: Diagnostic[]): Di
   return result;
 }
 
+function deletionPolicyIn(state: Values): DeletionPolicy {
+  return (text(state.deletion_policy) ?? "delete") as DeletionPolicy;
+}
+
+async function plan(
+  context: Context,
+  config: Values,
+  prior: Values | null,
+  situation: Situation,
+): Promise<{ state: Values; diagnostics: Diagnostic[]; organizationId?: string }> {
+  const { desired, diagnostics: local } = desiredBy(config);
+  const diagnostics = judged(context, config, local);
+  const { deployment } = context;
+  const unplanned = { state: plannedState(config, prior, desired), diagnostics };
+  if (!deployment || (!prior && config.organization === UNKNOWN)) return unplanned;
+
+  let prepared;
+  try {
+    prepared = await prepare(deployment, desired, situation);
+  } catch (error) {
+    const [problem] = error instanceof DiagnosticError ? error.diagnostics : [];
+    if (prior || problem?.code !== "organization-not-found") throw error;
+    const detail = `${problem.detail} The apply fails, unless it makes that first.`;
+    diagnostics.push(...judged(context, config, [{ ...problem, severity: "warning", detail }]));
+    return unplanned;
+  }
+  const state = plannedState(config, prior, desired, prepared.plan);
+  if (desired.keepVersions !== undefined && !prepared.plan.changes && !isDeepStrictEqual(state, prior)) {
+    // Terraform applies for any attribute, and every apply archives.
+    prepared = await prepare(deployment, desired, {
+      ...situation,
+      observation: prepared.observation,
+      willApply: true,
+    });
+  }
+  diagnostics.push(...judged(context, config, prepared.plan.diagnostics));
+  return { state, diagnostics, organizationId: prepared.organization.id };
+}
+
 async function write(
   context: Context,
   config: Values,
@@ -133,9 +189,16 @@ async function write(
   judged(context, config, diagnostics);
   const template = prior ? viewOf(await requireTemplate(deployment, viewIn(prior.state).id)) : undefined;
   const remembered = prior ? rememberedIn(prior.state, prior.private) : undefined;
-  const prepared = await prepare(deployment, desired, { template, remembered, applying: true });
-  // The plan has shown its warnings already.
-  judged(context, config, prepared.plan.diagnostics);
+  const strictness = [strictnessIn(config), context.strictness];
+  const prepared = await prepare(
+    deployment,
+    { ...desired, strictness },
+    { template, remembered, applying: true },
+  );
+  // The plan has shown its warnings already, unless they are about a version that went live since.
+  const news = judged(context, config, prepared.plan.diagnostics).filter(
+    () => template?.activeVersionId !== remembered?.shownLive,
+  );
   checkAgainstPlan(planned, prepared);
 
   const applied = await apply(deployment, prepared);
@@ -149,8 +212,8 @@ async function write(
     return { ...it, severity: "warning", detail: detail.trim() };
   });
   return {
-    state: appliedState(planned, prepared.plan, applied, template),
+    state: appliedState(planned, applied),
     private: applied.memory,
-    diagnostics: warnings,
+    diagnostics: [...news, ...applied.diagnostics, ...warnings],
   };
 }

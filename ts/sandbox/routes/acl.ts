@@ -1,5 +1,5 @@
 import { decode, stringMap, UUID } from "../decode.js";
-import { denied, refuseIfAny } from "../refusal.js";
+import { denied, notFound, refuseIfAny } from "../refusal.js";
 import { ok, type Routes } from "../route.js";
 import type { Role } from "../state.js";
 import { showGroup, showUser } from "../views.js";
@@ -28,6 +28,7 @@ export const aclRoutes: Routes = {
   "GET /templates/:template/acl": (call) => {
     call.requireTemplateRbac();
     const { state } = call;
+    if (!mayChange(call, call.template())) throw denied("An internal server error occurred.");
     const { userRoles, groupRoles } = call.template();
     const users = Object.values(state.users).filter(
       (it) => userRoles.has(it.id) && it.status !== "suspended",
@@ -36,6 +37,22 @@ export const aclRoutes: Routes = {
     return ok({
       users: users.map((user) => ({ ...showUser(state, user), role: userRoles.get(user.id) })),
       group: groups.map((group) => ({ ...showGroup(state, group), role: groupRoles.get(group.id) })),
+    });
+  },
+
+  "GET /templates/:template/acl/available": (call) => {
+    call.requireTemplateRbac();
+    const [{ state }, template] = [call, call.template()];
+    if (!mayChange(call, template)) throw notFound();
+    const users = Object.values(state.users).filter(({ username }) =>
+      username.includes(call.query("q").toLowerCase()),
+    );
+    const groups = state
+      .allGroups()
+      .filter(({ organizationId }) => organizationId === template.organization.id);
+    return ok({
+      users: users.map((user) => showUser(state, user)),
+      groups: groups.map((group) => showGroup(state, group)),
     });
   },
 

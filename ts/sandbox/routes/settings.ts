@@ -129,8 +129,13 @@ export function readCreate(state: State, body: Buffer) {
 
 /** `unchanged` is set when the release would answer 304, which overlooks `disableEveryone`. */
 export function readPatch(state: State, body: Buffer, current: Settings) {
-  const { disable_everyone_group_access: disableEveryone = false, ...given } = decode(body, {
+  const {
+    disable_everyone_group_access: disableEveryone = false,
+    update_workspace_dormant_at: restartsDormancy,
+    ...given
+  } = decode(body, {
     ...SHARED_FIELDS,
+    update_workspace_dormant_at: boolean,
     time_til_dormant_ms: integer,
     time_til_dormant_autodelete_ms: integer,
     use_classic_parameter_flow: boolean,
@@ -159,7 +164,7 @@ export function readPatch(state: State, body: Buffer, current: Settings) {
   ]);
   const same = JSON.stringify(normalize(wanted)) === JSON.stringify(current);
   const unchanged = state.minor < 34 && "name" in given && same;
-  return { settings: store(state, current, wanted), disableEveryone, unchanged };
+  return { settings: store(state, current, wanted), disableEveryone, restartsDormancy, unchanged };
 }
 
 function nameRules({ name, display_name: display }: Settings): Parameters<typeof checkFields> {

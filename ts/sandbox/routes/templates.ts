@@ -44,11 +44,18 @@ function create(call: Call) {
 function update(call: Call) {
   const { state } = call;
   const template = call.template();
-  const { settings, disableEveryone, unchanged } = readPatch(state, call.body, template.settings);
+  const { settings, disableEveryone, restartsDormancy, unchanged } = readPatch(
+    state,
+    call.body,
+    template.settings,
+  );
   if (unchanged) return { status: 304 };
   if (!mayChange(call, template)) throw denied("An internal server error occurred.");
   if ((state.templateNamed(template.organization.id, settings.name) ?? template) !== template) {
     throw nameTaken(`Template with name "${settings.name}" already exists.`);
+  }
+  for (const workspace of state.workspacesOf(template)) {
+    if (restartsDormancy && state.licensed && workspace.dormantAt) workspace.dormantAt = now();
   }
   if (disableEveryone) template.groupRoles.delete(template.organization.id);
   return ok(showTemplate(state, Object.assign(template, { settings, updatedAt: now() })));
@@ -100,7 +107,12 @@ function listTemplates(call: Call, organizationId?: string) {
     .liveTemplates()
     .filter((it) => (organizationId ?? it.organization.id) === it.organization.id && state.access(user, it))
     .filter((it) => (it.settings.deprecation_message !== "") === deprecated);
-  return ok(listed.map((template) => showTemplate(state, template)));
+  const name = call.term("exact_name");
+  return ok(
+    listed
+      .filter((it) => !name || it.settings.name.toLowerCase() === name)
+      .map((template) => showTemplate(state, template)),
+  );
 }
 
 export const templateRoutes: Routes = {

@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from "node:crypto";
+import { randomBytes, randomInt, randomUUID } from "node:crypto";
 import { workspaceTags } from "../build/tags.js";
 import { decode, list, object, string, stringMap, uuid } from "../decode.js";
 import { checkFields, denied, nameTaken, Refusal } from "../refusal.js";
@@ -37,7 +37,9 @@ async function create(call: Call) {
     user_variable_values: list(object({ name: string, value: string })),
   });
   const { message = "", storage_method: storage = "", provisioner = "", template_id: templateId } = request;
-  const name = request.name || `unnamed_${randomBytes(4).toString("hex")}`;
+  const name =
+    request.name ||
+    `nameless_${[...randomBytes(8)].map((byte) => String.fromCharCode(97 + (byte % 26))).join("")}${randomInt(10)}`;
   checkFields(
     ["name", "template_version_name", name, isValidName(name)],
     ["message", "lt", message, [...message].length <= 2 ** 20],

@@ -1,0 +1,146 @@
+//! Where a file sets secrets.
+
+use std::collections::BTreeSet;
+
+use super::comments::Comments;
+use super::screen::literals;
+use super::text::{lines, words};
+use super::{has_extension, is_configuration};
+use crate::hcl::evaluate::evaluate;
+use crate::hcl::syntax::{Body, Expression, Kind, Span};
+use crate::terraform::source::{Configuration, MAX_SOURCE_BYTES, Source};
+use crate::tree::TemplateFile;
+
+/// The variables of every module.
+#[derive(Default)]
+pub struct Names {
+    pub sensitive: BTreeSet<String>,
+    pub declared: BTreeSet<String>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// Values to hide.
+    pub spans: Vec<Span>,
+    /// Comments to hide.
+    pub remarks: Vec<Span>,
+    /// Values that are known to be secret, and so are hidden elsewhere too.
+    pub values: Vec<String>,
+}
+
+impl Found {
+    pub fn learn(&mut self, value: &Expression) {
+        literals(value, &mut self.values);
+        self.values.extend(evaluate(value).ok().map(|value| value.plain()));
+    }
+
+    fn take(&mut self, value: &Expression) {
+        if !matches!(&value.kind, Kind::Null) && !matches!(&value.kind, Kind::Text(text) if text.is_empty()) {
+            self.spans.push(value.span.clone());
+            self.learn(value);
+        }
+    }
+
+    /// Takes the constant arguments at this position in each call of a function.
+    fn take_arguments(&mut self, expression: &Expression, function: &str, position: usize) {
+        if let Kind::Call(name, arguments) = &expression.kind
+            && let Some(argument) =
+                arguments.get(position).filter(|it| **name == *function && evaluate(it).is_ok())
+        {
+            self.take(argument);
+        }
+        expression.each_child(&mut |child| self.take_arguments(child, function, position));
+    }
+
+    fn take_marked(&mut self, body: &Body) {
+        body.attributes.iter().for_each(|attribute| self.take_arguments(&attribute.value, "sensitive", 0));
+        body.blocks.iter().for_each(|block| self.take_marked(&block.body));
+    }
+}
+
+impl Names {
+    /// A value for an undeclared name is hidden too: it may be a secret under a misspelt or former name.
+    pub fn hides(&self, name: &str) -> bool {
+        self.sensitive.contains(name) || !self.declared.contains(name)
+    }
+
+    pub fn find(&self, file: &TemplateFile) -> Found {
+        let mut found = Found::default();
+        let holds_values = has_extension(file, &[".tfvars"]);
+        if !holds_values && !is_configuration(file) {
+            return found;
+        }
+        if file.bytes.len() > MAX_SOURCE_BYTES {
+            found.spans.push(0..file.bytes.len());
+        } else if holds_values {
+            self.in_values(&Source::new(file), &mut found);
+        } else {
+            self.in_configuration(&Source::new(file).configuration(), &mut found);
+        }
+        found
+    }
+
+    fn in_values(&self, source: &Source, found: &mut Found) {
+        let is_secret = |name: &str| self.sensitive.contains(name);
+        let Ok(body) = source.values() else {
+            let hidden = lines(source.bytes, &(0..source.bytes.len()));
+            found.spans.extend(hidden.filter_map(|line| line.hidden(&|name| self.declared.contains(name))));
+            return Comments::whole(source.bytes).find_assignments(&[], &is_secret, &|_| false, found);
+        };
+        let comments = Comments::of(source.bytes, &body);
+        for attribute in body.attributes.iter().filter(|attribute| self.hides(&attribute.name)) {
+            found.spans.push(attribute.value.span.clone());
+            if is_secret(&attribute.name) {
+                found.learn(&attribute.value);
+                comments.hide_around(&(attribute.offset..attribute.value.span.end), found);
+            }
+        }
+        comments.find_assignments(&[], &is_secret, &|name| self.hides(name), found);
+    }
+
+    fn in_configuration(&self, file: &Configuration, found: &mut Found) {
+        const ARGUMENTS: [&str; 5] = ["default", "description", "nullable", "sensitive", "type"];
+        let (bytes, is_secret) = (file.source.bytes, |name: &str| self.sensitive.contains(name));
+        let comments = Comments::of(bytes, &file.body);
+        let mut blocks = Vec::new();
+        for block in
+            file.body.blocks_of("variable").filter(|it| it.labels.first().is_none_or(|name| self.hides(name)))
+        {
+            for attribute in &block.body.attributes {
+                match attribute.name.as_str() {
+                    "default" => found.take(&attribute.value),
+                    "type" => found.take_arguments(&attribute.value, "optional", 1),
+                    _ => {}
+                }
+            }
+            comments.hide_around(&(block.offset..block.end), found);
+            blocks.push(block.offset..block.end);
+        }
+        for argument in file.body.blocks_of("module").flat_map(|call| &call.body.attributes) {
+            if is_secret(&argument.name) && evaluate(&argument.value).is_ok() {
+                found.take(&argument.value);
+            }
+        }
+        found.take_marked(&file.body);
+        comments.find_assignments(&blocks, &is_secret, &|_| false, found);
+        for span in &file.unread {
+            let mentions = |wanted: &dyn Fn(&str) -> bool| words(&bytes[span.clone()]).any(wanted);
+            // UTF-16 has no words to find.
+            if bytes[span.clone()].contains(&0)
+                || mentions(&|word| word == "variable") && mentions(&is_secret)
+            {
+                found.spans.extend(
+                    lines(bytes, span).filter_map(|line| line.hidden(&|name| ARGUMENTS.contains(&name))),
+                );
+                let mut unparsed = Found::default();
+                Comments::whole(&bytes[span.clone()]).find_assignments(
+                    &[],
+                    &is_secret,
+                    &|_| false,
+                    &mut unparsed,
+                );
+                found.values.extend(unparsed.values);
+            }
+        }
+    }
+}

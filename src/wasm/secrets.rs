@@ -1,0 +1,53 @@
+//! Keeping secrets out of what is shown or stored.
+
+use serde::Deserialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use super::{Reply, answer};
+use crate::contents::Contents;
+use crate::diff::{self, Snapshot, secrets_of};
+use crate::terraform::{Inputs, Screen};
+
+#[wasm_bindgen(js_name = listVariables, unchecked_return_type = "EffectiveVariable[]")]
+pub fn list_variables(request: Ts<Snapshot>) -> Reply {
+    answer(request, |snapshot: Snapshot| {
+        let (secrets, Contents { module, values, .. }) = (secrets_of(&[&snapshot]), &snapshot.contents);
+        Ok(secrets.list(Inputs { module, values, given: &snapshot.given.unwrap_or_default() }))
+    })
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct ShowRequest {
+    snapshot: Snapshot,
+    other: Option<Snapshot>,
+}
+
+#[wasm_bindgen(unchecked_return_type = "Shown")]
+pub fn show(request: Ts<ShowRequest>) -> Reply {
+    answer(request, |ShowRequest { snapshot, other }| Ok(diff::show(snapshot, other.as_ref())))
+}
+
+#[wasm_bindgen(js_name = secretValues, unchecked_return_type = "string[]")]
+pub fn secret_values(request: Ts<Snapshot>) -> Reply {
+    answer(request, |snapshot: Snapshot| Ok(secrets_of(&[&snapshot]).into_values()))
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct ScreenRequest {
+    values: Vec<String>,
+    text: String,
+}
+
+#[wasm_bindgen(unchecked_return_type = "string")]
+pub fn screen(request: Ts<ScreenRequest>) -> Reply {
+    answer(request, |ScreenRequest { values, mut text }| {
+        Screen::of(values.iter().map(String::as_str), 1).hide(&mut text);
+        Ok(text)
+    })
+}
+
+#[wasm_bindgen(js_name = digestWithoutSecrets, unchecked_return_type = "string | null")]
+pub fn digest_without_secrets(request: Ts<Contents>) -> Reply {
+    answer(request, |contents: Contents| Ok(contents.digest_without_secrets()))
+}
