@@ -319,7 +319,7 @@ export interface Activation {
      */
     isNew: boolean;
     /**
-     * See [`super::Overlap::began_ms`].
+     * See [`super::memory::Overlap::began_ms`].
      */
     beganMs?: number;
 }
@@ -423,6 +423,10 @@ export interface Overlap {
      */
     beganMs?: number | undefined;
     /**
+     * How many versions there were then. Any further ones were made during the run.
+     */
+    versionsSeen: number;
+    /**
      * The builds that it has waited for.
      */
     awaited: string[];
@@ -466,7 +470,7 @@ export type ValueOrigin = "given" | "file" | "default" | "unset";
 /**
  * `entry` is an index into the plan's `versions`.
  */
-export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy: boolean; undo: object } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
 
 export interface Access {
     users: AccessList;
@@ -693,7 +697,7 @@ export interface Observed {
     /**
      * The ids of those among them that are not packed as we pack.
      */
-    foreignFiles: string[];
+    foreignFiles?: string[];
     access?: Access | undefined;
     workspaces?: Workspaces | undefined;
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::drift;
+use super::lineage::Lineage;
 use super::marks::{self, Mark};
 use super::observed::{Observed, ObservedVersion, OrNeed};
 use crate::diagnostic::{Code, Diagnostic, Term};
@@ -33,7 +34,7 @@ pub struct Activation {
     pub insists: bool,
     /// The run builds the version, so it has never been active.
     pub is_new: bool,
-    /// See [`super::Overlap::began_ms`].
+    /// See [`super::memory::Overlap::began_ms`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub began_ms: Option<f64>,
 }
@@ -93,29 +94,24 @@ pub fn plan(id: &str, activation: &Activation, observed: &Observed) -> OrNeed<Ac
         }
     }
 
-    let is_passed_over =
-        |it: &ObservedVersion| it.is_spoiled() || observed.mark_of(it).is_some_and(Mark::rules_out);
-    let farewell = match activation.intent {
-        Intent::RollBack => Some(Mark::RolledBack),
-        Intent::Hold => Some(Mark::Held),
-        _ if from < to && history[from + 1..to].iter().all(is_passed_over) => None,
-        _ => Some(Mark::replaced_by(&target.name, &target.id)),
+    let mut marks = match activation.intent {
+        Intent::RollBack => vec![(from, Some(Mark::RolledBack))],
+        Intent::Hold => vec![(from, Some(Mark::Held))],
+        Intent::Publish | Intent::Promote => Lineage { history, observed }.advance_to(to),
     };
-    let mut writes = Vec::from_iter(remark(live, farewell));
+    for (at, other) in
+        history.iter().enumerate().filter(|(at, _)| activation.intent == Intent::Promote && *at != to)
+    {
+        // An equal version would go on holding back what has just been chosen.
+        if observed.mark_of(other) == Some(Mark::Held) && other.file_id == target.file_id {
+            marks.push((at, Some(Mark::RolledBack)));
+        }
+    }
+    let mut remarks = marks.into_iter().map(|(at, mark)| remark(&history[at], mark));
+    let mut writes = Vec::from_iter(remarks.next().flatten());
     writes.extend(target.archived.then_some(Write::Unarchive));
     writes.push(Write::Activate);
-    writes.extend(remark(target, None));
-    let goes_forward = matches!(activation.intent, Intent::Publish | Intent::Promote);
-    for other in history.iter().filter(|other| goes_forward && other.id != target.id) {
-        writes.extend(match observed.mark_of(other) {
-            Some(mark) if mark.is_replaced_by(&target.id) => remark(other, None),
-            // An equal version would go on holding back what has just been chosen.
-            Some(Mark::Held) if activation.intent == Intent::Promote && other.file_id == target.file_id => {
-                remark(other, Some(Mark::RolledBack))
-            }
-            _ => None,
-        });
-    }
+    writes.extend(remark(target, None).into_iter().chain(remarks.flatten()));
     Ok(ActivationPlan { writes, diagnostics, active_id: target.id.clone() })
 }
 

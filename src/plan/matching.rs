@@ -3,7 +3,7 @@
 use super::desired::{Entry, Policy};
 use super::known::Known;
 use super::marks::Mark;
-use super::memory::{Record, RememberedEntry};
+use super::memory::{Overlap, Record, RememberedEntry};
 use super::observed::{ObservedVersion, OrNeed};
 use crate::identity::{Differences, Donor, InEffect, Proposal, digest};
 
@@ -53,8 +53,7 @@ pub struct Matcher<'a> {
     pub remembered: &'a [RememberedEntry],
     pub known: Known<'a>,
     pub policy: Policy,
-    /// The builds of other runs that this one has waited for.
-    pub awaited: &'a [String],
+    pub overlap: Option<&'a Overlap>,
 }
 
 impl<'a> Matcher<'a> {
@@ -185,9 +184,19 @@ impl<'a> Matcher<'a> {
         Ok((!differences.is_empty()).then_some(Objection::Differs(differences)))
     }
 
-    /// Whether this run waited for the version, which still has the name that it was built under.
+    fn has_awaited(&self, version: &ObservedVersion) -> bool {
+        self.overlap.is_some_and(|overlap| overlap.awaited.contains(&version.id))
+    }
+
+    /// Whether the version was built while this run was under way.
+    fn is_concurrent(&self, version: &ObservedVersion) -> bool {
+        let since = |overlap: &Overlap| self.known.observed.versions.iter().skip(overlap.versions_seen);
+        self.has_awaited(version) || self.overlap.into_iter().flat_map(since).any(|it| it.id == version.id)
+    }
+
+    /// Whether the version is such a one, and still has the name that it was built under.
     pub fn is_shared(&self, wanted: &Wanted, version: &ObservedVersion) -> bool {
-        self.awaited.contains(&version.id) && version.name.starts_with(wanted.proposal.contents.name_stem())
+        self.is_concurrent(version) && version.name.starts_with(wanted.proposal.contents.name_stem())
     }
 
     /// Another run's build that may turn out to be this entry's version. Until it is over, Coder shows
@@ -199,7 +208,7 @@ impl<'a> Matcher<'a> {
         Ok(self.known.observed.history()?.iter().rfind(|version| {
             version.is_building()
                 && version.name.starts_with(proposal.contents.name_stem())
-                && !self.awaited.contains(&version.id)
+                && !self.has_awaited(version)
                 && self.known.memory.record(&version.id).is_none()
                 && proposal.has_tags_of(&version.tags)
         }))
@@ -231,7 +240,7 @@ impl<'a> Matcher<'a> {
             return own();
         }
         let mut live = self.known.live_donor(&wanted.proposal)?;
-        if self.awaited.contains(&version.id) && observed.mark_of(version).is_none() {
+        if self.is_concurrent(version) && observed.mark_of(version).is_none() {
             // It is about to go live, and a build after that would inherit its secrets.
             live.values
                 .extend(own()?.values.into_iter().filter(|(_, value)| matches!(value, InEffect::Hidden(_))));

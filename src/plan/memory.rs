@@ -184,3 +184,19 @@ pub fn remember(pending: &str, progress: &Progress) -> serde_json::Result<String
     }
     serde_json::to_string(&memory)
 }
+
+/// What a run carries over when it has met another run, and plans again.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Overlap {
+    /// The id of the version that was active for its first plan, or empty.
+    pub first_live: String,
+    /// When the first version that it built or waited for was created. Planning again must not make it
+    /// the newer of two runs.
+    #[serde(default)]
+    pub began_ms: Option<f64>,
+    /// How many versions there were then. Any further ones were made during the run.
+    pub versions_seen: usize,
+    /// The builds that it has waited for.
+    pub awaited: Vec<String>,
+}

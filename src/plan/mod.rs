@@ -9,6 +9,7 @@ mod desired;
 mod drift;
 mod given;
 mod known;
+mod lineage;
 mod live;
 pub mod losses;
 pub mod marks;
@@ -31,7 +32,7 @@ pub use check::{ROLES, check};
 use desired::Desired;
 use known::Known;
 use matching::Matcher;
-use memory::{Memory, PendingMemory, Record, Remembered};
+use memory::{Memory, Overlap, PendingMemory, Record, Remembered};
 pub use memory::{Progress, remember};
 pub use observed::{Need, Observed, OrNeed};
 use settings::Settings;
@@ -56,20 +57,6 @@ pub struct PlanRequest {
     pub will_apply: bool,
     #[serde(default)]
     pub overlap: Option<Overlap>,
-}
-
-/// What a run carries over when it has met another run, and plans again.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Overlap {
-    /// The id of the version that was active for its first plan, or empty.
-    pub first_live: String,
-    /// When the first version that it built or waited for was created. Planning again must not make it
-    /// the newer of two runs.
-    #[serde(default)]
-    pub began_ms: Option<f64>,
-    /// The builds that it has waited for.
-    pub awaited: Vec<String>,
 }
 
 #[derive(Debug, Default, Serialize, Tsify)]
@@ -107,9 +94,9 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
     diagnostics.extend(live::check_expected(request)?);
 
     let (mut settings, acl) = resolve_settings(request, &memory)?;
-    let awaited = request.overlap.as_ref().map_or(&[][..], |overlap| &overlap.awaited);
     let known = Known { memory: &memory, observed };
-    let matcher = Matcher { remembered: &remembered.entries, known, policy, awaited };
+    let matcher =
+        Matcher { remembered: &remembered.entries, known, policy, overlap: request.overlap.as_ref() };
     let mut outcomes = versions::plan(entries, matcher)?;
     let active = entries.iter().position(|entry| entry.active);
     let must_remember = memory.unfinished

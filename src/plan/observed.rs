@@ -58,6 +58,7 @@ pub struct Observed {
     #[tsify(type = "Record<string, Summary | null>")]
     pub contents: BTreeMap<String, Option<Summary>>,
     /// The ids of those among them that are not packed as we pack.
+    #[serde(default)]
     pub foreign_files: Vec<String>,
     #[serde(default)]
     pub access: Option<Access>,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::activation::{Activation, Intent};
-use super::marks::Mark;
+use super::lineage::Lineage;
 use super::observed::{Observed, ObservedVersion, OrNeed};
 use super::retention;
 use super::step::{Action, Step};
@@ -44,7 +44,8 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> OrNeed<RolloutPlan> {
         }
         Rollout::Promote { version } => (observed.look_up(version)?.map_err(|error| *error), Intent::Promote),
         Rollout::Rollback { hold } => {
-            let target = last_good(history, observed).ok_or_else(|| {
+            let mut earlier = Lineage { history, observed }.walk().into_iter().skip(1).map(|at| &history[at]);
+            let target = earlier.find(|version| !version.archived).ok_or_else(|| {
                 Diagnostic::error(Code::NoOlderVersion, "there is no older version to roll back to").detail(
                     "Versions that failed, are archived, were rolled back or were only staged are passed over. \
                      Promote one by name instead.",
@@ -61,26 +62,6 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> OrNeed<RolloutPlan> {
             Ok(refuse(Diagnostic::error(Code::VersionNotBuilt, summary)))
         }
         Err(error) => Ok(refuse(error)),
-    }
-}
-
-/// Walks back from the active version. Each one follows the version that is marked as replaced by it, or
-/// else the next older.
-fn last_good<'a>(history: &'a [ObservedVersion], observed: &Observed) -> Option<&'a ObservedVersion> {
-    let mut at = history.iter().position(|version| observed.is_live(&version.id))?;
-    let mut is_seen = vec![false; history.len()];
-    loop {
-        is_seen[at] = true;
-        let unseen = |end| (0..end).rev().filter(|&index| !is_seen[index]);
-        let was_replaced = |&index: &usize| {
-            observed.mark_of(&history[index]).is_some_and(|it| it.is_replaced_by(&history[at].id))
-        };
-        at = unseen(history.len()).find(was_replaced).or(unseen(at).next())?;
-        let version = &history[at];
-        if version.is_built() && !version.archived && !observed.mark_of(version).is_some_and(Mark::rules_out)
-        {
-            return Some(version);
-        }
     }
 }
 

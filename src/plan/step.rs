@@ -58,9 +58,11 @@ pub enum Action {
         #[tsify(type = "object")]
         settings: Settings,
         /// Count each dormant workspace's time from now.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         restarts_dormancy: bool,
         /// What to write back if a build fails afterwards.
-        #[tsify(type = "object")]
+        #[serde(default, skip_serializing_if = "Settings::is_empty")]
+        #[tsify(type = "object", optional)]
         undo: Settings,
     },
     /// Ask [`super::activation`] what to write.

@@ -273,17 +273,15 @@ impl Planner<'_> {
         let Some(name) = &wanted.entry.name else { return Ok(Ok(None)) };
         let Some(owner) = observed.version_named(name)? else { return Ok(Ok(None)) };
         let objection = self.matcher.objection(wanted, owner)?;
+        // What it inherited may differ, since another version may have been live at the time.
+        let is_given = |name: &String| wanted.proposal.given.contains_key(name.as_str());
         let looks_equal = memory.record(&owner.id).is_none()
-            && matches!(&objection, Some(Objection::Differs(differences)) if !differences.are_visible());
-        if looks_equal && let Some((_, last)) = self.matcher.predecessor(wanted) {
-            let mut since = observed.history()?.iter().skip_while(|version| version.id != last.id);
-            if since.any(|version| version.id == owner.id) {
-                let rename =
-                    Action::Rename { id: owner.id.clone(), name: self.generate_name(&wanted.proposal)? };
-                return Ok(Ok(Some(
-                    rename.because(format!("Take the name {name} from a version that an earlier run left")),
-                )));
-            }
+            && matches!(&objection, Some(Objection::Differs(it)) if it.files.is_empty() && it.tags.is_empty() && !it.variables.iter().any(is_given));
+        if looks_equal && self.matcher.predecessor(wanted).is_some() {
+            let rename = Action::Rename { id: owner.id.clone(), name: self.generate_name(&wanted.proposal)? };
+            return Ok(Ok(Some(
+                rename.because(format!("Take the name {name} from a version that an earlier run left")),
+            )));
         }
         let way_out = match looks_equal {
             true if policy.remembers => Term::HowToAdoptSecrets.to_string(),

@@ -25,7 +25,11 @@ export interface Result extends Applied {
 /** Throws if the plan has errors. A step that fails is reported in the result, beside what to remember. */
 export async function apply(deployment: Deployment, first: Prepared): Promise<Result> {
   throwOnErrors(first.plan.diagnostics);
-  const overlap: Overlap = { firstLive: first.template?.activeVersionId ?? "", awaited: [] };
+  const overlap: Overlap = {
+    firstLive: first.template?.activeVersionId ?? "",
+    versionsSeen: first.observation.versions.length,
+    awaited: [],
+  };
   let prepared = first;
   let earlier: Pick<Result, "done" | "diagnostics"> = { done: [], diagnostics: [] };
   for (let plans = 1; ; plans++) {

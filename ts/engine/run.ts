@@ -135,7 +135,7 @@ export class Run {
       case "rename":
         return client.updateVersion(action.id, action);
       case "configure":
-        this.#undo = action.undo;
+        this.#undo = action.undo ?? {};
         return (applied.template = await client.updateSettings(
           templateId(),
           toCoder(action.settings),

@@ -42,6 +42,13 @@ fn equal_runs_share_one_build_however_their_steps_interleave() {
         let mut runs = vec![Run::start(&world, &entries, PUSH)];
         (0..random.below(2)).for_each(|_| runs[0].advance(&mut world));
         runs.push(Run::start(&world, &entries, random.pick(&[PUSH, DEPLOY])));
+        // The second asks for its build before the first has given its own another name.
+        for _ in 0..random.below(3) {
+            if world.versions.get(1).is_none_or(|it| it.observed.is_building()) {
+                runs[0].advance(&mut world);
+            }
+        }
+        runs.iter_mut().filter(|run| run.will_build()).for_each(|run| run.advance(&mut world));
         (0..random.below(12)).for_each(|_| runs[random.below(2)].advance(&mut world));
         assert!(runs.iter_mut().all(|run| run.finish(&mut world, None)), "seed {seed}");
         assert_eq!((world.versions.len(), world.active().observed.id.as_str()), (2, "v2"), "seed {seed}");

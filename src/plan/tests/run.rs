@@ -49,7 +49,7 @@ impl Run {
     pub fn start(world: &World, entries: &[Entry], policy: Policy) -> Self {
         let remembered = if policy.remembers { world.remembered.clone() } else { Remembered::default() };
         let first_live = world.template.iter().map(|it| it.active_version_id.as_str()).collect();
-        let overlap = Overlap { first_live, ..Overlap::default() };
+        let overlap = Overlap { first_live, versions_seen: world.versions.len(), ..Overlap::default() };
         let mut run = Self { entries: entries.to_vec(), policy, remembered, overlap, ..Self::default() };
         run.is_create = world.template.is_none();
         run.plan(world, false);
@@ -85,6 +85,10 @@ impl Run {
         self.diagnostics.extend(diagnostics);
     }
 
+    pub fn will_build(&self) -> bool {
+        matches!(self.work.front(), Some(Work::Step(Action::Build { .. })))
+    }
+
     pub fn is_over(&self) -> bool {
         self.has_failed || self.work.is_empty()
     }
@@ -93,7 +97,7 @@ impl Run {
     pub fn finish(&mut self, world: &mut World, fault: Option<(usize, Fault)>) -> bool {
         let mut index = 0;
         while !self.is_over() {
-            let is_build = matches!(self.work[0], Work::Step(Action::Build { .. }));
+            let is_build = self.will_build();
             match fault.filter(|(at, _)| *at == index).map(|(_, fault)| fault) {
                 None => (0..=usize::from(is_build)).for_each(|_| self.advance(world)),
                 Some(fault) => self.suffer(world, fault),

@@ -20,6 +20,7 @@ fn request(mut desired: Value, stored: &Value, features: &[&str]) -> PlanRequest
     let mut request = PlanRequest {
         desired: from_value(desired).unwrap(),
         observed: from_value(observed).unwrap(),
+        applying: true,
         ..PlanRequest::default()
     };
     request.desired.policy = DEPLOY;
@@ -110,6 +111,7 @@ fn only_an_existing_template_takes_128_characters_of_description() {
 fn a_taken_name_warns_at_plan_and_fails_at_apply() {
     let mut request = request(json!({ "settings": { "name": "docker" } }), &Value::Null, &[]);
     request.observed.name_taken = true;
+    request.applying = false;
     assert!(!plan(&request).unwrap().diagnostics[0].is_error());
     request.applying = true;
     let error = &plan(&request).unwrap().diagnostics[0];
