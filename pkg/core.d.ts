@@ -470,7 +470,7 @@ export type ValueOrigin = "given" | "file" | "default" | "unset";
 /**
  * `entry` is an index into the plan's `versions`.
  */
-export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message?: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
 
 export interface Access {
     users: AccessList;
@@ -1033,6 +1033,8 @@ export function read(request: ReadRequest): Contents;
 
 export function remember(request: RememberRequest): string;
 
+export function reword(request: [message: string, text: string]): string;
+
 export function screen(request: ScreenRequest): string;
 
 export function secretValues(request: Snapshot): string[];
@@ -1077,6 +1079,7 @@ export interface InitOutput {
     readonly planTemplate: (a: any) => [number, number, number];
     readonly read: (a: any) => [number, number, number];
     readonly remember: (a: any) => [number, number, number];
+    readonly reword: (a: any) => [number, number, number];
     readonly screen: (a: any) => [number, number, number];
     readonly secretValues: (a: any) => [number, number, number];
     readonly show: (a: any) => [number, number, number];

@@ -218,6 +218,18 @@ export function remember(request) {
 }
 
 /**
+ * @param {[message: string, text: string]} request
+ * @returns {string}
+ */
+export function reword(request) {
+    const ret = wasm.reword(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {ScreenRequest} request
  * @returns {string}
  */

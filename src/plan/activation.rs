@@ -94,10 +94,13 @@ pub fn plan(id: &str, activation: &Activation, observed: &Observed) -> OrNeed<Ac
         }
     }
 
+    let lineage = Lineage { history, observed };
     let mut marks = match activation.intent {
         Intent::RollBack => vec![(from, Some(Mark::RolledBack))],
         Intent::Hold => vec![(from, Some(Mark::Held))],
-        Intent::Publish | Intent::Promote => Lineage { history, observed }.advance_to(to),
+        // A source that returns to an earlier state has given up what came after it.
+        Intent::Publish if to < from && lineage.walk().contains(&to) => vec![(from, None)],
+        Intent::Publish | Intent::Promote => lineage.advance_to(to),
     };
     for (at, other) in
         history.iter().enumerate().filter(|(at, _)| activation.intent == Intent::Promote && *at != to)

@@ -69,6 +69,11 @@ pub fn join(text: &str, mark: Option<Mark>) -> String {
     marked.filter(|marked| marked.chars().count() <= LONGEST_MESSAGE).unwrap_or_else(|| text.to_owned())
 }
 
+/// `message` with another text, and the same mark.
+pub fn reword(message: &str, text: &str) -> String {
+    join(text, split(message).1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -42,11 +42,12 @@ pub enum Action {
     Unarchive {
         entry: usize,
     },
-    /// Set a version's name and message.
+    /// Set a version's name and, around whatever mark it has by then, its message.
     Label {
         entry: usize,
         name: String,
-        message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
     },
     /// Free a name that a version of no entry has.
     Rename {

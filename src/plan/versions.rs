@@ -76,7 +76,11 @@ pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<Outcome>> {
     for (wanted, found) in wanted.iter().zip(matcher.run(&wanted)?) {
         let outcome = &mut outcomes[wanted.index];
         let goes_live = wanted.entry.active && found.is_none_or(|it| !known.observed.is_live(&it.version.id));
-        let held = if goes_live { matcher.held(wanted)? } else { None };
+        let held = match found.map(|it| it.version) {
+            _ if !goes_live => None,
+            Some(version) if known.observed.mark_of(version) == Some(Mark::Held) => Some(version),
+            _ => matcher.held(wanted)?,
+        };
         *outcome = match found {
             Some(found) => planner.keep(wanted, found.version, held.is_some())?,
             None => planner.build(wanted, held.is_some())?,
@@ -145,7 +149,7 @@ impl Planner<'_> {
         let (Wanted { index, entry, proposal }, record) = (wanted, known.memory.record(&version.id));
         let (entry_index, is_live) = (*index, known.observed.is_live(&version.id));
         let (mut steps, mut diagnostics) = (Vec::new(), Vec::new());
-        let (text, mark) = marks::split(&version.message);
+        let text = version.text();
         let (mut name, mut message) = (version.name.clone(), text.to_owned());
         if policy.relabels {
             name = entry.name.clone().unwrap_or(name);
@@ -174,13 +178,10 @@ impl Planner<'_> {
         if version.archived && !is_held {
             steps.push(Action::Unarchive { entry: entry_index }.because(format!("Unarchive version {name}")));
         }
-        if name != version.name || (message != text && message != version.message) {
+        let reworded = Some(message.clone()).filter(|message| message != text && *message != version.message);
+        if name != version.name || reworded.is_some() {
             let reason = format!("Update the name and message of version {}", version.name);
-            let label = Action::Label {
-                entry: entry_index,
-                name: name.clone(),
-                message: marks::join(&message, mark),
-            };
+            let label = Action::Label { entry: entry_index, name: name.clone(), message: reworded };
             steps.push(label.because(reason));
         }
         let stays = remembered.iter().any(|it| it.id.as_ref() == Some(&version.id));
@@ -233,14 +234,14 @@ impl Planner<'_> {
         let build = Action::Build {
             entry: *index,
             name: working_name.clone(),
-            message: marked.clone(),
+            message: marked,
             variables: resolution.sent,
             tags: proposal.tags.clone().into_iter().collect(),
         };
         let mut steps = vec![build.because(&reason)];
         steps.extend(rename);
         if name != working_name {
-            let label = Action::Label { entry: *index, name: name.clone(), message: marked };
+            let label = Action::Label { entry: *index, name: name.clone(), message: None };
             steps.push(label.because(format!("Name it {name}")));
         }
         let mut values = resolution.identity.values;

@@ -80,6 +80,13 @@ pub fn without_mark(#[wasm_bindgen(unchecked_param_type = "string")] request: Js
     answer(request, |message: String| Ok(plan::marks::split(&message).0.to_owned()))
 }
 
+#[wasm_bindgen(unchecked_return_type = "string")]
+pub fn reword(
+    #[wasm_bindgen(unchecked_param_type = "[message: string, text: string]")] request: JsValue,
+) -> Reply {
+    answer(request, |(message, text): (String, String)| Ok(plan::marks::reword(&message, &text)))
+}
+
 #[derive(Deserialize, Tsify)]
 pub struct VersionRequest {
     wanted: String,

@@ -81,7 +81,7 @@ Files
   run.sh     5 B  executable
 
 Left out
-  .env              hidden; name it in \`include\` to upload it
+  .env              hidden; name it in --include to upload it
   terraform.tfvars  read as variable values, not uploaded
 
 Variables

@@ -35,8 +35,9 @@ test("a deploy goes through HTTPS_PROXY to a gateway with a private CA, a header
   });
 
   const { stack } = project;
+  // Without the dot, the name would never be proxied.
   const provider = {
-    codercdk: { url: `https://localhost:${port}`, headers: { "X-Gateway-Key": "open sesame" } },
+    codercdk: { url: `https://localhost.:${port}`, headers: { "X-Gateway-Key": "open sesame" } },
   };
   stack.env.HTTPS_PROXY = `http://127.0.0.1:${await listen(proxy)}`;
   await project.declare({ versions: [live("a")] }, { provider });
@@ -45,6 +46,6 @@ test("a deploy goes through HTTPS_PROXY to a gateway with a private CA, a header
   stack.writeFiles({ "ca.pem": certificate.toString() });
   stack.env.CODER_CLIENT_TLS_CA_FILE = join(stack.directory, "ca.pem");
   await project.deploy({ versions: [live("a")] }, { provider });
-  expect([...tunnels]).toEqual([`localhost:${port}`]);
+  expect([...tunnels]).toEqual([`localhost.:${port}`]);
   expect(await project.versions()).toHaveLength(1);
 });

@@ -25,7 +25,7 @@ test("each real change makes one version, and the plan says why", async (context
     "changed the mode of b.sh": () => chmodSync(path("b.sh"), 0o755),
     "added empty": () => stack.writeFiles({ "t/empty": "" }),
     "changed variable image": () => stack.writeFiles({ "t/terraform.tfvars": 'image = "from-a-file"' }),
-    "changed main.tf": () => stack.writeFiles({ "t/main.tf": main("large") }),
+    "changed main.tf; changed variable size": () => stack.writeFiles({ "t/main.tf": main("large") }),
     [`changed tag ${tag}`]: () => (version.provisioner_tags = { [tag]: value }),
     "changed trigger build": () => (version.triggers = { build: "2" }),
   };

@@ -14,7 +14,7 @@ const PHASES = {
       /both named "x".*versions\[1\]\.name/,
     ],
     [{ versions: [live("a"), live("b")] }, /both active.*versions\[1\]\.active/],
-    [{ versions: [] }, /empty list.*leave versions out/],
+    [{ versions: [] }, /empty list.*leave the list out/],
     [{ name: "under_score" }, /name cannot be "under_score".*single hyphens/],
     [{ display_name: " padded" }, /displayName cannot be.*no space at either end/],
     [{ acl: { users: [{ role: "use" }] } }, /exactly one of id and name/],

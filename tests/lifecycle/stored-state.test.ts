@@ -1,10 +1,11 @@
 // States that other programs and earlier releases wrote. A released fixture is never edited: a new
 // format gets a new one beside it.
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { unzipSync } from "fflate";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { PROVIDER_SOURCE, PROVIDER_VERSION } from "../../ts/constructs/install.js";
-import { ROOT } from "../support/terraform.js";
+import { PROVIDER_SOURCE } from "../../ts/constructs/install.js";
+import { ROOT, writeFiles } from "../support/terraform.js";
 import { ADDRESS, live, open, source, variable } from "./project.js";
 
 const FIXTURES = join(ROOT, "tests/fixtures/state");
@@ -64,15 +65,13 @@ test.for(["terraform", "tofu"])(
     // Init insists on the old provider though it is never asked about the resource, so ours stands in.
     const official = `${binary === "tofu" ? "registry.opentofu.org" : "registry.terraform.io"}/coder/coderd`;
     const plugins = join(stack.directory, "terraform.d/plugins");
-    for (const platform of readdirSync(join(plugins, PROVIDER_SOURCE, PROVIDER_VERSION))) {
-      const launcher = join(
-        plugins,
-        PROVIDER_SOURCE,
-        PROVIDER_VERSION,
-        platform,
-        "terraform-provider-codercdk",
-      );
-      cpSync(launcher, join(plugins, official, "0.0.1", platform, "terraform-provider-coderd"));
+    for (const zip of readdirSync(join(plugins, PROVIDER_SOURCE))) {
+      const launcher = unzipSync(readFileSync(join(plugins, PROVIDER_SOURCE, zip)))[
+        "terraform-provider-codercdk"
+      ];
+      const path = join(official, "0.0.1", /[a-z]+_\w+(?=\.zip)/.exec(zip)[0], "terraform-provider-coderd");
+      writeFiles(plugins, { [path]: launcher });
+      chmodSync(join(plugins, path), 0o755);
     }
     const old = { message: "", directory: "./t", directory_hash: "0".repeat(64), provisioner_tags: null };
     const attributes = {

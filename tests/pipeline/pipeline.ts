@@ -2,11 +2,12 @@
 import { rmSync } from "node:fs";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { afterAll, expect } from "vitest";
+import { afterAll, expect, onTestFinished } from "vitest";
 import { pack, readFiles } from "../../ts/core/index.js";
-import type { SandboxOptions } from "../../ts/sandbox/index.js";
+import type { FaultRule, SandboxOptions } from "../../ts/sandbox/index.js";
 import { CLI } from "../support/cli.js";
 import { startCoder, startStandIn, type TestCoder } from "../support/coder.js";
+import { Relay } from "../support/relay.js";
 import { cleanEnvironment, type Environment, scratch, writeFiles } from "../support/terraform.js";
 
 export { BROKEN, source, variable } from "../lifecycle/project.js";
@@ -71,6 +72,20 @@ export async function open(standIn?: SandboxOptions) {
       return { ...JSON.parse(stdout), stderr };
     },
     push: (...args: string[]) => it.json("push", name, "-d", "t", ...args),
+
+    /** Starts a push of `files` whose requests can be disturbed apart from everyone else's, on a real Coder too. */
+    async pushThrough(rule: FaultRule, files: Record<string, string>, ...args: string[]) {
+      const relay = await new Relay(coder.connection).listen();
+      onTestFinished(() => relay.close());
+      const [fault, folder] = [relay.inject(rule), scratch()];
+      writeFiles(folder, files);
+      const { done, ...running } = it.start(["push", name, "-d", folder, "--json", ...args], {
+        env: { CODER_URL: relay.url },
+      });
+      await fault.reached;
+      const finish = async () => (fault.release(), { ...(await done), ...JSON.parse((await done).stdout) });
+      return { ...running, done, finish };
+    },
 
     template: async () => (await client.templateByName(coder.organizationId, name))!,
     versions: async () => client.versions((await it.template()).id),

@@ -170,7 +170,7 @@ test("a report holds no secret value, in any encoding", async () => {
   expect(spelledOut(session)).not.toContain("SECRET");
   for (const { template } of session.sources) {
     const empty = template.files.filter(({ bytes }) => bytes.length === 0);
-    expect(empty.map(({ path }) => path)).toEqual(["backup.tgz", "login.sh"]);
+    expect(empty.map(({ path }) => path)).toEqual(["backup.tgz"]);
     expect(template.valueFiles.map(({ sha256 }) => sha256)).toEqual(["", ""]);
   }
 

@@ -37,7 +37,15 @@ export function openResource({ url, token }, name: string, provider = {}) {
       const planned = await resource.plan({ prior, config, private: memory });
       const changes = !isDeepStrictEqual(planned.state, prior);
       const codes = planned.diagnostics.map(({ code }) => code);
-      return { prior, config, planned: planned.state, private: planned.private, changes, codes };
+      return {
+        prior,
+        config,
+        planned: planned.state,
+        private: planned.private,
+        changes,
+        codes,
+        summaries: planned.diagnostics.map(({ summary }) => summary),
+      };
     },
 
     /** Throws on an error, once what there is to store is stored. */

@@ -45,7 +45,7 @@ test.for([
     { versions: [entry({ active: true }), entry({ active: true })] },
     /both active.*versions\.1\.active/s,
   ],
-  ["an empty list", { versions: [] }, /empty list.*leave versions out/s],
+  ["an empty list", { versions: [] }, /empty list.*leave the list out/s],
   ["no name", { name: undefined }, /name is missing/],
   ["a name that Coder refuses", { name: "my_template" }, /name cannot be "my_template".*single hyphens/s],
   ["a version's name likewise", only(entry({ name: "v 1" })), /versions\.0\.name cannot be "v 1"/],

@@ -79,12 +79,12 @@ export interface TemplateSettings<Day extends string = string, Option extends st
    */
   readonly failureTtlMs?: number;
   /**
-   * How long a workspace may go unused before it becomes dormant. 0 is for ever. Paid.
+   * How long a workspace may go unused before it becomes dormant. 0 is for ever. A shorter time stops unused workspaces at once. Paid.
    * @default 0
    */
   readonly timeTilDormantMs?: number;
   /**
-   * How long a workspace may be dormant before it is deleted. 0 is for ever. Paid.
+   * How long a workspace may be dormant before it is deleted. 0 is for ever. A shorter time counts from the deploy, and then deletes for good. Paid.
    * @default 0
    */
   readonly timeTilDormantAutodeleteMs?: number;
@@ -99,7 +99,7 @@ export interface TemplateSettings<Day extends string = string, Option extends st
    */
   readonly deprecationMessage?: string;
   /**
-   * How widely ports may be shared. Paid.
+   * How widely ports may be shared. Lowering it deletes or restricts shares for good. Paid.
    * @default - left as Coder has it
    */
   readonly maxPortShareLevel?: Choice<Option, "owner" | "authenticated" | "organization" | "public">;

@@ -207,7 +207,8 @@ test("a version's attributes are found by position or name, also from another st
 test("a lookup has a getter for each attribute of the data source", () => {
   const { stack, json } = newStack();
   const found = new DataCoderTemplate(stack, "found", { name: "docker", organization: "eu" });
-  const getters = Object.entries(Object.getOwnPropertyDescriptors(DataCoderTemplate.prototype))
+  const getters = [DataCoderTemplate.prototype, Object.getPrototypeOf(DataCoderTemplate.prototype)]
+    .flatMap((it) => Object.entries(Object.getOwnPropertyDescriptors(it)))
     .filter(([, { get }]) => get)
     .map(([name]) => name);
   expect([...getters.map(snakeCase), "organization"].sort()).toEqual(Object.keys(lookupSchema).sort());

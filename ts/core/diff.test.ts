@@ -89,7 +89,7 @@ describe("variables", () => {
 
   test.each([
     ["a changed value", side("v = [1]"), side("v = [2]"), {}, true],
-    ["a value that is no longer given", side("v = [1]"), side(""), {}, true],
+    ["a value that is no longer given", side("v = [2]"), side(""), {}, true],
     ["a given value over the file's", side("v = [1]"), side("v = [1]"), { afterValues: { v: "[2]" } }, true],
     ["the same value from elsewhere", side("v = [1]"), side(""), { afterValues: { v: "[ 1.0 ]" } }, false],
     ["a comment", side("v = [1]"), side("v = [1] # one"), {}, false],

@@ -76,6 +76,11 @@ export function withoutMark(message: string): string {
   return call(wasm.withoutMark, message);
 }
 
+/** A version's message with another text, and the same mark. */
+export function reword(message: string, text: string): string {
+  return call(wasm.reword, [message, text]);
+}
+
 /** The id of the version with this name or id, or else `active` or `latest`. Throws if there is none. */
 export function lookUpVersion(wanted: string, observed: Observed): wasm.Answer<string> {
   return call(wasm.lookUpVersion, { wanted, observed });

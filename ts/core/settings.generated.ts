@@ -154,7 +154,8 @@ export const SETTINGS = [
     name: "timeTilDormantMs",
     attribute: "time_til_dormant_ms",
     form: "number",
-    meaning: "How long a workspace may go unused before it becomes dormant. 0 is for ever.",
+    meaning:
+      "How long a workspace may go unused before it becomes dormant. 0 is for ever. A shorter time stops unused workspaces at once.",
     wire: "time_til_dormant_ms",
     onCreate: "dormant_ttl_ms",
   },
@@ -162,7 +163,8 @@ export const SETTINGS = [
     name: "timeTilDormantAutodeleteMs",
     attribute: "time_til_dormant_autodelete_ms",
     form: "number",
-    meaning: "How long a workspace may be dormant before it is deleted. 0 is for ever.",
+    meaning:
+      "How long a workspace may be dormant before it is deleted. 0 is for ever. A shorter time counts from the deploy, and then deletes for good.",
     wire: "time_til_dormant_autodelete_ms",
     onCreate: "delete_ttl_ms",
   },
@@ -186,7 +188,7 @@ export const SETTINGS = [
     name: "maxPortShareLevel",
     attribute: "max_port_share_level",
     form: "text",
-    meaning: "How widely ports may be shared.",
+    meaning: "How widely ports may be shared. Lowering it deletes or restricts shares for good.",
     wire: "max_port_share_level",
     onCreate: "max_port_share_level",
   },

@@ -85,7 +85,10 @@ describe("declarations", () => {
   ])("parameters, providers, modules and tags come from %s", (file, text, line) => {
     const literal = (text) => ({ text, literal: true });
     const { module } = readFiles({ [file]: text });
-    expect(module.workspaceTags).toEqual([{ name: "zone", value: "eu" }, { name: "size" }]);
+    expect(module.workspaceTags).toEqual([
+      { name: "zone", value: "eu" },
+      { name: "size", variables: ["size"] },
+    ]);
     expect(module).toMatchObject({
       providers: [{ name: "coder", source: "coder/coder", version: ">= 2" }, { name: "docker" }],
       moduleCalls: [{ name: "ide", source: "example.com/a/b/c", version: "1.0.0" }],

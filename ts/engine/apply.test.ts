@@ -1,8 +1,9 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { startStandIn } from "../../tests/support/coder.js";
 import { pack, readFiles } from "../core/index.js";
 import { apply } from "./apply.js";
 import { followBuild } from "./build.js";
+import { screenFor } from "./masking.js";
 import { viewOf } from "./observation.js";
 import { DEPLOY, prepare } from "./plan.js";
 
@@ -100,8 +101,33 @@ describe("following a build", () => {
   test("cancels a job that no provisioner takes, and names its tags", async () => {
     const it = await open();
     const version = await it.build("# a", { zone: "mars" });
-    await expect(followBuild(it.deployment, version, 1)).rejects.toThrow(/not built within[^]*zone=mars/);
+    await expect(followBuild(it.deployment, version, { timeoutMs: 1 })).rejects.toThrow(
+      /not built within[^]*zone=mars/,
+    );
     expect((await it.client.version(version.id)).job.status).toBe("canceled");
+  });
+
+  test("counts the wait for a provisioner from when the job lost its last one", async () => {
+    const it = await open();
+    const version = await it.build("# a", { zone: "mars" });
+    vi.useFakeTimers({ toFake: ["Date"] });
+    onTestFinished(() => void vi.useRealTimers());
+    const polls = [1, 1, 1, 0, 1, 0, 0, 0, 0];
+    const poll = () => ({ ...version, matched_provisioners: { count: 1, available: polls.shift() } });
+    vi.spyOn(it.client, "version").mockImplementation(async () => (vi.advanceTimersByTime(70_000), poll()));
+    await expect(followBuild(it.deployment, poll())).rejects.toThrow("not built within 120 s");
+    expect(polls).toEqual([0]);
+  });
+
+  test("keeps secrets out of the log and of the error", async () => {
+    const it = await open();
+    const deployment = {
+      ...it.deployment,
+      screen: screenFor([{ sensitiveTfVars: { s: '{"key":"absent.txt"}' } }]),
+    };
+    const { message } = await followBuild(deployment, await it.build(BROKEN)).catch((error) => error);
+    expect(message).toContain("(sensitive)");
+    expect(message + JSON.stringify(it.reports)).not.toContain("absent.txt");
   });
 
   test("cancels the job when it is interrupted", async () => {

@@ -7,7 +7,7 @@ import {
   type TemplateVersion,
 } from "../client/index.js";
 import { type DiagnosticError, failure, pack } from "../core/index.js";
-import type { Action, Progress, Step } from "../core/plan.js";
+import { type Action, type Progress, reword, type Step } from "../core/plan.js";
 import { wordsFor } from "../core/words.js";
 import { activate, type Activated } from "./activate.js";
 import { followBuild } from "./build.js";
@@ -130,8 +130,11 @@ export class Run {
         return (applied.templateId = applied.template.id);
       case "unarchive":
         return client.unarchive(versionId(action));
-      case "label":
-        return client.updateVersion(versionId(action), action);
+      case "label": {
+        const [id, { name, message: text }] = [versionId(action), action];
+        const message = text === undefined ? text : reword(present(await client.version(id)).message, text);
+        return client.updateVersion(id, { name, message });
+      }
       case "rename":
         return client.updateVersion(action.id, action);
       case "configure":

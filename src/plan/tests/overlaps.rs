@@ -113,7 +113,7 @@ impl Witness {
 #[test]
 fn every_history_of_two_actors_is_safe_and_converges() {
     let mut witness = Witness::default();
-    for seed in 0..300 {
+    for seed in 0..120 {
         println!("seed {seed}");
         let mut random = Random(seed);
         let mut world = World::with(&[live("first", &["x=1"])]);

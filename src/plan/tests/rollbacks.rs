@@ -141,3 +141,14 @@ fn an_adopted_secret_builds_nothing_until_it_is_rotated() {
         assert_eq!(world.apply(&given("s2")), ["build", "activate"]);
     }
 }
+
+#[test]
+fn a_source_that_goes_back_writes_no_mark_and_gives_up_what_came_after() {
+    let mut world = World::with(&[live("a", &[])]);
+    for text in ["b", "c", "b"] {
+        world.push(live(text, &[]), false);
+    }
+    assert!(world.versions.iter().all(|version| version.observed.message.is_empty()));
+    world.push(live("d", &[]), false);
+    assert_eq!([back(&mut world).unwrap(), back(&mut world).unwrap()], ["v2", "v1"]);
+}

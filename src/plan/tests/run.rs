@@ -10,7 +10,7 @@ use crate::plan::memory::{Progress, Remembered, RememberedEntry, RequestedBuild}
 use crate::plan::observed::ObservedTemplate;
 use crate::plan::rollout::RolloutPlan;
 use crate::plan::step::Action;
-use crate::plan::{Overlap, remember};
+use crate::plan::{Overlap, marks, remember};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -192,7 +192,9 @@ impl Run {
             Action::Unarchive { entry } => world.version(&id(entry)).archived = false,
             Action::Label { entry, name, message } => {
                 let version = world.version(&id(entry));
-                (version.name, version.message) = (name, message);
+                version.message =
+                    message.map_or(version.message.clone(), |text| marks::reword(&version.message, &text));
+                version.name = name;
             }
             Action::Rename { id, name } => world.version(&id).name = name,
             Action::Configure { settings, .. } => world.template.as_mut().unwrap().settings.extend(settings),

@@ -19,7 +19,7 @@ fn arguments(body: &Body, spans: &mut Vec<Span>) {
     body.blocks.iter().for_each(|block| arguments(&block.body, spans));
 }
 
-fn line_end(bytes: &[u8], from: usize) -> usize {
+pub fn line_end(bytes: &[u8], from: usize) -> usize {
     bytes[from..].iter().position(|&b| b == b'\n').map_or(bytes.len(), |length| from + length)
 }
 
@@ -72,15 +72,10 @@ impl Comments {
         Self { spans: Vec::new(), bare: bytes.to_vec(), passages: std::iter::once(0..bytes.len()).collect() }
     }
 
-    /// Hides all that is said within `span`, and on the rest of its last line.
-    pub fn hide_around(&self, span: &Span, found: &mut Found) {
+    /// Hides the comments that start within `span`.
+    pub fn hide_within(&self, span: &Span, found: &mut Found) {
         let first = self.spans.partition_point(|comment| comment.start < span.start);
-        let mut end = span.end;
-        for comment in &self.spans[first..] {
-            if comment.start > end && self.bare[end..comment.start].contains(&b'\n') {
-                break;
-            }
-            end = end.max(comment.end);
+        for comment in self.spans[first..].iter().take_while(|comment| comment.start < span.end) {
             found.remarks.push(self.trimmed(comment.clone()));
             let text = String::from_utf8_lossy(&self.bare[comment.clone()]);
             found.values.extend(text.split('"').skip(1).step_by(2).map(str::to_owned));

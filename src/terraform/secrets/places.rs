@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::comments::Comments;
+use super::comments::{Comments, line_end};
 use super::screen::literals;
 use super::text::{lines, words};
 use super::{has_extension, is_configuration};
@@ -92,7 +92,9 @@ impl Names {
             found.spans.push(attribute.value.span.clone());
             if is_secret(&attribute.name) {
                 found.learn(&attribute.value);
-                comments.hide_around(&(attribute.offset..attribute.value.span.end), found);
+                // JSON has no comments, and may be one long line.
+                let end = if source.is_json() { 0 } else { line_end(source.bytes, attribute.value.span.end) };
+                comments.hide_within(&(attribute.offset..end), found);
             }
         }
         comments.find_assignments(&[], &is_secret, &|name| self.hides(name), found);
@@ -113,7 +115,7 @@ impl Names {
                     _ => {}
                 }
             }
-            comments.hide_around(&(block.offset..block.end), found);
+            comments.hide_within(&(block.offset..block.end), found);
             blocks.push(block.offset..block.end);
         }
         for argument in file.body.blocks_of("module").flat_map(|call| &call.body.attributes) {

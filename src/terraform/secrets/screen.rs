@@ -62,10 +62,10 @@ impl Screen {
                 return;
             }
         }
-        let least = if value.contains('\n') { least_part } else { least };
-        for line in value.lines().map(str::trim).filter(|line| line.len() >= least && *line != MASK) {
-            let quoted = Value::String(line.to_owned()).encoded();
-            for form in [line, &quoted[1..quoted.len() - 1]] {
+        let lines = value.lines().map(str::trim).filter(|line| line.len() >= least_part);
+        for text in lines.chain([value]).filter(|text| text.len() >= least && *text != MASK) {
+            let quoted = Value::String(text.to_owned()).encoded();
+            for form in [text, &quoted[1..quoted.len() - 1]].into_iter().filter(|form| !form.contains('\n')) {
                 for start in (0..form.len()).step_by(PIECE_BYTES) {
                     let start = form.floor_char_boundary(start.min(form.len().saturating_sub(PIECE_BYTES)));
                     let piece = &form.as_bytes()[start..form.ceil_char_boundary(start + PIECE_BYTES + 3)];
@@ -138,8 +138,8 @@ mod tests {
         let map = r#"{"user":"root-user","more":["{\"key\":\"inner-secret\"}",123456]}"#;
         assert_eq!(hidden(&[map], "user root-user inner-secret 123456 key"), "user * * * key");
         assert_eq!(
-            hidden(&["first line\r\nsecond \"line\"\n}"], r#"first line\r\nsecond \"line\"\n}"#),
-            r"*\r\n*\n}"
+            hidden(&["first line\r\nsecond \"line\"\n}"], r#"first line, second \"line\" }"#),
+            "*, * }"
         );
         let long: String = (0..700).map(|at| format!("é{at}")).collect();
         assert_eq!(hidden(&[&long], &format!("a {long} b")), "a * b");

@@ -1,0 +1,88 @@
+import { expect, test } from "vitest";
+import { tar } from "../contract/server.js";
+import { open, source } from "./pipeline.js";
+
+async function openWith(labels: string[], standIn?) {
+  const it = await open(standIn);
+  const publish = (label, ...flags) => (it.checkout({ "main.tf": source(label) }), it.push(...flags));
+  for (const label of labels) await publish(label, "--name", label, "-m", `About ${label}`);
+  const back = async (...flags) => (await it.json("rollback", it.name, ...flags)).version.name;
+  const messages = async () => (await it.versions()).map(({ message }) => message);
+  return { ...it, publish, back, messages };
+}
+
+const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
+
+test("a rollback passes over rejected and staged versions, and marks show only in Coder", async () => {
+  const it = await openWith(["one", "two"]);
+  expect(await it.messages()).toEqual(["About one", "About two"]);
+  expect(await it.back()).toBe("one");
+  await it.publish("staged", "--name", "staged", "--activate=false");
+  await it.publish("three", "--name", "three");
+  expect(await it.back()).toBe("one");
+  expect((await it.messages())[1]).toBe("About two\n\nThis version was rolled back.");
+  expect((await it.json("versions", it.name)).versions.map(({ message }) => message)).toEqual([
+    "",
+    "",
+    "About two",
+    "About one",
+  ]);
+
+  expect(codes(await it.publish("two"))).toEqual(["drift"]);
+  expect(await it.active()).toMatchObject({ name: "two", message: "About two" });
+});
+
+test("a rollback follows the order in which versions were live", async () => {
+  const it = await openWith(["one", "two", "three"]);
+  await it.json("promote", it.name, "one");
+  await it.publish("four", "--name", "four");
+  expect([await it.back(), await it.back(), await it.back()]).toEqual(["one", "three", "two"]);
+});
+
+test("a held version stays out until it is promoted", async () => {
+  const it = await openWith(["good", "bad"]);
+  expect(await it.json("rollback", it.name, "--hold")).toMatchObject({ held: true });
+  for (const flags of [[], ["--dry-run"]]) {
+    const result = await it.withoutWrites(() => it.publish("bad", ...flags));
+    expect([result.changed, result.active, codes(result)]).toEqual([false, false, ["version-held"]]);
+  }
+  expect(await it.publish("bad", "--force")).toMatchObject({ built: true, active: false });
+  expect((await it.run("push", it.name, "-d", "t", "--fail-on", "version-held")).code).toBe(1);
+  expect(await it.publish("fixed")).toMatchObject({ active: true, previousVersion: { name: "good" } });
+  await it.json("promote", it.name, "bad");
+  expect((await it.active()).message).toBe("About bad");
+});
+
+test("a terminal asks whether to hold", async () => {
+  const it = await openWith(["one", "two", "three"], {});
+  for (const answer of ["y", "n"]) {
+    const { child, says, done } = it.start(["rollback", it.name], { terminal: true });
+    await says("Go ahead?");
+    child.stdin.write("y\n");
+    await says("brings it back?");
+    child.stdin.write(`${answer}\n`);
+    expect((await done).code).toBe(0);
+  }
+  expect((await it.messages()).map((message) => message.includes("held"))).toEqual([false, false, true]);
+});
+
+test("replacing a version that was made by hand warns, with its author", async () => {
+  const it = await openWith(["one"]);
+  const { username } = await it.client.me();
+  const hotfix = { "main.tf": source("hotfix") };
+  // As Coder's CLI and editor pack files, and as its page for variables reuses ours.
+  for (const [files, request] of [
+    [tar(hotfix), { name: "hotfix" }],
+    [hotfix, {}],
+  ] as const) {
+    await it.seed(files, request);
+    expect(
+      (await it.withoutWrites(() => it.run("push", it.name, "-d", "t", "--fail-on", "drift"))).code,
+    ).toBe(1);
+    const { diagnostics } = await it.push();
+    expect(diagnostics).toMatchObject([
+      { code: "drift", summary: expect.stringContaining(`by ${username}`) },
+    ]);
+  }
+  expect(codes(await it.publish("two"))).toEqual([]);
+});
