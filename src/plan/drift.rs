@@ -1,6 +1,5 @@
 //! Warnings that a run replaces a version which someone else chose.
 
-use super::marks::Mark;
 use super::observed::{Observed, ObservedVersion, OrNeed};
 use crate::diagnostic::{Code, Diagnostic, Term};
 
@@ -43,10 +42,8 @@ pub fn kept(live: &ObservedVersion) -> Diagnostic {
         .detail("It was activated outside Terraform, and is kept until the active entry changes.")
 }
 
-pub fn undoes_rollback(target: &ObservedVersion, observed: &Observed) -> Option<Diagnostic> {
-    (observed.mark_of(target) == Some(Mark::RolledBack)).then(|| {
-        let summary = format!("this activates version {} again, which was rolled back", target.name);
-        Diagnostic::warning(Code::Drift, summary)
-            .detail("Correct the source first. A rollback with a hold would stay.")
-    })
+pub fn undoes_rollback(rejected: &ObservedVersion) -> Diagnostic {
+    let summary = format!("this brings back version {}, which was rolled back", rejected.name);
+    Diagnostic::warning(Code::Drift, summary)
+        .detail("Correct the source first. A rollback with a hold would stay.")
 }

@@ -49,7 +49,6 @@ pub fn decide(request: &PlanRequest, memory: &Memory, entry: usize, outcome: &Ou
         return leave(drift::kept(live));
     }
 
-    let target = id.map(|id| observed.version(id)).transpose()?.flatten();
     let diagnostic = if overlap.is_some() {
         // The first plan has warned, and the activation looks at what went live since.
         None
@@ -61,8 +60,8 @@ pub fn decide(request: &PlanRequest, memory: &Memory, entry: usize, outcome: &Ou
         )
     } else if has_drifted {
         Some(drift::outside(live))
-    } else if let Some(warning) = target.and_then(|target| drift::undoes_rollback(target, observed)) {
-        Some(warning)
+    } else if outcome.undoes_rollback.is_some() {
+        outcome.undoes_rollback.clone()
     } else if memory.record(&live.id).is_none() && outcome.differs_from_live {
         drift::by_hand(live, observed)?
     } else {

@@ -214,14 +214,23 @@ impl<'a> Matcher<'a> {
         }))
     }
 
-    /// A held version in which Coder shows no difference from this entry. A secret that cannot be
-    /// compared, a trigger or a forced build would otherwise bring it back under another id.
-    pub fn held(&self, wanted: &Wanted) -> OrNeed<Option<&'a ObservedVersion>> {
+    /// A version that was rolled back and in which Coder shows no difference from this entry. A name, a
+    /// secret that cannot be compared, a trigger or a forced build would otherwise bring it back under
+    /// another id. Held ones come first. Of the others, only those count that no newer one has replaced.
+    pub fn rejected(&self, wanted: &Wanted, found: Option<Match<'a>>) -> OrNeed<Option<&'a ObservedVersion>> {
         let observed = self.known.observed;
-        for version in observed.history()?.iter().rev().filter(|it| observed.mark_of(it) == Some(Mark::Held))
-        {
-            if !self.known.shows_difference(version, &wanted.proposal)? {
+        let history = observed.history()?;
+        let newer = history.iter().rev().take_while(|it| !observed.is_live(&it.id)).count();
+        let found = found.map(|found| found.version);
+        for (mark, count) in [(Mark::Held, history.len()), (Mark::RolledBack, newer)] {
+            let has_mark = |version: &&ObservedVersion| observed.mark_of(version) == Some(mark);
+            if let Some(version) = found.filter(has_mark) {
                 return Ok(Some(version));
+            }
+            for version in history.iter().rev().take(count).filter(has_mark) {
+                if !self.known.shows_difference(version, &wanted.proposal)? {
+                    return Ok(Some(version));
+                }
             }
         }
         Ok(None)

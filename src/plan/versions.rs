@@ -10,7 +10,7 @@ use super::matching::{Lookup, Match, Matcher, Objection, Wanted};
 use super::memory::Record;
 use super::observed::{ObservedVersion, OrNeed};
 use super::step::{Action, Step};
-use super::{activation, given};
+use super::{activation, drift, given};
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::identity::{Donor, Fingerprint, InEffect, Proposal, Strings, digest};
 
@@ -39,6 +39,8 @@ pub struct Outcome {
     pub twin: Option<String>,
     /// For an active entry that is not live, the warning that it must not go live.
     pub held: Option<Diagnostic>,
+    /// For such an entry, the warning that it was rolled back.
+    pub undoes_rollback: Option<Diagnostic>,
     /// For such an entry, whether Coder shows it to differ from a live version that has no record.
     pub differs_from_live: bool,
 }
@@ -76,16 +78,14 @@ pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<Outcome>> {
     for (wanted, found) in wanted.iter().zip(matcher.run(&wanted)?) {
         let outcome = &mut outcomes[wanted.index];
         let goes_live = wanted.entry.active && found.is_none_or(|it| !known.observed.is_live(&it.version.id));
-        let held = match found.map(|it| it.version) {
-            _ if !goes_live => None,
-            Some(version) if known.observed.mark_of(version) == Some(Mark::Held) => Some(version),
-            _ => matcher.held(wanted)?,
-        };
+        let rejected = if goes_live { matcher.rejected(wanted, found)? } else { None };
+        let held = rejected.filter(|version| known.observed.mark_of(version) == Some(Mark::Held));
         *outcome = match found {
             Some(found) => planner.keep(wanted, found.version, held.is_some())?,
             None => planner.build(wanted, held.is_some())?,
         };
         outcome.held = held.map(activation::held);
+        outcome.undoes_rollback = rejected.map(drift::undoes_rollback);
         if goes_live
             && let Some(live) = known.observed.live()?.filter(|it| known.memory.record(&it.id).is_none())
         {

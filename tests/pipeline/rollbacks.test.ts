@@ -28,7 +28,8 @@ test("a rollback passes over rejected and staged versions, and marks show only i
     "About one",
   ]);
 
-  expect(codes(await it.publish("two"))).toEqual(["drift"]);
+  for (const flags of [["--dry-run"], ["--name", "two"]])
+    expect(codes(await it.publish("two", ...flags))).toEqual(["drift"]);
   expect(await it.active()).toMatchObject({ name: "two", message: "About two" });
 });
 

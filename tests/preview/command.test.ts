@@ -179,6 +179,6 @@ test("a report holds no secret value, in any encoding", async () => {
     "key sensitive sensitive value changed",
     "size large-1 large-2 value changed",
   ]);
-  await texts(page, ".remark").toContain("Not in this report: it repeats a secret.");
+  expect(await page.getByText("login (sensitive)").count()).toBe(2);
   expect(await page.getByRole("button", { name: /Download tar|Swap/ }).count()).toBe(0);
 });

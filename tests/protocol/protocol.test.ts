@@ -99,8 +99,8 @@ test.each([
   ];
   const { stdout } = await stack.writeFiles({ "it.tf": lines.join("\n") }).run("validate", "-json");
   expect(JSON.parse(stdout).diagnostics).toMatchObject([
-    { summary: `write-only ${verdict}`, detail: 'At items[0].tf_vars["a.b"], main.tf:3.\nWhy.' },
-    { summary: "plain", detail: "", range: { start: { line: 2 } } },
+    { summary: `write-only ${verdict}`, detail: 'At items[0].tf_vars["a.b"], main.tf:3.\nWhy.\n[x]' },
+    { summary: "plain", detail: "[x]", range: { start: { line: 2 } } },
   ]);
 });
 

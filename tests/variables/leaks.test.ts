@@ -8,7 +8,7 @@ import { digestWithoutSecrets } from "../../ts/core/secrets.js";
 import { screenFor } from "../../ts/engine/masking.js";
 import { sessionOf } from "../../ts/preview/readings.js";
 import { decodeSession } from "../../ts/preview/session.js";
-import { open, source } from "../pipeline/pipeline.js";
+import { BROKEN, open, source } from "../pipeline/pipeline.js";
 import { runCli } from "../support/cli.js";
 import { scratch, writeFiles } from "../support/terraform.js";
 
@@ -137,7 +137,9 @@ test("nor does what the commands print or write", () => {
 test("an element of a secret is masked in a build's log, and a short one garbles nothing", async () => {
   const it = await open();
   const echo = 'output "o" {\n  value = file("${nonsensitive(var.s.key)}")\n}\n';
-  it.checkout({ "main.tf": source("a", block("") + block("", "short") + echo) });
+  it.checkout({
+    "main.tf": source("a", block("") + block("", "short").replace("any", "string") + echo + BROKEN),
+  });
   const { code, output } = await it.run(
     "push",
     it.name,

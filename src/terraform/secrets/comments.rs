@@ -27,9 +27,11 @@ fn passages(bytes: &[u8], spans: &[Span]) -> Vec<Span> {
     let is_gap = |b: &u8| b.is_ascii_whitespace() || b"#/*".contains(b);
     let mut passages: Vec<Span> = Vec::new();
     for span in spans {
+        // With its line feed, which a heredoc's last line may need.
+        let end = span.end + usize::from(bytes.get(span.end) == Some(&b'\n'));
         match passages.last_mut().filter(|last| bytes[last.end..span.start].iter().all(is_gap)) {
-            Some(last) => last.end = span.end,
-            None => passages.push(span.clone()),
+            Some(last) => last.end = end,
+            None => passages.push(span.start..end),
         }
     }
     passages

@@ -20,8 +20,6 @@ function remark({ change, before, after }: FileChangeProps): string {
   if (!change.bytesChanged) return "The contents are the same.";
   if (change.binary) return `Binary file, ${sizes}.`;
   if (change.tooLarge) return `Too large to compare by line, ${sizes}.`;
-  if ([before, after].some((file) => file?.shown === "withheld"))
-    return "Not in this report: it repeats a secret.";
   return "Empty file.";
 }
 
