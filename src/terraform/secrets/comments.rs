@@ -1,6 +1,6 @@
 //! Old secrets are often left behind in comments.
 
-use super::places::Found;
+use super::found::Found;
 use super::text::{is_word_byte, words};
 use crate::hcl::syntax::{Body, Kind, Span, parse_expression_at};
 

@@ -4,6 +4,7 @@
 //! the masked ones. What cannot be parsed, and so cannot be told from a secret, is hidden too.
 
 mod comments;
+mod found;
 mod places;
 mod screen;
 mod text;
@@ -16,7 +17,8 @@ use super::{Argument, EffectiveVariable, FileValue, Inputs, Module};
 use crate::hcl::evaluate::evaluate;
 use crate::hcl::syntax::{Expression, Span};
 use crate::tree::TemplateFile;
-use places::{Found, Names};
+use found::Found;
+use places::Names;
 pub use screen::Screen;
 use text::words;
 

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::comments::{Comments, line_end};
-use super::screen::literals;
+use super::found::Found;
 use super::text::{lines, words};
 use super::{has_extension, is_configuration};
 use crate::hcl::evaluate::evaluate;
-use crate::hcl::syntax::{Body, Expression, Kind, Span};
 use crate::terraform::source::{Configuration, MAX_SOURCE_BYTES, Source};
 use crate::tree::TemplateFile;
 
@@ -16,46 +15,6 @@ use crate::tree::TemplateFile;
 pub struct Names {
     pub sensitive: BTreeSet<String>,
     pub declared: BTreeSet<String>,
-}
-
-#[derive(Default)]
-pub struct Found {
-    /// Values to hide.
-    pub spans: Vec<Span>,
-    /// Comments to hide.
-    pub remarks: Vec<Span>,
-    /// Values that are known to be secret, and so are hidden elsewhere too.
-    pub values: Vec<String>,
-}
-
-impl Found {
-    pub fn learn(&mut self, value: &Expression) {
-        literals(value, &mut self.values);
-        self.values.extend(evaluate(value).ok().map(|value| value.plain()));
-    }
-
-    fn take(&mut self, value: &Expression) {
-        if !matches!(&value.kind, Kind::Null) && !matches!(&value.kind, Kind::Text(text) if text.is_empty()) {
-            self.spans.push(value.span.clone());
-            self.learn(value);
-        }
-    }
-
-    /// Takes the constant arguments at this position in each call of a function.
-    fn take_arguments(&mut self, expression: &Expression, function: &str, position: usize) {
-        if let Kind::Call(name, arguments) = &expression.kind
-            && let Some(argument) =
-                arguments.get(position).filter(|it| **name == *function && evaluate(it).is_ok())
-        {
-            self.take(argument);
-        }
-        expression.each_child(&mut |child| self.take_arguments(child, function, position));
-    }
-
-    fn take_marked(&mut self, body: &Body) {
-        body.attributes.iter().for_each(|attribute| self.take_arguments(&attribute.value, "sensitive", 0));
-        body.blocks.iter().for_each(|block| self.take_marked(&block.body));
-    }
 }
 
 impl Names {
