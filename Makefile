@@ -40,10 +40,10 @@ build:
 	@$(TOOLS) packages
 	npm run --silent build
 
-## Deploys examples/docker to a stand-in for Coder, edits it and deploys again. It needs no Rust.
+## Deploys examples/docker to a stand-in for Coder, edits it, and shows whom a change would hurt. It needs no Rust.
 demo:
 	@$(TOOLS) packages terraform cdktf-node cdk-clis
-	npm run --silent build -- provider cdktf
+	npm run --silent build -- provider cdktf cli
 	@$(RUN) node --import tsx scripts/demo.ts
 
 ## Serves a stand-in for Coder and prints its URL and token. ARGS=--help lists its options.

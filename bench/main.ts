@@ -5,12 +5,15 @@ import { join } from "node:path";
 import { archives } from "./archives.js";
 import { firstDeploy, plans, synth } from "./deploys.js";
 import { entryPoints } from "./entry-points.js";
+import { impact, risks } from "./impact.js";
 import { preview } from "./preview.js";
 
 const BENCHMARKS = {
   archives,
   synth,
   plans,
+  risks,
+  impact,
   preview,
   "first-deploy": firstDeploy,
   "entry-points": entryPoints,

@@ -1,6 +1,6 @@
 // A CDK app over many templates, synthesized with the built package and applied with Terraform.
 import { execFile } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -75,7 +75,7 @@ export class Project extends Workspace {
     super(join(root, "out/stacks/bench"), env);
     this.names = Array.from({ length: count }, (_, index) => `${prefix}-${index}`);
     mkdirSync(root, { recursive: true });
-    write(root, { "main.cjs": APP, "cdktf.json": "{}", "memory.cjs": RECORD_MEMORY });
+    write(root, { "main.cjs": APP, "cdktf.json": "{}" });
     for (const name of this.names) write(this.folderOf(name), template(name));
   }
 
@@ -88,11 +88,23 @@ export class Project extends Workspace {
     return this;
   }
 
-  /** The most memory that any provider process held while `work` ran with the given environment. */
-  async peakMegabytes(work: (env: Environment) => Promise<unknown>): Promise<number> {
-    const record = join(this.root, "memory");
-    rmSync(record, { force: true });
-    await work({ NODE_OPTIONS: `--require ${JSON.stringify(join(this.root, "memory.cjs"))}` });
-    return (Math.max(...readFileSync(record, "utf8").trim().split("\n").map(Number)) * 1024) / 1e6;
+  peakMegabytes(work: (env: Environment) => Promise<unknown>): Promise<number> {
+    return peakMegabytes(this.root, work);
   }
+}
+
+/** The most memory that any Node process held while `work` ran with the given environment. */
+export async function peakMegabytes(
+  folder: string,
+  work: (env: Environment) => Promise<unknown>,
+): Promise<number> {
+  write(folder, { "memory.cjs": RECORD_MEMORY, memory: "" });
+  await work({ NODE_OPTIONS: `--require ${JSON.stringify(join(folder, "memory.cjs"))}` });
+  return (
+    (Math.max(...readFileSync(join(folder, "memory"), "utf8").trim().split("\n").map(Number)) * 1024) / 1e6
+  );
+}
+
+export function cli(args: string[], cwd: string, env: Environment): Promise<unknown> {
+  return run(process.execPath, [join(ROOT, "dist/cli/main.cjs"), ...args], cwd, env);
 }

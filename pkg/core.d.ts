@@ -99,6 +99,25 @@ export interface Excluded {
 }
 
 /**
+ * A parameter as a new workspace with default values gets it. A field that cannot be worked out is null.
+ */
+export interface EvaluatedParameter {
+    name: string | null;
+    type: string | null;
+    /**
+     * Also null if it has none.
+     */
+    default: string | null;
+    required: boolean | null;
+    mutable: boolean | null;
+    options: EvaluatedOption[] | null;
+    /**
+     * The fields that cannot be worked out, and `exists` if the parameter itself is in doubt.
+     */
+    unknown: string[];
+}
+
+/**
  * A place in a template's contents. Lines and columns count from 1, columns in characters.
  */
 export interface Location {
@@ -233,6 +252,23 @@ export interface Argument {
 }
 
 /**
+ * An update from one version to another. Each has its values already.
+ */
+export interface Update {
+    /**
+     * Either is null if its files cannot be read.
+     */
+    before: Snapshot | null;
+    after: Snapshot | null;
+    isClassic: boolean;
+    built?: [Built, Built] | undefined;
+    /**
+     * The values of some workspaces. Null where they cannot be read.
+     */
+    workspaces: (Record<string, string> | null)[];
+}
+
+/**
  * Changed lines with three lines of context. The numbers are those of a unified diff's `@@` line.
  */
 export interface Hunk {
@@ -299,7 +335,7 @@ export interface Policy {
 /**
  * In a term's words, `{}` stands for its subject. A `HowTo` is a sentence, and may be empty.
  */
-export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "howToAbandon" | "howToActivate" | "howToAdoptSecrets" | "howToImport" | "howToLeaveVersionsAlone" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset";
+export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "howToAbandon" | "howToAccept" | "howToActivate" | "howToAdoptSecrets" | "howToImport" | "howToLeaveVersionsAlone" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset";
 
 /**
  * On what terms a plan activates a version.
@@ -410,6 +446,34 @@ export interface RememberedEntry {
 }
 
 /**
+ * What Coder found when it built a version, with the default values.
+ */
+export interface Built {
+    parameters: Rule[];
+    /**
+     * `type.name` for each resource that outlives a stop. Coder does not say in which module it is.
+     */
+    lasting: string[];
+}
+
+/**
+ * What a parameter asks of its value. It comes from a source, or from Coder once a version is built.
+ */
+export interface Rule {
+    name: string;
+    type: string;
+    required: boolean;
+    mutable: boolean;
+    ephemeral: boolean;
+    isMultiSelect: boolean;
+    /**
+     * The values of its options.
+     */
+    options: string[];
+    validation?: Validation | undefined;
+}
+
+/**
  * What a run carries over when it has met another run, and plans again.
  */
 export interface Overlap {
@@ -468,9 +532,37 @@ export type OnDrift = "restore" | "keep";
 export type ValueOrigin = "given" | "file" | "default" | "unset";
 
 /**
+ * Which workspaces a comparison is about.
+ */
+export interface Audience {
+    /**
+     * One workspace, with these values and otherwise the defaults. Without them, any.
+     */
+    parameters?: Readonly<Record<string, string>>;
+    classicParameterFlow?: boolean;
+}
+
+/**
+ * Workspaces that have one version and the same risks.
+ */
+export interface Cohort {
+    count: number;
+    risks: Risk[];
+    /**
+     * The risks of an update to the active version, which are not this change's doing.
+     */
+    already: Risk[];
+}
+
+/**
+ * Worst first.
+ */
+export type Outcome = "stuck" | "loses-data" | "may-lose-data" | "asks" | "unknown" | "fine";
+
+/**
  * `entry` is an index into the plan's `versions`.
  */
-export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message?: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message?: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object } | { kind: "assess"; entry: number } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
 
 export interface Access {
     users: AccessList;
@@ -506,9 +598,55 @@ export interface ActivationRequest {
     observed: Observed;
 }
 
+export interface Assessed {
+    /**
+     * For any workspace.
+     */
+    risks: Risk[];
+    /**
+     * If not, every workspace has exactly those.
+     */
+    dependsOnValues: boolean;
+    /**
+     * What Coder found in the two versions would tell more.
+     */
+    isUnsettled: boolean;
+    /**
+     * For each of the given workspaces.
+     */
+    workspaces: Risk[][];
+}
+
+export interface Cause {
+    risk: Risk;
+    /**
+     * The places of the cohorts that have it.
+     */
+    cohorts: number[];
+    count: number;
+}
+
+export interface Census {
+    cohorts: Cohort[];
+    /**
+     * The ids of risks that are meant.
+     */
+    accept: string[];
+    /**
+     * Warnings that workspaces may be missing from it.
+     */
+    gaps: Diagnostic[];
+    /**
+     * The version will be built, and looked at again, before it is activated.
+     */
+    isProvisional: boolean;
+    strictness: Strictness[];
+}
+
 export interface CompareRequest {
     before: Snapshot;
     after: Snapshot;
+    audience: Audience;
 }
 
 export interface Comparison {
@@ -570,6 +708,10 @@ export interface Desired {
      * The name or id of the version that must be active, at the start and just before activating.
      */
     ifActive?: string | undefined;
+    /**
+     * What the caller makes of warnings. The most specific level comes first.
+     */
+    strictness?: Strictness[];
     policy: Policy;
 }
 
@@ -591,6 +733,10 @@ export interface Diff {
      * Sorted by name.
      */
     variables: VariableChange[];
+    /**
+     * What could hurt a workspace that updates from the first to the second. Worst first.
+     */
+    risks: Risk[];
 }
 
 export interface DiffLine {
@@ -611,6 +757,11 @@ export interface DiffLine {
      * Set on a last line that has no line feed.
      */
     noNewline?: boolean;
+}
+
+export interface EvaluatedOption {
+    name: string;
+    value: string;
 }
 
 export interface FileChange {
@@ -741,6 +892,7 @@ export interface ObservedVersion {
 }
 
 export interface ObservedWorkspace {
+    versionId: string;
     /**
      * How long ago it was last used.
      */
@@ -849,6 +1001,27 @@ export interface RequestedBuild {
     id?: string | undefined;
 }
 
+export interface Risk {
+    /**
+     * The code and its subject, such as `option-removed:region`. It is what `accept` takes.
+     */
+    id: string;
+    code: string;
+    /**
+     * What it does to a workspace that it applies to.
+     */
+    outcome: Outcome;
+    summary: string;
+    /**
+     * The way out.
+     */
+    detail: string;
+    /**
+     * In the later version or, for what is gone, in the earlier.
+     */
+    location?: Location;
+}
+
 export interface RolloutPlan {
     /**
      * The version to activate, which the steps call entry 0.
@@ -858,6 +1031,10 @@ export interface RolloutPlan {
      * The variables whose value in that version differs, or may differ, from the active version's.
      */
     variables: string[];
+    /**
+     * The ids of the versions that would be archived, but that a workspace uses.
+     */
+    inUse: string[];
     steps: Step[];
     diagnostics: Diagnostic[];
 }
@@ -924,6 +1101,21 @@ export interface Summary {
     values: FileValue[];
 }
 
+export interface Tally {
+    /**
+     * For each cohort, the worst of its risks.
+     */
+    outcomes: Outcome[];
+    /**
+     * Worst first, then commonest.
+     */
+    causes: Cause[];
+    /**
+     * Of the harm that is new and not accepted. They have been judged.
+     */
+    diagnostics: Diagnostic[];
+}
+
 export interface TemplateFile {
     /**
      * Relative, in NFC, with `/` between folders.
@@ -935,6 +1127,13 @@ export interface TemplateFile {
      * Of `bytes`, in lower-case hex.
      */
     sha256: string;
+}
+
+export interface Validation {
+    min?: number | undefined;
+    max?: number | undefined;
+    regex?: string;
+    monotonic?: string;
 }
 
 export interface VariableChange {
@@ -977,7 +1176,7 @@ export interface Written {
     diagnostics: Diagnostic[];
 }
 
-export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-not-uploaded" | "module-outside-template" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-not-compared" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "no-older-version" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "declared-twice" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
+export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-not-uploaded" | "module-outside-template" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "backend-block" | "default-refused" | "disk-renamable" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "parameter-unknown" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspaces-hidden" | "workspaces-unread" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-not-compared" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "no-older-version" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "declared-twice" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
 
 export type Format = "directory" | "files" | "tar" | "tar.gz" | "zip";
 
@@ -994,6 +1193,10 @@ export type SourceKind = "archive" | "base64" | "stored" | "files" | "directory"
 export type Write = { kind: "message"; id: string; message: string } | { kind: "unarchive" } | { kind: "activate" };
 
 
+export function assess(request: Update): Assessed;
+
+export function checkContents(request: Snapshot): Diagnostic[];
+
 export function checkStrictness(request: Strictness): Diagnostic[];
 
 export function checkTemplate(request: object): Diagnostic[];
@@ -1009,6 +1212,8 @@ export function formatBytes(request: number): string;
 export function judge(request: JudgeRequest): Diagnostic[];
 
 export function limits(request: unknown): Limits;
+
+export function listParameters(request: Snapshot): EvaluatedParameter[];
 
 export function listVariables(request: Snapshot): EffectiveVariable[];
 
@@ -1046,6 +1251,8 @@ export function show(request: ShowRequest): Shown;
  */
 export function storedValues(request: StoredVariable[]): [string, string][];
 
+export function tally(request: Census): Tally;
+
 export function useWords(request: Partial<Record<Term, string>>): unknown;
 
 export function withoutMark(request: string): string;
@@ -1061,6 +1268,8 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
+    readonly assess: (a: any) => [number, number, number];
+    readonly checkContents: (a: any) => [number, number, number];
     readonly checkStrictness: (a: any) => [number, number, number];
     readonly checkTemplate: (a: any) => [number, number, number];
     readonly compare: (a: any) => [number, number, number];
@@ -1069,6 +1278,7 @@ export interface InitOutput {
     readonly formatBytes: (a: any) => [number, number, number];
     readonly judge: (a: any) => [number, number, number];
     readonly limits: (a: any) => [number, number, number];
+    readonly listParameters: (a: any) => [number, number, number];
     readonly listVariables: (a: any) => [number, number, number];
     readonly lookUpVersion: (a: any) => [number, number, number];
     readonly mayDeclare: (a: any) => [number, number, number];
@@ -1084,6 +1294,7 @@ export interface InitOutput {
     readonly secretValues: (a: any) => [number, number, number];
     readonly show: (a: any) => [number, number, number];
     readonly storedValues: (a: any) => [number, number, number];
+    readonly tally: (a: any) => [number, number, number];
     readonly useWords: (a: any) => [number, number, number];
     readonly withoutMark: (a: any) => [number, number, number];
     readonly wordsFor: (a: any) => [number, number, number];

@@ -1,6 +1,30 @@
 /* @ts-self-types="./core.d.ts" */
 
 /**
+ * @param {Update} request
+ * @returns {Assessed}
+ */
+export function assess(request) {
+    const ret = wasm.assess(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Snapshot} request
+ * @returns {Diagnostic[]}
+ */
+export function checkContents(request) {
+    const ret = wasm.checkContents(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {Strictness} request
  * @returns {Diagnostic[]}
  */
@@ -90,6 +114,18 @@ export function judge(request) {
  */
 export function limits(request) {
     const ret = wasm.limits(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Snapshot} request
+ * @returns {EvaluatedParameter[]}
+ */
+export function listParameters(request) {
+    const ret = wasm.listParameters(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -272,6 +308,18 @@ export function show(request) {
  */
 export function storedValues(request) {
     const ret = wasm.storedValues(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Census} request
+ * @returns {Tally}
+ */
+export function tally(request) {
+    const ret = wasm.tally(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }

@@ -1,7 +1,7 @@
 // `make demo`: deploys examples/docker to a stand-in for Coder with the real cdktf command line.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { styleText } from "node:util";
@@ -39,11 +39,15 @@ function say(text: string): void {
   console.log(`\n${styleText("bold", `==> ${text}`)}\n`);
 }
 
-async function cdktf(purpose: string, ...args: string[]): Promise<void> {
-  say(`${purpose}: cdktf ${args.join(" ")}`);
-  const child = spawn(NODE, [CDKTF, ...args], { cwd: project, env, stdio: "inherit" });
+async function run(node: string, script: string, args: string[]): Promise<void> {
+  const child = spawn(node, [script, ...args], { cwd: project, env, stdio: "inherit" });
   const [code] = (await once(child, "exit")) as [number | null];
   if (code !== 0) process.exit(code ?? 1);
+}
+
+function cdktf(purpose: string, ...args: string[]): Promise<void> {
+  say(`${purpose}: cdktf ${args.join(" ")}`);
+  return run(NODE, CDKTF, args);
 }
 
 say(`A stand-in for Coder is at ${sandbox.url}, and the project is a copy of examples/docker`);
@@ -59,12 +63,19 @@ const active = [...sandbox.state.templates.values()].map(({ activeVersionId }) =
 for (const { id, name } of sandbox.state.versions.values()) {
   console.log(`  ${name}${active.includes(id) ? " (active)" : ""}`);
 }
+
+say("Three developers make workspaces, and then the option `sh` is removed from template/main.tf");
+for (const [owner, shell] of [
+  ["alice", "bash"],
+  ["bob", "sh"],
+  ["owner", "bash"],
+] as const)
+  sandbox.addWorkspace(active[0]!, { owner, name: "dev", values: { repository: "", shell } });
+const source = join(project, "template/main.tf");
+writeFileSync(source, readFileSync(source, "utf8").replace(/ +option \{[^}]+"sh"\s+\}\n/, ""));
+
+const impact = ["impact", "docker", "-d", "template", "--names", "--silence", "variable-kept"];
+say(`See whom that would hurt: cdktf-coder ${impact.slice(0, 5).join(" ")}`);
+await run(process.execPath, join(ROOT, "dist/cli/main.cjs"), impact);
 await sandbox.close();
-
-say("To deploy it to your own Coder");
-console.log(`  export PATH="${ROOT}.tools/bin:$PATH"
-  export CODER_URL=https://coder.example.com CODER_SESSION_TOKEN=...   # or: coder login
-  cd examples/docker
-  ${NODE === "node22" ? NODE : "node"} ../../scripts/cdk-clis/node_modules/.bin/cdktf deploy
-
-examples/README.md says how to make it a project of your own.`);
+console.log("\nexamples/README.md says how to deploy an example to your own Coder.");

@@ -25,7 +25,7 @@ compile() {
   rm -rf "$out"
   wasm-bindgen --target web --omit-default-module-path --out-dir "$out" --out-name core \
     target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm
-  wasm-opt -O2 --strip-debug --strip-producers --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
+  wasm-opt -Oz --reorder-functions-by-name --strip-debug --strip-producers --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
     --enable-sign-ext --enable-reference-types --enable-multivalue --enable-mutable-globals \
     "$out/core_bg.wasm" -o "$out/core_bg.wasm"
 }

@@ -12,6 +12,7 @@ use crate::archive::{self, Archive, Entry, EntryKind};
 use crate::diagnostic::Term::Subdirectory;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
+use crate::order::Order;
 use crate::tree::path::{self, quote};
 use crate::tree::{Excluded, Host, TemplateFile};
 
@@ -226,7 +227,7 @@ fn read_tree(
     let rules = Rules::new(options, is_archive, host)?;
     let Selection { files: mut picked, excluded, mut problems } =
         Walk::new(storage, &rules, host).run(root)?;
-    picked.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+    picked.order_by(|a, b| a.path.cmp(&b.path));
     problems.extend(size::check(&picked, limit)?);
 
     let read = storage.read(&picked.iter().map(|file| file.source.as_str()).collect::<Vec<_>>())?;

@@ -6,6 +6,7 @@ use crate::archive::path_too_long;
 use crate::diagnostic::Term::{Exclude, Subdirectory};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
+use crate::order::Order;
 use crate::tree::path::{self, quote};
 use crate::tree::{Excluded, Host};
 
@@ -67,7 +68,7 @@ impl<'a> Walk<'a> {
             self.seen.add(path.len() + name.len())?;
             entries.push((self.host.nfc(&name), name, kind));
         }
-        entries.sort_unstable_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
+        entries.order_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
         self.trail.push(source.to_owned());
         let mut previous = None;
         for (name, spelling, kind) in &entries {

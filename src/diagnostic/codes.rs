@@ -112,6 +112,44 @@ catalogue! {
         UnreadFile "unread-file" Warning
             "A file has an unusual character that Terraform may accept, so it is checked only in part." "Replace the character, or leave it to Coder."
     }
+    "Checks before upload" {
+        BackendBlock "backend-block" Warning
+            "The root module has a `backend` or `cloud` block. Coder keeps each workspace's state itself." "Remove the block."
+        DefaultRefused "default-refused" Warning
+            "A parameter's default is not an option, or fails its validation." "Correct the default."
+        DiskRenamable "disk-renamable" Warning
+            "A resource that outlives a stop would be replaced if its workspace or owner were renamed." "Use an id, or `ignore_changes`."
+        ParameterRepeated "parameter-repeated" Warning
+            "Two parameters have one name." "Rename or remove one."
+        PresetRefused "preset-refused" Warning
+            "A preset gives a parameter a value that it refuses." "Correct the value."
+        PresetUnknown "preset-unknown" Warning
+            "A preset sets a name that no parameter has." "Correct the name."
+        ReferenceUndeclared "reference-undeclared" Warning
+            "An expression names a variable, local, module, data source or resource that its module does not declare." "Declare it, or correct the name."
+        ScriptCrlf "script-crlf" Warning
+            "A shell script has CRLF line ends." "Save the file with LF."
+        TooComplex "too-complex" Warning
+            "Evaluating the template takes more than the budget, so it is checked only in part." "Look for a huge `count`, or a module that calls itself."
+    }
+    "Workspaces" {
+        ParameterUnknown "parameter-unknown" Warning
+            "`diff --parameter` names a parameter that the earlier version does not show." "Correct the name."
+        WorkspaceAsks "workspace-asks" Warning
+            "Workspaces would refuse to update until their owners give a value. Automatic updates fail." "Take the way out that the message gives, or accept the risk."
+        WorkspaceLosesData "workspace-loses-data" Warning
+            "An update would destroy or replace a resource that outlives a stop." "Take the way out that the message gives, or accept the risk."
+        WorkspaceMayLoseData "workspace-may-lose-data" Warning
+            "An update would change such a resource in a way that may replace it." "Check the provider's documentation, and accept the risk if it does not."
+        WorkspaceStuck "workspace-stuck" Warning
+            "Workspaces could not be updated, whatever their owners answer." "Take the way out that the message gives, or accept the risk."
+        WorkspaceUnknown "workspace-unknown" Warning
+            "What an update does depends on something that cannot be seen, which the message names." "Try it on a workspace, or accept the risk."
+        WorkspacesHidden "workspaces-hidden" Either
+            "The token's user may not see everyone's workspaces. An error if the run is set to fail on harm to them." "Use a template admin's token."
+        WorkspacesUnread "workspaces-unread" Either
+            "The workspaces, or what they run, could not be read. An error if the run is set to fail on harm to them." "Run it again, or read the cause in the message."
+    }
     "Values" {
         AmbiguousValue "ambiguous-value" Error
             "A comma in a flag's value could also start another `name=value`." "Repeat the flag, or quote the whole pair."

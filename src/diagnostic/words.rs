@@ -31,6 +31,8 @@ pub enum Term {
     EntryMessage,
     BuildTimeout,
     HowToAbandon,
+    /// To let the risk with this id through.
+    HowToAccept,
     HowToActivate,
     HowToAdoptSecrets,
     /// To take over the template with this `organization/name`.
@@ -76,6 +78,7 @@ impl Term {
             Self::HowToPromote => "To activate it all the same, run `cdktf-coder promote` with version {}.",
             Self::HowToPull => "`cdktf-coder pull --version {}` fetches its files.",
             Self::HowToAbandon
+            | Self::HowToAccept
             | Self::HowToAdoptSecrets
             | Self::HowToLeaveVersionsAlone
             | Self::HowToRebuild

@@ -2,6 +2,7 @@
 //!
 //! Real bytes are compared and masked ones are shown, so a changed secret shows only that it changed.
 
+pub mod evaluated;
 mod lines;
 mod pairs;
 mod shown;
@@ -15,8 +16,9 @@ use tsify::Tsify;
 use crate::contents::Contents;
 use crate::diagnostic::Diagnostic;
 use crate::identity::{StoredVariable, Strings};
+use crate::risk::{Change, Risk};
 use crate::terraform::Secrets;
-use crate::tree::TemplateFile;
+use crate::tree::{Host, TemplateFile};
 pub use lines::{DiffLine, Hunk, LineKind};
 use lines::{Differ, Text};
 use pairs::{Entry, Pair};
@@ -72,6 +74,19 @@ pub struct Diff {
     pub files: Vec<FileChange>,
     /// Sorted by name.
     pub variables: Vec<VariableChange>,
+    /// What could hurt a workspace that updates from the first to the second. Worst first.
+    pub risks: Vec<Risk>,
+}
+
+/// Which workspaces a comparison is about.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Audience {
+    /// One workspace, with these values and otherwise the defaults. Without them, any.
+    #[tsify(optional, type = "Readonly<Record<string, string>>")]
+    pub parameters: Option<Strings>,
+    #[tsify(optional)]
+    pub classic_parameter_flow: Option<bool>,
 }
 
 /// One of two templates that are compared: a source, or a version in Coder.
@@ -102,14 +117,25 @@ pub struct Comparison {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn diff(before: &Snapshot, after: &Snapshot) -> Comparison {
+pub fn diff(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn Host) -> Comparison {
     let secrets = secrets_of(&[before, after]);
-    let variables::Verdict { publishes, changes, diagnostics } = variables::compare(before, after, &secrets);
+    let variables::Verdict { publishes, changes, mut diagnostics, values } =
+        variables::compare(before, after, &secrets);
     let mut differ = Differ::new();
     let with_value_files = before.stored.is_none() && after.stored.is_none();
     let pairs = pairs::pair_up(&before.contents, &after.contents, with_value_files);
     let files = pairs.into_iter().map(|pair| compare(pair, &secrets, &mut differ)).collect();
-    Comparison { diff: Diff { publishes, files, variables: changes }, diagnostics }
+    let [old, new] = evaluated::programs([before, after], &values, host);
+    diagnostics
+        .extend(audience.parameters.iter().flat_map(|given| evaluated::unknown_parameters(given, &old)));
+    let change = Change {
+        old: &old,
+        new: &new,
+        is_classic: audience.classic_parameter_flow == Some(true),
+        built: None,
+    };
+    let risks = evaluated::screened(change.assess(audience.parameters.as_ref()).risks, &secrets);
+    Comparison { diff: Diff { publishes, files, variables: changes, risks }, diagnostics }
 }
 
 fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {

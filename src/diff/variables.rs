@@ -8,7 +8,7 @@ use tsify::Tsify;
 use super::{ChangeStatus, Snapshot};
 use crate::contents::Summary;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::identity::{Donor, Identity, InEffect, Proposal, Resolution, Strings, stored_values};
+use crate::identity::{Donor, Identity, InEffect, Proposal, Resolution, Strings, Values, stored_values};
 use crate::terraform::{Inputs, Secrets, ValueOrigin};
 
 /// A variable on one side of a comparison.
@@ -43,6 +43,8 @@ pub struct Verdict {
     pub publishes: bool,
     pub changes: Vec<VariableChange>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Those in effect on each side.
+    pub values: [Values; 2],
 }
 
 const NONE: &Strings = &Strings::new();
@@ -101,7 +103,12 @@ pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdic
         let (before, after) = (from.map(mask), to.map(mask));
         changes.push(VariableChange { status, name: name.clone(), sensitive, value_changed, before, after });
     }
-    Verdict { publishes: !differences.is_empty(), changes, diagnostics }
+    Verdict {
+        publishes: !differences.is_empty(),
+        changes,
+        diagnostics,
+        values: [old.values, resolution.identity.values],
+    }
 }
 
 fn not_compared(name: &str, both_stored: bool) -> Diagnostic {
@@ -114,6 +121,12 @@ fn not_compared(name: &str, both_stored: bool) -> Diagnostic {
 }
 
 impl Snapshot {
+    /// Those in effect, if it inherits nothing.
+    pub fn values(&self) -> Values {
+        let outline = self.contents.outline();
+        self.resolve(&self.proposal(&outline), &Donor::default()).identity.values
+    }
+
     fn given(&self) -> &Strings {
         self.given.as_ref().filter(|_| self.stored.is_none()).unwrap_or(NONE)
     }

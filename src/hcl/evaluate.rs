@@ -193,7 +193,7 @@ impl<'a> Evaluator<'a> {
 
     fn step(&mut self, subject: Value, step: &'a Step) -> Outcome<Value> {
         let found = match (subject, step) {
-            (_, Step::Splat) => return Err(UNSUPPORTED),
+            (_, Step::Splat { .. }) => return Err(UNSUPPORTED),
             (Value::Object(mut entries), Step::Attribute(name)) => entries.remove(name),
             (Value::Object(mut entries), Step::Index(key)) => entries.remove(&self.text(key)?),
             (Value::List(items), Step::Index(index)) => {
@@ -281,7 +281,7 @@ fn measure(value: &Value) -> (usize, usize) {
     (size, deepest)
 }
 
-fn operate(left: &Value, operator: &str, right: &Value) -> Outcome<Value> {
+pub(super) fn operate(left: &Value, operator: &str, right: &Value) -> Outcome<Value> {
     match operator {
         "==" => return Ok(Value::Bool(left == right)),
         "!=" => return Ok(Value::Bool(left != right)),

@@ -2,5 +2,6 @@
 
 mod arithmetic;
 pub mod evaluate;
+pub mod partial;
 pub mod syntax;
 pub mod value;

@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use super::settings::Settings;
 use crate::contents::Summary;
+use crate::diagnostic::strictness::Strictness;
 use crate::identity::Strings;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -26,6 +27,9 @@ pub struct Desired {
     /// The name or id of the version that must be active, at the start and just before activating.
     #[serde(default)]
     pub if_active: Option<String>,
+    /// What the caller makes of warnings. The most specific level comes first.
+    #[serde(default)]
+    pub strictness: Vec<Strictness>,
     pub policy: Policy,
 }
 

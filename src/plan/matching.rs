@@ -6,6 +6,7 @@ use super::marks::Mark;
 use super::memory::{Overlap, Record, RememberedEntry};
 use super::observed::{ObservedVersion, OrNeed};
 use crate::identity::{Differences, Donor, InEffect, Proposal, digest};
+use crate::order::Order;
 
 /// Where to look for a version, best first. Every entry tries one before any tries the next.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -111,7 +112,7 @@ impl<'a> Matcher<'a> {
         };
         let versions = ids.into_iter().filter_map(|id| observed.version(id).transpose());
         let mut versions: Vec<_> = versions.collect::<OrNeed<_>>()?;
-        versions.sort_by_key(|version| !(entry.active && observed.is_live(&version.id)));
+        versions.order_by_key(|version| !(entry.active && observed.is_live(&version.id)));
         Ok(versions)
     }
 

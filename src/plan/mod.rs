@@ -41,6 +41,7 @@ use versions::{Outcome, PlannedVersion};
 
 use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::risk::impact;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -120,6 +121,9 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
         steps.extend(configure(settings.changes, Settings::new(), observed));
         if let Some(entry) = active {
             let decision = live::decide(request, &memory, entry, &outcomes[entry])?;
+            if decision.step.is_some() && impact::needs_answer(&desired.strictness) {
+                steps.push(Action::Assess { entry }.because("Check the impact on workspaces"));
+            }
             steps.extend(decision.step);
             diagnostics.extend(decision.diagnostic);
             leaves_other = decision.leaves_other;

@@ -76,6 +76,7 @@ pub struct Workspaces {
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ObservedWorkspace {
+    pub version_id: String,
     /// How long ago it was last used.
     pub idle_ms: f64,
     pub is_dormant: bool,

@@ -30,6 +30,8 @@ pub struct RolloutPlan {
     pub version_id: Option<String>,
     /// The variables whose value in that version differs, or may differ, from the active version's.
     pub variables: Vec<String>,
+    /// The ids of the versions that would be archived, but that a workspace uses.
+    pub in_use: Vec<String>,
     pub steps: Vec<Step>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -39,8 +41,7 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> OrNeed<RolloutPlan> {
     let is_other = |version: &&ObservedVersion| !observed.is_live(&version.id);
     let (target, intent) = match rollout {
         Rollout::Prune { keep } => {
-            let steps = retention::archive(history.iter().rev().filter(is_other), *keep);
-            return Ok(RolloutPlan { steps, ..RolloutPlan::default() });
+            return prune(retention::archive(history.iter().rev().filter(is_other), *keep), observed);
         }
         Rollout::Promote { version } => (observed.look_up(version)?.map_err(|error| *error), Intent::Promote),
         Rollout::Rollback { hold } => {
@@ -63,6 +64,19 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> OrNeed<RolloutPlan> {
         }
         Err(error) => Ok(refuse(error)),
     }
+}
+
+fn prune(mut steps: Vec<Step>, observed: &Observed) -> OrNeed<RolloutPlan> {
+    let workspaces = if steps.is_empty() { None } else { observed.workspaces()? }.unwrap_or_default();
+    let mut in_use = Vec::new();
+    steps.retain(|step| match &step.action {
+        Action::Archive { id, .. } if workspaces.iter().any(|it| it.version_id == *id) => {
+            in_use.push(id.clone());
+            false
+        }
+        _ => true,
+    });
+    Ok(RolloutPlan { steps, in_use, ..RolloutPlan::default() })
 }
 
 fn refuse(error: Diagnostic) -> RolloutPlan {

@@ -66,6 +66,10 @@ pub enum Action {
         #[tsify(type = "object", optional)]
         undo: Settings,
     },
+    /// Work out the impact on workspaces again, now that the version is built.
+    Assess {
+        entry: usize,
+    },
     /// Ask [`super::activation`] what to write.
     Activate {
         entry: usize,

@@ -13,6 +13,7 @@ use super::step::{Action, Step};
 use super::{activation, drift, given};
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::identity::{Donor, Fingerprint, InEffect, Proposal, Strings, digest};
+use crate::order::Order;
 
 /// What an entry comes to.
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -69,7 +70,7 @@ pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<Outcome>> {
         };
         wanted.push(Wanted { index, entry, proposal });
     }
-    wanted.sort_by_key(|wanted| !wanted.entry.active);
+    wanted.order_by_key(|wanted| !wanted.entry.active);
     let names = entries.iter().filter_map(|entry| entry.name.clone()).collect();
     let mut planner = Planner { matcher, names, first: None };
 

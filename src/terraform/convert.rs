@@ -3,6 +3,7 @@
 use crate::hcl::evaluate::evaluate;
 use crate::hcl::syntax::{Expression, Kind};
 use crate::hcl::value::Value;
+use crate::order::Order;
 
 /// Whatever does not fit the constraint stays as it is, for Terraform to refuse.
 pub fn convert(value: Value, constraint: Option<&Expression>) -> Value {
@@ -19,7 +20,7 @@ pub fn convert(value: Value, constraint: Option<&Expression>) -> Value {
         ("list" | "set", Value::List(items), _) => {
             let mut items: Vec<_> = items.into_iter().map(|item| convert(item, inner)).collect();
             if name == "set" {
-                items.sort_by_cached_key(Value::encoded);
+                items.order_by_key(Value::encoded);
                 items.dedup();
             }
             Value::List(items)

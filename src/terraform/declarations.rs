@@ -13,9 +13,10 @@ use crate::hcl::syntax::{Block, Body, Expression, Kind, Step};
 use crate::hcl::value::Value;
 
 /// The blocks that share a type and labels: the original, then those that override it.
+#[derive(Clone)]
 pub struct Declaration<'a> {
     pub name: &'a str,
-    blocks: Vec<(&'a Source<'a>, &'a Block)>,
+    pub blocks: Vec<(&'a Source<'a>, &'a Block)>,
 }
 
 impl<'a> Declaration<'a> {
@@ -31,7 +32,7 @@ impl<'a> Declaration<'a> {
         self.argument(name).map(|(source, expression)| show(source, expression))
     }
 
-    fn location(&self) -> Location {
+    pub fn location(&self) -> Location {
         self.blocks[0].0.locate(self.blocks[0].1.offset)
     }
 }
@@ -55,7 +56,7 @@ pub fn declarations<'a>(files: &'a [Configuration], kind: &'a str, prefix: &[&st
     found
 }
 
-pub fn root_module(files: &[Configuration], report: &mut Report) -> Module {
+pub(super) fn root_module(files: &[Configuration], report: &mut Report) -> Module {
     let suspects: BTreeSet<_> = files.iter().flat_map(suspected_secrets).collect();
     let mut variables = BTreeMap::new();
     let mut budget = Budget::default();

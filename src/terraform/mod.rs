@@ -1,11 +1,11 @@
 //! What a template's Terraform files declare, and what its tfvars files set.
 
 mod convert;
-mod declarations;
+pub mod declarations;
 mod references;
 mod report;
 mod secrets;
-mod source;
+pub mod source;
 mod tfvars;
 mod typed;
 mod variables;
@@ -18,6 +18,7 @@ use tsify::Tsify;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::tree::{Excluded, TemplateFile};
 use references::Upload;
+pub use references::resolve;
 use report::Report;
 pub use secrets::{MASK, Screen, Secrets};
 use source::{Allowance, configuration_stem, folder, is_override};
@@ -175,7 +176,7 @@ pub fn analyze(files: &[TemplateFile], value_files: &[TemplateFile], excluded: &
 
     let upload = Upload::new(files, value_files, excluded);
     let mut report = Report::default();
-    let mut allowance = Allowance::new();
+    let mut allowance = Allowance::default();
     let mut module = Module::default();
     let mut queue = VecDeque::from([String::new()]);
     while let Some(folder) = queue.pop_front() {

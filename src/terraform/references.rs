@@ -128,7 +128,7 @@ fn shell_word(text: &str) -> String {
 }
 
 /// A path without `.` and `..`, or `None` if it climbs above where it starts.
-fn resolve(path: &str) -> Option<String> {
+pub fn resolve(path: &str) -> Option<String> {
     let mut segments = Vec::new();
     for segment in path.split('/') {
         match segment {

@@ -153,11 +153,13 @@ impl Configuration<'_> {
 /// What is left of [`MAX_SOURCE_BYTES`].
 pub struct Allowance(usize);
 
-impl Allowance {
-    pub fn new() -> Self {
+impl Default for Allowance {
+    fn default() -> Self {
         Self(MAX_SOURCE_BYTES)
     }
+}
 
+impl Allowance {
     pub fn open<'a>(&mut self, file: &'a TemplateFile) -> Result<Source<'a>, Box<Diagnostic>> {
         self.0 = self.0.checked_sub(file.bytes.len()).ok_or_else(|| {
             let summary = format!("{} takes the Terraform source past the limit of 4 MiB", file.path);

@@ -14,7 +14,7 @@ use crate::tree::TemplateFile;
 pub fn read_values(files: &[TemplateFile], module: &Module, report: &mut Report) -> Vec<FileValue> {
     let mut winners = BTreeMap::new();
     let mut budget = Budget::default();
-    let mut allowance = Allowance::new();
+    let mut allowance = Allowance::default();
     for file in files {
         match allowance.open(file) {
             Ok(source) => read_file(&source, &mut winners, &mut budget, report),
@@ -92,7 +92,7 @@ fn crlf_warning(name: &str) -> Diagnostic {
 
 /// Coder parses the tfvars files inside an upload, though it takes no values from them.
 pub fn check_uploaded(files: &[TemplateFile], report: &mut Report) {
-    let mut allowance = Allowance::new();
+    let mut allowance = Allowance::default();
     for file in
         files.iter().filter(|file| file.path.ends_with(".tfvars") || file.path.ends_with(".tfvars.json"))
     {

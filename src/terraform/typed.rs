@@ -141,6 +141,14 @@ impl Variable {
         value.map_or(Cow::Borrowed(text), |value| reading.write(&value).into())
     }
 
+    /// What Terraform reads from this text, before it converts that to the variable's type.
+    pub fn read(&self, text: &str) -> Option<Value> {
+        if !self.reading().is_expression() {
+            return Some(Value::String(text.to_owned()));
+        }
+        Budget::default().evaluate(&parse_expression(&self.canonical(text)).ok()?).ok()
+    }
+
     pub fn same_value(&self, a: &str, b: &str) -> bool {
         a == b || self.canonical(a) == self.canonical(b)
     }

@@ -7,6 +7,7 @@ mod contents;
 mod diagnostics;
 mod host;
 mod plan;
+mod risks;
 mod secrets;
 mod values;
 

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use super::host::JsHost;
 use super::{Reply, answer};
 use crate::diagnostic::Diagnostic;
-use crate::diff::{self, Snapshot};
+use crate::diff::{self, Audience, Snapshot};
 use crate::hcl::value::Value;
 use crate::identity::{InEffect, StoredVariable, stored_values};
 use crate::terraform::{self, Module};
@@ -64,9 +65,12 @@ pub fn given_values(#[wasm_bindgen(unchecked_param_type = "StoredVariable[]")] r
 pub struct CompareRequest {
     before: Snapshot,
     after: Snapshot,
+    audience: Audience,
 }
 
 #[wasm_bindgen(unchecked_return_type = "Comparison")]
 pub fn compare(request: Ts<CompareRequest>) -> Reply {
-    answer(request, |CompareRequest { before, after }| Ok(diff::diff(&before, &after)))
+    answer(request, |CompareRequest { before, after, audience }| {
+        Ok(diff::diff(&before, &after, &audience, &JsHost(None)))
+    })
 }

@@ -7,6 +7,7 @@ import type { NewVersion, TemplateSettings } from "../../ts/client/index.js";
 import { Wire, type Method } from "../../ts/client/wire.js";
 import type { SandboxOptions } from "../../ts/sandbox/index.js";
 import { isRealCoder, startCoder, type TestCoder } from "../support/coder.js";
+import { createWorkspace } from "../support/workspaces.js";
 
 export const MAIN = 'resource "terraform_data" "workspace" {}\n';
 export const ABSENT_ID = "11111111-2222-4333-8444-555555555555";
@@ -83,16 +84,7 @@ export class Server {
 
   /** Starts a workspace on a version. The returned function deletes it. */
   async workspace(versionId: string): Promise<() => unknown> {
-    if (this.coder.sandbox) return this.coder.sandbox.addWorkspace(versionId);
-    const request = { name: this.coder.uniqueName(), template_version_id: versionId };
-    const { id, latest_build } = (await this.raw("POST", "/users/me/workspaces", request)).body;
-    const finish = async (build) => {
-      while (!(await this.raw("GET", `/workspacebuilds/${build.id}`)).body.job["completed_at"])
-        await sleep(200);
-    };
-    await finish(latest_build);
-    return async () =>
-      finish((await this.raw("POST", `/workspaces/${id}/builds`, { transition: "delete" })).body);
+    return (await createWorkspace(this.coder, versionId)).remove;
   }
 
   async cancelled(version?: Partial<NewVersion>) {

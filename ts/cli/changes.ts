@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { failure } from "../core/index.js";
 import type { Step } from "../core/plan.js";
 import type { Deployment, Template } from "../engine/deployment.js";
-import { JSON_HELP } from "./flags.js";
+import { append, JSON_HELP } from "./flags.js";
 import { print, printJson, printNote, visible } from "./terminal.js";
 
 export interface ChangeOptions {
@@ -18,6 +18,14 @@ export function withChangeOptions(command: Command): Command {
     .option("--dry-run", "say what would be done, and write nothing")
     .option("-y, --yes", "do not ask (without a terminal, nothing is asked anyway)")
     .option("--json", JSON_HELP);
+}
+
+export function withAcceptOption(command: Command): Command {
+  return command.option(
+    "--accept <id>",
+    "let a risk to workspaces through, because it is meant (repeatable)",
+    append,
+  );
 }
 
 /** Whether to carry the steps out. On a terminal it asks first, and throws unless the answer is yes. */

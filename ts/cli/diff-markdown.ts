@@ -1,6 +1,7 @@
 // A comparison as a comment for a pull request. Whatever comes from a template is inside a code fence.
 import type { Diff } from "../core/index.js";
 import { fileLines, summarize, variableLines, verdict } from "./diff-text.js";
+import { riskLines } from "./risk-text.js";
 import { counted, visible } from "./terminal.js";
 
 /** GitHub refuses a comment of more than 65,536 characters. */
@@ -14,13 +15,16 @@ export function renderMarkdown(
 ): string[] {
   const outcome =
     errors > 0 ? `This has ${counted(errors, "error")} and cannot be published.` : verdict(diff);
+  const harms = diff.risks.filter(({ outcome }) => outcome !== "fine").length;
   const lines = [
-    `**${outcome}** ${summarize(diff)}`,
+    `**${outcome}** ${summarize(diff)}${harms > 0 ? ` **${counted(harms, "risk")} to workspaces.**` : ""}`,
     ...fenced([`--- ${visible(labels.before)}`, `+++ ${visible(labels.after)}`]),
   ];
   const blocks = diff.files.map(fileLines);
   if (diff.variables.length > 0)
     blocks.unshift([{ text: "Variables" }, ...diff.variables.flatMap(variableLines)]);
+
+  blocks.unshift(...diff.risks.map((risk) => riskLines([risk])));
 
   // A block that does not fit is left out whole, so that smaller ones after it are still shown.
   let room = MAX_LENGTH - lengthOf(lines);

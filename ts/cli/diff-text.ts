@@ -1,12 +1,6 @@
 // A comparison as a unified diff, for a terminal.
 import type { Diff, DiffLine, FileChange, FileState, VariableChange, VariableState } from "../core/index.js";
-import { type Style, counted, paint, visible, visibleLines } from "./terminal.js";
-
-/** A line that is safe to print, and how to colour it. */
-export interface StyledLine {
-  text: string;
-  style?: Style;
-}
+import { type StyledLine, counted, styled, visible, visibleLines } from "./terminal.js";
 
 const SHOWN_VALUE_LENGTH = 200;
 const MARKS = { context: " ", added: "+", removed: "-" };
@@ -19,9 +13,7 @@ export function renderDiff({ files, variables }: Diff): string[] {
     if (lines.length > 0) lines.push({ text: "" });
     lines.push({ text: "Variables", style: "bold" });
   }
-  return [...lines, ...variables.flatMap(variableLines)].map(({ text, style }) =>
-    style ? paint(style, text) : text,
-  );
+  return styled([...lines, ...variables.flatMap(variableLines)]);
 }
 
 /** The size of the change in one sentence. */

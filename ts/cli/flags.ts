@@ -58,3 +58,13 @@ export function readPairs(
   });
   return Object.fromEntries(pairs);
 }
+
+/** Each text is one value, commas and all. A parameter's name may hold spaces. */
+export function readParameters(texts: readonly string[] = []): Record<string, string> {
+  const pairs = texts.map((text) => {
+    const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+    if (name === undefined) throw new UsageError("--parameter takes name=value");
+    return [name, value] as const;
+  });
+  return Object.fromEntries(pairs);
+}

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Strictness } from "../core/strictness.js";
 import { connect, disconnect, type Deployment } from "../engine/deployment.js";
 import { append, readPairs } from "./flags.js";
-import { printNote } from "./terminal.js";
+import { printNote, showProgress } from "./terminal.js";
 
 export interface LoginOptions extends Strictness {
   readonly url?: string;
@@ -46,7 +46,7 @@ export async function withDeployment<T>(
   };
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
-    return await work({ ...deployment, showsLog: true });
+    return await work({ ...deployment, showsLog: true, progress: showProgress });
   } finally {
     if (!stop.signal.aborted) release();
     // After a failure, reads that ran beside the one that failed would go on retrying.

@@ -4,6 +4,7 @@ import { DiagnosticError } from "../core/index.js";
 import { useWords } from "../core/words.js";
 import { registerAdopt } from "./commands/adopt.js";
 import { registerDiff } from "./commands/diff.js";
+import { registerImpact } from "./commands/impact.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerPack } from "./commands/pack.js";
 import { registerPreview } from "./commands/preview.js";
@@ -28,6 +29,7 @@ useWords({
   entryName: "--name",
   entryMessage: "--message",
   buildTimeout: "--build-timeout-ms",
+  howToAccept: "If it is meant, pass --accept {}.",
   howToImport: "Run the command again to publish to it.",
   howToRebuild: "Pass --force to build anyway.",
   howToReset: "To return to the default, push with --reset-var {}.",
@@ -53,6 +55,7 @@ function createProgram(): Command {
   registerPack(program);
   registerPreview(program);
   registerDiff(program);
+  registerImpact(program);
   registerPush(program);
   registerPull(program);
   registerVersions(program);

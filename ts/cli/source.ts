@@ -1,7 +1,7 @@
 // A SOURCE on the command line, and the flags that choose its contents.
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { type ContentsOptions, failure, readArchive } from "../core/index.js";
+import { checkContents, type ContentsOptions, failure, readArchive } from "../core/index.js";
 import type { Snapshot } from "../core/snapshots.js";
 import { judge } from "../core/strictness.js";
 import { inputBuffer } from "../engine/disk.js";
@@ -74,13 +74,15 @@ async function openStored(reference: string, options: SourceOptions): Promise<Op
   return { label, ...snapshot };
 }
 
-/** Reads a source. Problems in contents that could be read are left in their `diagnostics`. */
+/** Reads a source and checks it. Problems in contents that could be read are left in their `diagnostics`. */
 export async function openSource(text: string, options: SourceOptions): Promise<OpenedSource> {
-  const { contents, ...rest } = await open(text, options);
-  return { ...rest, contents: { ...contents, diagnostics: judge(contents.diagnostics, options) } };
+  const { contents, ...rest } = await readSource(text, options);
+  const diagnostics = judge([...contents.diagnostics, ...checkContents(contents, rest.given)], options);
+  return { ...rest, contents: { ...contents, diagnostics } };
 }
 
-async function open(text: string, options: SourceOptions): Promise<OpenedSource> {
+/** Without the checks, which depend on the values that it will be given. */
+export async function readSource(text: string, options: SourceOptions): Promise<OpenedSource> {
   if (text.startsWith(CODER_PREFIX)) return openStored(text.slice(CODER_PREFIX.length), options);
   if (text === "-")
     return { label: "standard input", contents: readArchive(await readStandardInput(), options) };

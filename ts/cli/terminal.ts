@@ -48,6 +48,16 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return text && hasColor(stream) ? `\x1b[${on}m${text}\x1b[${off}m` : text;
 }
 
+/** A line that is safe to print, and how to colour it. */
+export interface StyledLine {
+  text: string;
+  style?: Style;
+}
+
+export function styled(lines: readonly StyledLine[]): string[] {
+  return lines.map(({ text, style }) => (style ? paint(style, text) : text));
+}
+
 /** Output that cannot be written never stops the work, which may be half way through a rollout. */
 export function watchOutput(): void {
   process.stderr.on("error", () => {});
@@ -77,6 +87,15 @@ export function print(lines: readonly string[], stream: NodeJS.WriteStream = pro
 /** Prints progress or a remark to stderr. */
 export function printNote(text: string): void {
   process.stderr.write(`${visibleLines(text)}\n`);
+}
+
+const BAR_WIDTH = 24;
+
+/** Draws a bar on a terminal, and wipes it when all is done. */
+export function showProgress(what: string, done: number, total: number): void {
+  if (!process.stderr.isTTY) return;
+  const bar = "#".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH);
+  process.stderr.write(`\x1b[K${done < total ? `${what} [${bar}] ${done}/${total}` : ""}\r`);
 }
 
 /** Prints JSON that parses to `value`, with the control characters that JSON allows escaped too. */

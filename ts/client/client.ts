@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { Connection } from "./connection.js";
-import { isNotFound, isRefusal } from "./error.js";
-import { acknowledgement, listWith, objectWith, tar, type Reader } from "./replies.js";
+import { isRefusal } from "./error.js";
+import { listWith, objectWith, tar, type Reader } from "./replies.js";
+import { orNull, Requests, route } from "./requests.js";
 import { Session, type SessionOptions } from "./session.js";
 import { createBody, patchBody } from "./settings.js";
 import type {
@@ -18,9 +19,8 @@ import type {
   TemplateVersion,
   User,
   VersionVariable,
-  Workspace,
 } from "./types.js";
-import type { Method } from "./wire.js";
+import { WorkspaceClient } from "./workspaces.js";
 
 export interface ClientOptions extends SessionOptions {
   /** Ends waits and reads, and refuses new requests. A write that is on its way is left to finish. */
@@ -43,11 +43,13 @@ const asVersion = objectWith<TemplateVersion>("job");
  */
 export class CoderClient {
   readonly #session: Session;
-  readonly #signal: AbortSignal | undefined;
+  readonly #requests: Requests;
+  readonly workspaces: WorkspaceClient;
 
   constructor(connection: Connection | Session, options: ClientOptions = {}) {
     this.#session = connection instanceof Session ? connection : new Session(connection, options);
-    this.#signal = options.signal;
+    this.#requests = new Requests(this.#session, options.signal);
+    this.workspaces = new WorkspaceClient(this.#requests);
     // Each request in flight listens, and Terraform runs more of them than Node takes for a leak.
     if (options.signal) setMaxListeners(0, options.signal);
   }
@@ -67,7 +69,7 @@ export class CoderClient {
   }
 
   buildInfo(): Promise<BuildInfo> {
-    return this.#getOnce("read Coder's version", "/buildinfo", objectWith<BuildInfo>("version"));
+    return this.#requests.getOnce("read Coder's version", "/buildinfo", objectWith<BuildInfo>("version"));
   }
 
   /** The names of the licence features that are enabled. */
@@ -75,7 +77,7 @@ export class CoderClient {
     return this.#session.remember("features", async () => {
       const read = objectWith<{ features: Record<string, { enabled: boolean }> }>("features");
       try {
-        const { features } = await this.#get("read Coder's licence", "/entitlements", read);
+        const { features } = await this.#requests.get("read Coder's licence", "/entitlements", read);
         return new Set(Object.keys(features).filter((name) => features[name]?.enabled));
       } catch (error) {
         // The AGPL build has no licences at all.
@@ -91,21 +93,21 @@ export class CoderClient {
   }
 
   me(): Promise<User> {
-    return this.#getOnce("read the token's user", "/users/me", objectWith<User>("username"));
+    return this.#requests.getOnce("read the token's user", "/users/me", objectWith<User>("username"));
   }
 
   /** `default` names the default organization, whatever it is called. */
   organization(nameOrId: string): Promise<Organization | null> {
     const [path, read] = [route`/organizations/${nameOrId}`, objectWith<Organization>("is_default")];
-    return orNull(() => this.#getOnce(`look up the organization "${nameOrId}"`, path, read));
+    return orNull(() => this.#requests.getOnce(`look up the organization "${nameOrId}"`, path, read));
   }
 
   organizations(): Promise<Organization[]> {
-    return this.#get("list organizations", "/organizations", listWith<Organization>("is_default"));
+    return this.#requests.get("list organizations", "/organizations", listWith<Organization>("is_default"));
   }
 
   ownOrganizations(): Promise<Organization[]> {
-    return this.#getOnce(
+    return this.#requests.getOnce(
       "list the user's organizations",
       "/users/me/organizations",
       listWith<Organization>("is_default"),
@@ -119,12 +121,14 @@ export class CoderClient {
     return this.#session.remember(`user ${organizationId} ${wanted}`, async () => {
       const user = USER_ROUTES.test(wanted)
         ? null
-        : await orNull(() => this.#get(action, route`/users/${wanted}`, objectWith<User>("username")));
+        : await orNull(() =>
+            this.#requests.get(action, route`/users/${wanted}`, objectWith<User>("username")),
+          );
       // A deleted user is still found by id, in no organization.
       if (user?.organization_ids?.length) return user;
 
       const read = listWith<{ user_id: string; username: string; email: string }>("user_id");
-      const members = await this.#get(action, route`/organizations/${organizationId}/members`, read);
+      const members = await this.#requests.get(action, route`/organizations/${organizationId}/members`, read);
       const member = members.find((it) => it.user_id === wanted || it.username.toLowerCase() === wanted);
       return member ? { id: member.user_id, username: member.username, email: member.email } : null;
     });
@@ -135,7 +139,7 @@ export class CoderClient {
     const action = `look up the group "${nameOrId}"`;
     // A group synced from an identity provider can have a slash in its name, which no path can carry.
     if (nameOrId.includes("/")) {
-      const groups = await this.#get(
+      const groups = await this.#requests.get(
         action,
         route`/organizations/${organizationId}/groups`,
         listWith<Group>("name"),
@@ -145,7 +149,9 @@ export class CoderClient {
     const path = UUID.test(nameOrId)
       ? route`/groups/${nameOrId}`
       : route`/organizations/${organizationId}/groups/${nameOrId}`;
-    const group = await orNull(() => this.#getOnce(action, path, objectWith<Group>("organization_id")));
+    const group = await orNull(() =>
+      this.#requests.getOnce(action, path, objectWith<Group>("organization_id")),
+    );
     return group?.organization_id === organizationId.toLowerCase() ? group : null;
   }
 
@@ -156,7 +162,7 @@ export class CoderClient {
   grantable(templateId: string, search: string): Promise<{ users: User[]; groups: Group[] } | null> {
     const path = `${route`/templates/${templateId}/acl/available`}?q=${encodeURIComponent(search)}`;
     const read = objectWith<{ users: User[]; groups: Group[] }>("groups");
-    return orNull(() => this.#getOnce("look up who can be given access", path, read));
+    return orNull(() => this.#requests.getOnce("look up who can be given access", path, read));
   }
 
   template(id: string): Promise<Template | null> {
@@ -171,7 +177,7 @@ export class CoderClient {
         return (await this.templates(organization)).find((it) => it.name.toLowerCase() === name) ?? null;
       }
       const path = route`/organizations/${organization}/templates/${name}`;
-      return this.#get(`look up the template "${name}"`, path, asTemplate);
+      return this.#requests.get(`look up the template "${name}"`, path, asTemplate);
     });
   }
 
@@ -179,7 +185,7 @@ export class CoderClient {
   async templates(organization?: string): Promise<Template[]> {
     const path = organization ? route`/organizations/${organization}/templates` : "/templates";
     const list = (query: string) =>
-      this.#get("list templates", path + query, listWith<Template>("active_version_id"));
+      this.#requests.get("list templates", path + query, listWith<Template>("active_version_id"));
     const found = (await Promise.all([list(""), list("?q=deprecated%3Atrue")])).flat();
     const key = (template: Template) => `${template.name.toLowerCase()} ${template.organization_name}`;
     return [...new Map(found.map((it) => [it.id, it])).values()].sort((a, b) => (key(a) < key(b) ? -1 : 1));
@@ -188,16 +194,7 @@ export class CoderClient {
   /** In all organizations that the user can see, without deprecated ones. */
   templatesNamed(name: string): Promise<Template[]> {
     const path = route`/templates?q=${`exact_name:${name}`}`;
-    return this.#get("list templates", path, listWith<Template>("active_version_id"));
-  }
-
-  /** Those that the user can see, dormant ones included. */
-  async workspaces(templateId: string): Promise<Workspace[]> {
-    // Coder filters by name only, across organizations.
-    const path = route`/workspaces?q=${`template:${(await this.#readTemplate(templateId)).name}`}`;
-    const read = objectWith<{ workspaces: Workspace[] }>("workspaces");
-    const { workspaces } = await this.#get("list the template's workspaces", path, read);
-    return workspaces.filter((workspace) => workspace.template_id === templateId);
+    return this.#requests.get("list templates", path, listWith<Template>("active_version_id"));
   }
 
   /**
@@ -219,7 +216,7 @@ export class CoderClient {
       disable_everyone_group_access: disableEveryone,
     };
     const path = route`/organizations/${organizationId}/templates`;
-    return this.#send(`create the template "${settings.name}"`, "POST", path, body, asTemplate);
+    return this.#requests.send(`create the template "${settings.name}"`, "POST", path, body, asTemplate);
   }
 
   /** Changes these settings and no others, on any release, and never the access list. Gives the result. */
@@ -233,17 +230,23 @@ export class CoderClient {
     if (!settings) return current;
     const body = { ...settings, update_workspace_dormant_at: restartsDormancy || undefined };
     const read: Reader<Template> = (reply) => (reply.status === 304 ? current : asTemplate(reply));
-    return this.#send(`update the template "${current.name}"`, "PATCH", route`/templates/${id}`, body, read);
+    return this.#requests.send(
+      `update the template "${current.name}"`,
+      "PATCH",
+      route`/templates/${id}`,
+      body,
+      read,
+    );
   }
 
   /** Succeeds if it is already gone. While it has workspaces, fails with `template-has-workspaces`. */
   async deleteTemplate(id: string): Promise<void> {
-    await orNull(() => this.#write("delete the template", "DELETE", route`/templates/${id}`));
+    await orNull(() => this.#requests.write("delete the template", "DELETE", route`/templates/${id}`));
   }
 
   async activate(templateId: string, versionId: string): Promise<void> {
     const path = route`/templates/${templateId}/versions`;
-    await this.#write("activate the version", "PATCH", path, { id: versionId });
+    await this.#requests.write("activate the version", "PATCH", path, { id: versionId });
   }
 
   /** Needs `template_rbac`. */
@@ -251,7 +254,7 @@ export class CoderClient {
     const read = objectWith<{ users: TemplateAcl["users"] | null; group: TemplateAcl["groups"] | null }>(
       "group",
     );
-    const { users, group } = await this.#get(
+    const { users, group } = await this.#requests.get(
       "read the template's access list",
       route`/templates/${id}/acl`,
       read,
@@ -265,19 +268,24 @@ export class CoderClient {
     const lower = (roles: Record<string, string>) =>
       Object.fromEntries(Object.entries(roles).map(([key, role]) => [key.toLowerCase(), role]));
     const body = { user_perms: lower(users), group_perms: lower(groups) };
-    await this.#write("update the template's access list", "PATCH", route`/templates/${id}/acl`, body);
+    await this.#requests.write(
+      "update the template's access list",
+      "PATCH",
+      route`/templates/${id}/acl`,
+      body,
+    );
   }
 
   /** Gives the file's id, after waiting for Coder's rate limit if need be. */
   upload(archive: Uint8Array): Promise<string> {
     return this.#session.remember(`file ${createHash("sha256").update(archive).digest("hex")}`, async () => {
       const read = objectWith<{ hash: string }>("hash");
-      return (await this.#send("upload the template's files", "POST", "/files", archive, read)).hash;
+      return (await this.#requests.send("upload the template's files", "POST", "/files", archive, read)).hash;
     });
   }
 
   download(fileId: string): Promise<Uint8Array> {
-    return this.#get("download the version's files", route`/files/${fileId}`, tar);
+    return this.#requests.get("download the version's files", route`/files/${fileId}`, tar);
   }
 
   /** Starts a build and returns at once. */
@@ -293,47 +301,57 @@ export class CoderClient {
       user_variable_values: version.variables,
     };
     const path = route`/organizations/${organizationId}/templateversions`;
-    return this.#send("create a version", "POST", path, body, asVersion);
+    return this.#requests.send("create a version", "POST", path, body, asVersion);
   }
 
   version(id: string): Promise<TemplateVersion | null> {
-    return orNull(() => this.#get("read the version", route`/templateversions/${id}`, asVersion));
+    return orNull(() => this.#requests.get("read the version", route`/templateversions/${id}`, asVersion));
   }
 
   /** Case-sensitive. Finds failed and archived versions too. */
   versionByName(templateId: string, name: string): Promise<TemplateVersion | null> {
     const path = route`/templates/${templateId}/versions/${name}`;
-    return orNull(() => this.#get(`look up the version "${name}"`, path, asVersion));
+    return orNull(() => this.#requests.get(`look up the version "${name}"`, path, asVersion));
   }
 
   /** Oldest first, archived ones included. */
   versions(templateId: string): Promise<TemplateVersion[]> {
     const path = route`/templates/${templateId}/versions?include_archived=true`;
-    return this.#get("list the template's versions", path, listWith<TemplateVersion>("job"));
+    return this.#requests.get("list the template's versions", path, listWith<TemplateVersion>("job"));
   }
 
   /** Refused until the version's job is over. */
   variables(versionId: string): Promise<VersionVariable[]> {
     const path = route`/templateversions/${versionId}/variables`;
-    return this.#get("read the version's variables", path, listWith<VersionVariable>("default_value"));
+    return this.#requests.get(
+      "read the version's variables",
+      path,
+      listWith<VersionVariable>("default_value"),
+    );
   }
 
   /** The entries so far whose id is above `after`. */
   logs(versionId: string, after = 0): Promise<LogEntry[]> {
     const path = route`/templateversions/${versionId}/logs?after=${String(after)}`;
-    return this.#get("read the build's log", path, listWith<LogEntry>("stage"));
+    return this.#requests.get("read the build's log", path, listWith<LogEntry>("stage"));
   }
 
   /** What is left out is kept. */
   updateVersion(id: string, changes: { name?: string; message?: string }): Promise<TemplateVersion> {
     const body = { name: changes.name, message: changes.message };
-    return this.#send("update the version", "PATCH", route`/templateversions/${id}`, body, asVersion);
+    return this.#requests.send(
+      "update the version",
+      "PATCH",
+      route`/templateversions/${id}`,
+      body,
+      asVersion,
+    );
   }
 
   /** Asks for the build to stop. Succeeds if it is already over or stopping. */
   async cancel(id: string): Promise<void> {
     try {
-      await this.#write("cancel the build", "PATCH", route`/templateversions/${id}/cancel`);
+      await this.#requests.write("cancel the build", "PATCH", route`/templateversions/${id}/cancel`);
     } catch (error) {
       if (!isRefusal(error, 400, "Job has already")) throw error;
     }
@@ -342,7 +360,7 @@ export class CoderClient {
   /** `in-use` means that the version is active, still building, or the one that a workspace is on. */
   async archive(id: string): Promise<"archived" | "in-use"> {
     try {
-      await this.#write("archive the version", "POST", route`/templateversions/${id}/archive`);
+      await this.#requests.write("archive the version", "POST", route`/templateversions/${id}/archive`);
     } catch (error) {
       if (isRefusal(error, 500, "") && error.coderDetail?.startsWith("Unable to archive")) return "in-use";
       if (!isRefusal(error, 400, "Template version already archived")) throw error;
@@ -353,53 +371,13 @@ export class CoderClient {
   /** Succeeds if it is not archived. */
   async unarchive(id: string): Promise<void> {
     try {
-      await this.#write("unarchive the version", "POST", route`/templateversions/${id}/unarchive`);
+      await this.#requests.write("unarchive the version", "POST", route`/templateversions/${id}/unarchive`);
     } catch (error) {
       if (!isRefusal(error, 400, "Template version already unarchived")) throw error;
     }
   }
 
   #readTemplate(id: string): Promise<Template> {
-    return this.#get("read the template", route`/templates/${id}`, asTemplate);
-  }
-
-  #get<T>(action: string, path: string, read: Reader<T>): Promise<T> {
-    return this.#send(action, "GET", path, undefined, read);
-  }
-
-  #getOnce<T>(action: string, path: string, read: Reader<T>): Promise<T> {
-    return this.#session.remember(path, () => this.#get(action, path, read));
-  }
-
-  #write(action: string, method: Method, path: string, body?: object): Promise<unknown> {
-    return this.#send(action, method, path, body, acknowledgement);
-  }
-
-  #send<T>(
-    action: string,
-    method: Method,
-    path: string,
-    body: object | undefined,
-    read: Reader<T>,
-  ): Promise<T> {
-    return this.#session.call({ action, method, path, body, read }, this.#signal);
-  }
-}
-
-/**
- * A path in which each value stays one segment. Coder decodes a path before it routes it, so a value that
- * would lead elsewhere is encoded twice, and then names nothing.
- */
-function route(parts: TemplateStringsArray, ...values: string[]): string {
-  const segments = values.map((value) => value.replace(/\/|^\.{0,2}$/g, "%2F"));
-  return String.raw(parts, ...segments.map(encodeURIComponent));
-}
-
-async function orNull<T>(find: () => Promise<T>): Promise<T | null> {
-  try {
-    return await find();
-  } catch (error) {
-    if (isNotFound(error)) return null;
-    throw error;
+    return this.#requests.get("read the template", route`/templates/${id}`, asTemplate);
   }
 }

@@ -53,7 +53,10 @@ export function isNotFound(error: unknown): boolean {
 
 /** Whether a name was free when it was planned, and is not now. */
 export function isNameConflict(error: unknown): boolean {
-  return isRefusal(error, 409, "") || isRefusal(error, 400, "template version name must be unique");
+  // When two writes meet in the database, Coder passes its error on.
+  const isRace =
+    isRefusal(error, 500, "") && /duplicate key value violates unique/.test(error.coderDetail ?? "");
+  return isRace || isRefusal(error, 409, "") || isRefusal(error, 400, "template version name must be unique");
 }
 
 /** Whether Coder answered with this status and a message that starts with this text. */

@@ -3,3 +3,4 @@ export { CoderClient, type ClientOptions } from "./client.js";
 export { resolveConnection, type Connection } from "./connection.js";
 export { CoderError, isNameConflict, isNotFound } from "./error.js";
 export type * from "./types.js";
+export type * from "./workspace-types.js";

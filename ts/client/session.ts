@@ -28,6 +28,8 @@ export interface Call<T> {
   path: string;
   /** Bytes make the call an upload, which is paced, and safe to repeat. */
   body?: object;
+  /** It changes nothing, whatever its method. */
+  isQuery?: boolean;
   /** The result, or undefined if the reply is not what Coder sends on success. */
   read: (reply: Reply) => T | undefined;
 }
@@ -54,9 +56,9 @@ export class Session {
   }
 
   /** Sends a request, and again if that is safe: a write only when it is known to have done nothing. */
-  async call<T>({ action, method, path, body, read }: Call<T>, signal?: AbortSignal): Promise<T> {
+  async call<T>({ action, method, path, body, read, isQuery }: Call<T>, signal?: AbortSignal): Promise<T> {
     const uploads = body instanceof Uint8Array;
-    const writes = method !== "GET" && !uploads;
+    const writes = method !== "GET" && !uploads && !isQuery;
     const attempt: Attempt = { connection: this.#connection, action, method, path, writes };
     // A write that has left is seen through, so that its outcome is known.
     const send = () => this.#wire.send(method, path, body, writes ? undefined : signal);

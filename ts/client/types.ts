@@ -110,12 +110,6 @@ export interface LogEntry {
   output: string;
 }
 
-export interface Workspace {
-  template_id: string;
-  last_used_at: string;
-  dormant_at: string | null;
-}
-
 export type TemplateRole = "admin" | "use";
 
 /** Suspended users are not listed, though their entries remain. */

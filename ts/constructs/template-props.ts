@@ -116,6 +116,12 @@ export interface TemplateVersionProps {
    */
   readonly adoptSecrets?: boolean;
   /**
+   * The ids of risks to workspaces that are meant, such as `option-removed:region`. They give no warning.
+   * Editing it builds nothing.
+   * @default - none
+   */
+  readonly accept?: readonly string[];
+  /**
    * The tags that a provisioner must have to build the version.
    * @default - none
    */
@@ -203,6 +209,7 @@ const VERSION_PROPS: Shapes<TemplateVersionProps> = {
   tfVars: { map: "value" },
   sensitiveTfVars: { map: "value" },
   adoptSecrets: "boolean",
+  accept: strings,
   provisionerTags: { map: "string" },
   triggers: { map: "string" },
   subdirectory: "string",

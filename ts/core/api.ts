@@ -29,4 +29,5 @@ export {
   readStoredArchive,
 } from "./contents.js";
 export * from "./diff.js";
+export * from "./parameters.js";
 export * from "./variables.js";

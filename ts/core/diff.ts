@@ -9,20 +9,36 @@ export type {
   FileState,
   Hunk,
   LineKind,
+  Outcome,
+  Risk,
   VariableChange,
   VariableState,
 } from "../../pkg/core.js";
 
-/** Values that each side is given, as `encodeValue` writes them. They win over its tfvars files. */
+/** What each side is given, and which workspaces the risks are about. */
 export interface DiffOptions {
-  /** @default - none */
+  /**
+   * Values as `encodeValue` writes them. They win over the side's tfvars files.
+   * @default - none
+   */
   readonly beforeValues?: Readonly<Record<string, string>>;
   /** @default - none */
   readonly afterValues?: Readonly<Record<string, string>>;
+  /**
+   * Narrows the risks to one workspace, which has these values and otherwise the defaults.
+   * @default - the risks of any workspace
+   */
+  readonly parameters?: Readonly<Record<string, string>>;
+  /**
+   * Whether the template uses Coder's classic parameter flow.
+   * @default false
+   */
+  readonly classicParameterFlow?: boolean;
 }
 
 /** Compares two templates. The result holds no value that either side calls sensitive. */
 export function diff(before: Contents, after: Contents, options: DiffOptions = {}): Diff {
-  const { beforeValues, afterValues } = options;
-  return compare({ contents: before, given: beforeValues }, { contents: after, given: afterValues }).diff;
+  const { beforeValues, afterValues, ...audience } = options;
+  return compare({ contents: before, given: beforeValues }, { contents: after, given: afterValues }, audience)
+    .diff;
 }

@@ -26,6 +26,6 @@ export function emptySnapshot(): StoredSnapshot {
 }
 
 /** Takes `before` for the active version, and `after` for what is proposed in its place. */
-export function compare(before: Snapshot, after: Snapshot): Comparison {
-  return call(wasm.compare, { before, after });
+export function compare(before: Snapshot, after: Snapshot, audience: wasm.Audience = {}): Comparison {
+  return call(wasm.compare, { before, after, audience });
 }

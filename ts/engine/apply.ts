@@ -15,8 +15,6 @@ const NAMING_MS = 1000;
 export interface Result extends Applied {
   /** The last plan. */
   plan: Plan;
-  /** The warnings that the first plan did not have. */
-  diagnostics: Diagnostic[];
   /** The version that is active, as far as the run has seen. */
   activeId?: string;
   memory: string;
@@ -48,7 +46,7 @@ export async function apply(deployment: Deployment, first: Prepared): Promise<Re
       ...applied,
       plan,
       done: [...earlier.done, ...applied.done],
-      diagnostics: [...earlier.diagnostics, ...(applied.activated?.diagnostics ?? [])],
+      diagnostics: [...earlier.diagnostics, ...applied.diagnostics],
       activeId:
         applied.activated?.activeId ?? applied.template?.active_version_id ?? template?.activeVersionId,
       memory: remember(plan, run.progress),

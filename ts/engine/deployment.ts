@@ -24,6 +24,8 @@ export interface Deployment {
   signal: AbortSignal;
   /** The user sees every report, so an error need not repeat a build's log. */
   showsLog?: boolean;
+  /** Told how many of a long row of requests are done. */
+  progress?: (what: string, done: number, total: number) => void;
   /** Hides the run's secrets in text that comes from Coder. */
   screen?: (text: string) => string;
 }

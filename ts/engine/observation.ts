@@ -1,10 +1,10 @@
 // What has been seen of one template, fetched only as a plan asks for it.
 import {
-  CoderError,
   isNotFound,
   type Template,
   type TemplateAcl,
   type TemplateVersion,
+  type VersionVariable,
 } from "../client/index.js";
 import { type Contents, DiagnosticError, pack, readStoredArchive } from "../core/index.js";
 import {
@@ -12,13 +12,13 @@ import {
   type DesiredAcl,
   type Need,
   type Observed,
-  type ObservedWorkspace,
   type StoredVariable,
   summarize,
 } from "../core/plan.js";
 import { NO_ACCESS, observeAccess } from "./access.js";
 import type { Deployment } from "./deployment.js";
 import { type Settings, settingsOf } from "./settings.js";
+import { type Listing, listWorkspaces } from "./workspaces.js";
 
 /** As much of a template as a plan looks at. */
 export interface TemplateView {
@@ -51,8 +51,11 @@ export class Observation {
   /** Oldest first once the whole history has been asked for. */
   versions: TemplateVersion[] = [];
   acl?: TemplateAcl;
+  /** The template's workspaces, once they have been asked for. */
+  listing?: Listing;
   #hasHistory = false;
   readonly #foreignFiles: string[] = [];
+  readonly #variables = new Map<string, VersionVariable[]>();
   readonly #files = new Map<string, Contents | null>();
 
   /** `templateId` is absent for a template that does not exist yet. */
@@ -80,10 +83,14 @@ export class Observation {
 
   /** The version's job must be over. */
   async variables(versionId: string): Promise<StoredVariable[]> {
-    return (await this.deployment.client.variables(versionId)).map((variable) => {
-      const { name, value, default_value: defaultValue, sensitive } = variable;
-      return { name, value, defaultValue, sensitive };
-    });
+    const stored = this.#variables.get(versionId) ?? (await this.deployment.client.variables(versionId));
+    this.#variables.set(versionId, stored);
+    return stored.map(({ name, value, default_value: defaultValue, sensitive }) => ({
+      name,
+      value,
+      defaultValue,
+      sensitive,
+    }));
   }
 
   /** Calls `plan` again and again, each time having fetched what it asked for. */
@@ -121,11 +128,11 @@ export class Observation {
       );
       const answer = plan(observed);
       if ("result" in answer) return answer.result;
-      await this.#supply(answer.need, observed, acl ?? { users: [], groups: [] });
+      await this.#supply(answer.need, observed, acl ?? { users: [], groups: [] }, template);
     }
   }
 
-  async #supply(need: Need, observed: Observed, acl: DesiredAcl): Promise<void> {
+  async #supply(need: Need, observed: Observed, acl: DesiredAcl, template?: TemplateView): Promise<void> {
     switch (need.kind) {
       case "history":
         return this.loadHistory();
@@ -137,9 +144,15 @@ export class Observation {
         observed.contents[need.id] = contents && summarize(contents);
         return;
       }
-      case "workspaces":
-        observed.workspaces = { all: await this.#workspaces() };
+      case "workspaces": {
+        const all = (template ? (await this.loadWorkspaces(template)).workspaces : [])?.map((it) => ({
+          versionId: it.latest_build.template_version_id,
+          idleMs: Date.now() - Date.parse(it.last_used_at),
+          isDormant: !!it.dormant_at,
+        }));
+        observed.workspaces = { all };
         return;
+      }
       case "access":
         observed.access = await observeAccess(this.deployment.client, acl, await this.loadAcl(), {
           organizationId: observed.organization.id,
@@ -153,18 +166,16 @@ export class Observation {
     this.#hasHistory = true;
   }
 
-  /** They only sharpen a warning, so a failure to read them fails nothing. */
-  async #workspaces(): Promise<ObservedWorkspace[] | undefined> {
-    try {
-      const workspaces = this.templateId ? await this.deployment.client.workspaces(this.templateId) : [];
-      return workspaces.map((it) => ({
-        idleMs: Date.now() - Date.parse(it.last_used_at),
-        isDormant: !!it.dormant_at,
-      }));
-    } catch (error) {
-      if (error instanceof CoderError) return undefined;
-      throw error;
-    }
+  async loadWorkspaces({ id, organizationId, settings }: TemplateView): Promise<Listing> {
+    const name = settings.name ?? "";
+    return (this.listing ??= await listWorkspaces(this.deployment, { id, organizationId, name }));
+  }
+
+  /** A version of the template, from those at hand or else from its history. */
+  async version(id: string): Promise<TemplateVersion | undefined> {
+    const find = () => this.versions.find((version) => version.id === id);
+    if (!find()) await this.loadHistory();
+    return find();
   }
 
   async #download(fileId: string): Promise<Contents | null> {

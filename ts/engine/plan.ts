@@ -12,7 +12,6 @@ import {
   type Remembered,
   summarize,
 } from "../core/plan.js";
-import type { Strictness } from "../core/strictness.js";
 import { type Deployment, findOrganization } from "./deployment.js";
 import { Observation, type Surroundings, type TemplateView } from "./observation.js";
 import type { Settings } from "./settings.js";
@@ -26,6 +25,8 @@ export const PUSH: Policy = { inheritsTags: true, activatesFirst: true, marksSta
 export interface DesiredVersion extends Omit<Entry, "contents"> {
   /** Absent while the source is unknown. */
   contents?: Contents;
+  /** The ids of risks that are meant. */
+  accept?: readonly string[];
 }
 
 export interface DesiredTemplate extends Omit<Desired, "settings" | "versions"> {
@@ -35,8 +36,6 @@ export interface DesiredTemplate extends Omit<Desired, "settings" | "versions"> 
   organization?: string;
   /** @default - 30 minutes, or 2 while no provisioner matches */
   buildTimeoutMs?: number;
-  /** For the warnings that come up while the steps are carried out. The most specific level comes first. */
-  strictness?: Strictness[];
 }
 
 export interface Situation {

@@ -1,5 +1,5 @@
 // Promoting, rolling back and pruning.
-import type { Template, TemplateVersion } from "../client/index.js";
+import type { Template } from "../client/index.js";
 import { throwOnErrors } from "../core/index.js";
 import { planRollout, type Rollout, type RolloutPlan } from "../core/plan.js";
 import { type Applied, Run } from "./run.js";
@@ -9,8 +9,7 @@ import { NO_SURROUNDINGS, Observation, viewOf } from "./observation.js";
 export interface PreparedRollout {
   plan: RolloutPlan;
   template: Template;
-  /** Oldest first. */
-  versions: TemplateVersion[];
+  observation: Observation;
 }
 
 /** Writes nothing. Throws if the rollout is impossible. */
@@ -26,7 +25,7 @@ export async function prepareRollout(
     viewOf(template),
   );
   throwOnErrors(plan.diagnostics);
-  return { plan, template, versions: observation.versions };
+  return { plan, template, observation };
 }
 
 export function applyRollout(deployment: Deployment, { plan, template }: PreparedRollout): Promise<Applied> {

@@ -6,13 +6,15 @@ import {
   type TemplateRole,
   type TemplateVersion,
 } from "../client/index.js";
-import { type DiagnosticError, failure, pack } from "../core/index.js";
+import { type Diagnostic, type DiagnosticError, failure, pack, throwOnErrors } from "../core/index.js";
 import { type Action, type Progress, reword, type Step } from "../core/plan.js";
 import { wordsFor } from "../core/words.js";
 import { activate, type Activated } from "./activate.js";
 import { followBuild } from "./build.js";
-import type { Deployment } from "./deployment.js";
+import { type Deployment, requireTemplate } from "./deployment.js";
+import { measureImpact } from "./impact.js";
 import { screenError, screenFor } from "./masking.js";
+import { Observation, viewOf } from "./observation.js";
 import type { DesiredTemplate } from "./plan.js";
 import { toCoder } from "./settings.js";
 
@@ -33,6 +35,8 @@ export interface Applied {
   activated?: Activated;
   /** The steps that were carried out. */
   done: Step[];
+  /** The warnings that came up on the way. */
+  diagnostics: Diagnostic[];
   /** What stopped the steps. */
   error?: DiagnosticError;
 }
@@ -75,6 +79,7 @@ export class Run {
       versionIds: [...subject.versionIds],
       archived: [],
       done: [],
+      diagnostics: [],
     };
   }
 
@@ -144,11 +149,14 @@ export class Run {
           toCoder(action.settings),
           action,
         ));
+      case "assess":
+        return this.#assess(action.entry, versionId(action));
       case "activate": {
         const [id, { strictness }] = [versionId(action), this.subject.desired];
         this.progress.activated = id;
         const request = { templateId: templateId(), id, activation: action.activation, strictness };
-        return (applied.activated = await activate(this.#deployment, request));
+        applied.activated = await activate(this.#deployment, request);
+        return applied.diagnostics.push(...applied.activated.diagnostics);
       }
       case "archive":
         return applied.archived.push({
@@ -162,6 +170,19 @@ export class Run {
           action as Record<"users" | "groups", Record<string, TemplateRole>>,
         );
     }
+  }
+
+  async #assess(entry: number, versionId: string): Promise<void> {
+    const { versions, strictness } = this.subject.desired;
+    const template = viewOf(await requireTemplate(this.#deployment, present(this.#applied.templateId)));
+    const question = { template, target: { versionId }, accept: versions?.[entry]?.accept, strictness };
+    const { diagnostics } = await measureImpact(
+      this.#deployment,
+      new Observation(this.#deployment, template.id),
+      question,
+    );
+    throwOnErrors(diagnostics);
+    this.#applied.diagnostics.push(...diagnostics);
   }
 
   async #follow(entry: number, found: Promise<TemplateVersion | null>): Promise<void> {

@@ -41,6 +41,18 @@ async function findVersion(observation: Observation, template: Template, wanted?
   return observation.versions.find((version) => version.id === id);
 }
 
+/** By name or id. Without either, it is the active one. */
+export async function requireBuilt(
+  observation: Observation,
+  template: Template,
+  wanted?: string,
+): Promise<TemplateVersion> {
+  const version = await findVersion(observation, template, wanted);
+  if (version?.job.status === "succeeded") return version;
+  const summary = `version ${version?.name ?? template.active_version_id} cannot be used: its build is ${version?.job.status ?? "gone"}`;
+  throw failure("version-not-built", summary);
+}
+
 /** Reads `[organization/]template[@version]`. Without a version, it is the active one. */
 export async function openVersion(deployment: Deployment, reference: string): Promise<OpenedVersion> {
   const [name = "", wanted] = reference.split(/@(.*)/s);

@@ -2,8 +2,10 @@ import { RateLimit } from "./rate-limit.js";
 import { noRoute, Refusal } from "./refusal.js";
 import type { Answer, Call } from "./route.js";
 import { aclRoutes } from "./routes/acl.js";
+import { buildRoutes } from "./routes/builds.js";
 import { deploymentRoutes } from "./routes/deployment.js";
 import { fileRoutes } from "./routes/files.js";
+import { parameterRoutes } from "./routes/parameters.js";
 import { templateRoutes } from "./routes/templates.js";
 import { versionRoutes } from "./routes/versions.js";
 import { workspaceRoutes } from "./routes/workspaces.js";
@@ -35,6 +37,8 @@ const ROUTES = Object.entries({
   ...versionRoutes,
   ...aclRoutes,
   ...workspaceRoutes,
+  ...buildRoutes,
+  ...parameterRoutes,
 })
   .map(([key, handle]) => ({ key: key.split(" "), handle }))
   .map(({ key: [method, path = ""], handle }) => ({ method, path, handle }));

@@ -46,7 +46,7 @@ export abstract class Front {
 
   /** The requests so far that were not reads. */
   get writes(): LoggedRequest[] {
-    return this.requests.filter(({ method }) => method !== "GET");
+    return this.requests.filter(({ method, path }) => method !== "GET" && !path.endsWith("/authcheck"));
   }
 
   /** Disturbs requests from now on. If several rules claim one, the earliest has it. */

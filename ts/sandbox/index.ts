@@ -1,12 +1,13 @@
-// A stand-in for Coder's template API, for the demo and the tests. It shares no code with the core or the
+// A stand-in for Coder's API, for the demo and the tests. It shares no code with the core or the
 // client: it would only confirm their mistakes.
+import { randomUUID } from "node:crypto";
 import { Api, type RateLimits } from "./api.js";
 import type { Fault, FaultRule } from "./faults.js";
 import { Front, type LoggedRequest } from "./front.js";
 import { streamLogs } from "./log-stream.js";
 import { Provisioners } from "./provisioners.js";
 import { type Answer, Call } from "./route.js";
-import { now, State, type Licence, type Tags, type Workspace } from "./state.js";
+import { newBuild, now, State, type Licence, type Tags, type Workspace } from "./state.js";
 
 export type { Fault, FaultRule, Licence, LoggedRequest, RateLimits };
 
@@ -40,6 +41,12 @@ export interface SandboxOptions {
 }
 
 type Username = keyof State["users"];
+
+interface WorkspaceOptions extends Partial<Omit<Workspace, "owner">> {
+  /** @default "alice" */
+  owner?: Username;
+  values?: Record<string, string>;
+}
 
 /** A running stand-in, with the controls that a test needs. */
 export class Sandbox extends Front {
@@ -86,12 +93,28 @@ export class Sandbox extends Front {
     this.#provisioners.add(tags);
   }
 
-  /** Puts a workspace on a version. The returned function deletes it. */
-  addWorkspace(versionId: string, times: Partial<Omit<Workspace, "versionId">> = {}): () => void {
-    if (!this.state.versions.has(versionId)) throw new Error(`No version has the id ${versionId}`);
-    const workspace = { versionId, lastUsedAt: now(), ...times };
-    this.state.workspaces.add(workspace);
-    return () => void this.state.workspaces.delete(workspace);
+  /** Puts a running workspace on a version, with no check of its values. The returned function deletes it. */
+  addWorkspace(
+    versionId: string,
+    { owner = "alice", values = {}, ...rest }: WorkspaceOptions = {},
+  ): () => void {
+    const { versions, workspaces, users } = this.state;
+    const version = versions.get(versionId);
+    if (!version) throw new Error(`No version has the id ${versionId}`);
+    const build = newBuild(version, "start", values);
+    build.job.completedAt = now();
+    const workspace: Workspace = {
+      id: randomUUID(),
+      name: `workspace-${workspaces.size + 1}`,
+      owner: users[owner],
+      builds: [build],
+      resources: new Map(),
+      lastUsedAt: now(),
+      automaticUpdates: "never",
+      ...rest,
+    };
+    workspaces.add(workspace);
+    return () => void workspaces.delete(workspace);
   }
 
   suspendUser(username: Username): void {

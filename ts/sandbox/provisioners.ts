@@ -1,6 +1,15 @@
 import { EventEmitter } from "node:events";
-import { importVersion } from "./build/import.js";
-import { now, type Job, type LogEntry, type State, type Tags, type Version } from "./state.js";
+import { applyBuild } from "./build/apply.js";
+import { importVersion, type Worker } from "./build/import.js";
+import {
+  now,
+  type LogEntry,
+  type Progress,
+  type State,
+  type Tags,
+  type Version,
+  type Workspace,
+} from "./state.js";
 
 const UNTAGGED = { scope: "organization", owner: "" };
 const MAX_LINE_LENGTH = 1024;
@@ -14,7 +23,7 @@ export class Provisioners {
   readonly #daemons: Tags[] = [];
   readonly #pending = new Set<Version>();
   /** Ends the working time of a running job: when it is due, or at once if forced. */
-  readonly #working = new Map<Job, (force?: boolean) => void>();
+  readonly #working = new Map<Progress, (force?: boolean) => void>();
   #holds = 0;
   /** One sequence for all jobs, so that no job's ids start at 1. */
   #lastLogId = 1000;
@@ -45,10 +54,18 @@ export class Provisioners {
     });
   }
 
-  cancel(version: Version): void {
-    version.job.canceledAt = now();
-    if (this.#pending.delete(version)) this.#complete(version.job);
-    setTimeout(() => this.#working.get(version.job)?.(true), CANCEL_MS).unref();
+  /** Runs the workspace's latest build. */
+  async build(workspace: Workspace): Promise<void> {
+    const { job } = workspace.builds[0];
+    job.startedAt = now();
+    this.#complete(Object.assign(job, await applyBuild(this.state, workspace, this.#workerFor(job))));
+  }
+
+  cancel(job: Progress): void {
+    job.canceledAt = now();
+    const waiting = [...this.#pending].find((version) => version.job === job);
+    if (waiting && this.#pending.delete(waiting)) this.#complete(job);
+    setTimeout(() => this.#working.get(job)?.(true), CANCEL_MS).unref();
   }
 
   /** Keeps builds running until the returned function is called. */
@@ -69,14 +86,17 @@ export class Provisioners {
     const template = this.state.templates.get(version.templateId ?? "");
     const inherited = this.state.versions.get(template?.activeVersionId ?? "")?.variables ?? [];
     const values = [...job.values, ...inherited.map(({ name, value }) => ({ name, value }))];
-    const outcome = await importVersion(version, values, {
-      log: (stage, output, level) => this.#log(job, stage, output, level),
-      work: () => this.#work(job),
-    });
-    this.#complete(Object.assign(job, outcome));
+    this.#complete(Object.assign(job, await importVersion(version, values, this.#workerFor(job))));
   }
 
-  #work(job: Job): Promise<boolean> {
+  #workerFor(job: Progress): Worker {
+    return {
+      log: (stage, output, level) => this.#log(job, stage, output, level),
+      work: () => this.#work(job),
+    };
+  }
+
+  #work(job: Progress): Promise<boolean> {
     return new Promise((resolve) => {
       let due = false;
       const finish = (force = false) => {
@@ -93,7 +113,7 @@ export class Provisioners {
     });
   }
 
-  #log(job: Job, stage: string, output = "", level: LogEntry["log_level"] = "info"): void {
+  #log(job: Progress, stage: string, output = "", level: LogEntry["log_level"] = "info"): void {
     job.logs.push({
       id: ++this.#lastLogId,
       created_at: now(),
@@ -105,7 +125,7 @@ export class Provisioners {
     this.progress.emit(job.id);
   }
 
-  #complete(job: Job): void {
+  #complete(job: Progress): void {
     job.completedAt = now();
     this.progress.emit(job.id);
   }

@@ -52,17 +52,22 @@ export interface LogEntry {
   output: string;
 }
 
-export interface Job {
+/** What every job has. */
+export interface Progress {
   id: string;
-  file: StoredFile;
-  tags: Tags;
-  values: { name: string; value: string }[];
   logs: LogEntry[];
   startedAt?: string;
   canceledAt?: string;
   completedAt?: string;
   error?: string;
   errorCode?: string;
+}
+
+/** A version's job. */
+export interface Job extends Progress {
+  file: StoredFile;
+  tags: Tags;
+  values: { name: string; value: string }[];
 }
 
 export interface Version {
@@ -119,10 +124,62 @@ export interface Template {
   groupRoles: Map<string, Role>;
 }
 
+export type Transition = "start" | "stop" | "delete";
+
+export interface ScriptRun {
+  id: string;
+  name: string;
+  output: string[];
+  /** Absent for one that never ends. */
+  exitCode?: number;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  /** The address of the resource that runs it. */
+  host: string;
+  connects: boolean;
+  timeoutMs: number;
+  scripts: ScriptRun[];
+}
+
+export interface Build {
+  id: string;
+  version: Version;
+  transition: Transition;
+  values: Record<string, string>;
+  job: Progress;
+  agents: Agent[];
+  /** What Terraform did to resources, in order. */
+  changes: { action: "create" | "delete"; address: string }[];
+}
+
 export interface Workspace {
-  versionId: string;
+  id: string;
+  name: string;
+  owner: User;
+  /** The latest first. */
+  builds: [Build, ...Build[]];
+  /** Terraform's state: by address, what would replace the resource if it changed. */
+  resources: Map<string, string>;
   lastUsedAt: string;
   dormantAt?: string;
+  automaticUpdates: "always" | "never";
+  ttlMs?: number;
+  isPrebuild?: boolean;
+}
+
+export function newBuild(version: Version, transition: Transition, values: Build["values"]): Build {
+  return {
+    id: randomUUID(),
+    version,
+    transition,
+    values,
+    job: { id: randomUUID(), logs: [] },
+    agents: [],
+    changes: [],
+  };
 }
 
 function newOrganization(name: string, isDefault: boolean): Organization {
@@ -152,6 +209,9 @@ export class State {
   readonly versions = new Map<string, Version>();
   readonly templates = new Map<string, Template>();
   readonly workspaces = new Set<Workspace>();
+  readonly deletedWorkspaces = new Set<Workspace>();
+  /** How many workspaces each user may have running. */
+  quota = Infinity;
   /** The minor number of the release, which decides how the API behaves. */
   readonly minor: number;
 
@@ -211,13 +271,11 @@ export class State {
   }
 
   workspacesOf(template: Template): Workspace[] {
-    return [...this.workspaces].filter(
-      ({ versionId }) => this.versions.get(versionId)?.templateId === template.id,
-    );
+    return [...this.workspaces].filter(({ builds }) => builds[0].version.templateId === template.id);
   }
 
   hasWorkspace(version: Version): boolean {
-    return [...this.workspaces].some(({ versionId }) => versionId === version.id);
+    return [...this.workspaces].some(({ builds }) => builds[0].version === version);
   }
 
   /** What a user may do with a template, by role or through its access list. */
@@ -237,7 +295,7 @@ export function isTemplateAdmin(user: User, organizationId: string): boolean {
   return isSiteAdmin(user) || (user.role !== "member" && user.organizationIds.includes(organizationId));
 }
 
-export function jobStatus(job: Job) {
+export function jobStatus(job: Progress) {
   if (job.error) return "failed";
   if (job.completedAt) return job.canceledAt ? "canceled" : "succeeded";
   if (job.canceledAt) return "canceling";

@@ -15,6 +15,21 @@ data "coder_parameter" "repository" {
   default      = ""
 }
 
+data "coder_parameter" "shell" {
+  name         = "shell"
+  display_name = "Shell"
+  default      = "bash"
+
+  option {
+    name  = "Bash"
+    value = "bash"
+  }
+  option {
+    name  = "POSIX"
+    value = "sh"
+  }
+}
+
 locals {
   prefix = "coder-${data.coder_workspace.this.id}"
   # Each change to the recipe gets its own tag, so that the next start builds it.
@@ -24,7 +39,10 @@ locals {
 resource "coder_agent" "dev" {
   os   = "linux"
   arch = data.coder_provisioner.host.arch
-  env  = { REPOSITORY = data.coder_parameter.repository.value }
+  env = {
+    REPOSITORY = data.coder_parameter.repository.value
+    SHELL      = "/bin/${data.coder_parameter.shell.value}"
+  }
 }
 
 resource "coder_script" "prepare" {

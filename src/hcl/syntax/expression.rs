@@ -52,7 +52,7 @@ impl Cursor<'_> {
         loop {
             if self.eat(".") {
                 let step = self.step_after_dot()?;
-                if matches!(step, Step::Splat) && std::mem::replace(&mut in_dot_splat, true) {
+                if matches!(step, Step::Splat { .. }) && std::mem::replace(&mut in_dot_splat, true) {
                     return invalid(self.offset - 1, "A .* cannot follow another. Use [*].");
                 }
                 steps.push(step);
@@ -69,7 +69,7 @@ impl Cursor<'_> {
 
     fn step_after_dot(&mut self) -> Parsed<Step> {
         if self.eat("*") {
-            return Ok(Step::Splat);
+            return Ok(Step::Splat { in_brackets: false });
         }
         let start = self.offset;
         if !self.rest().first().is_some_and(u8::is_ascii_digit) {
@@ -88,7 +88,7 @@ impl Cursor<'_> {
         const EXPECTED: &str = "Expected ] after the index.";
         let opened_at = self.offset - 1;
         if self.eat("*") {
-            return self.expect("]", EXPECTED).map(|()| Step::Splat);
+            return self.expect("]", EXPECTED).map(|()| Step::Splat { in_brackets: true });
         }
         self.enclosed(opened_at, "]", EXPECTED).map(Step::Index)
     }
@@ -178,8 +178,14 @@ impl Cursor<'_> {
             if self.at_end() {
                 return self.unclosed(opened_at, expected);
             }
-            items.push(self.expression()?);
+            let item = self.expression()?;
             let expanded = closer == ")" && self.eat("...");
+            items.push(match expanded {
+                true => {
+                    Expression { span: item.span.clone(), kind: Kind::Call(super::EXPAND.into(), vec![item]) }
+                }
+                false => item,
+            });
             if self.symbol() != closer.as_bytes() && (expanded || !self.eat(",")) {
                 return self.unclosed(opened_at, expected);
             }

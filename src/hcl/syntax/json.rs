@@ -50,10 +50,13 @@ type Pairs = Vec<(Expression, Expression)>;
 fn label_count(parent: &str, name: &str) -> Option<usize> {
     match (parent, name) {
         ("file", "data" | "resource") => Some(2),
-        ("file", "variable" | "module" | "provider" | "output") | ("data", "dynamic") => Some(1),
-        ("file", "terraform" | "locals")
+        ("file", "variable" | "module" | "provider" | "output")
+        | ("data" | "resource", "dynamic")
+        | ("terraform", "backend") => Some(1),
+        ("file", "terraform" | "locals" | "moved" | "removed")
+        | ("resource" | "removed", "lifecycle")
         | ("terraform", "required_providers")
-        | ("data", "option")
+        | ("data", "option" | "validation")
         | ("dynamic", "content") => Some(0),
         _ => None,
     }

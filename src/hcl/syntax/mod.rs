@@ -18,9 +18,12 @@ use std::ops::Range;
 
 pub use body::{parse_body, parse_expression, parse_expression_at};
 pub use cursor::LONE_RETURN;
+pub use template::parse_bare;
 
 /// How deep blocks, brackets, templates and unary operators may nest, all counted together.
 pub const MAX_NESTING: usize = 128;
+
+pub const EXPAND: &str = "...";
 
 pub type Span = Range<usize>;
 
@@ -84,6 +87,7 @@ pub enum Kind {
     Tuple(Vec<Expression>),
     /// Keys and values. A bare key is [`Kind::Text`].
     Object(Vec<(Expression, Expression)>),
+    /// A last argument that is expanded is itself a call of [`EXPAND`].
     Call(Box<str>, Vec<Expression>),
     /// Also a template of one interpolation, which yields its value unconverted.
     Parentheses(Box<Expression>),
@@ -101,7 +105,10 @@ pub enum Kind {
 pub enum Step {
     Attribute(String),
     Index(Expression),
-    Splat,
+    /// `[*]`, or if not, `.*`.
+    Splat {
+        in_brackets: bool,
+    },
 }
 
 #[derive(Debug)]

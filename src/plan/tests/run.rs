@@ -215,7 +215,7 @@ impl Run {
             }
             // Coder refuses to archive the active version.
             Action::Archive { id, .. } => world.version(&id).archived = world.active().observed.id != id,
-            Action::Await { .. } | Action::Grant { .. } => {
+            Action::Await { .. } | Action::Assess { .. } | Action::Grant { .. } => {
                 unreachable!("it is no write, or the model has no ACL")
             }
         }

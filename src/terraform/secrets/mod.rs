@@ -16,6 +16,7 @@ use super::source::{Configuration, MAX_SOURCE_BYTES, Source, file_name};
 use super::{Argument, EffectiveVariable, FileValue, Inputs, Module};
 use crate::hcl::evaluate::evaluate;
 use crate::hcl::syntax::{Expression, Span};
+use crate::order::Order;
 use crate::tree::TemplateFile;
 use found::Found;
 use places::Names;
@@ -168,7 +169,7 @@ fn has_extension(file: &TemplateFile, extensions: &[&str]) -> bool {
 
 /// Puts a mask between the given quotes in place of each span, followed by the line breaks that the span held.
 fn replace(bytes: &[u8], mut spans: Vec<(Span, &str)>) -> Vec<u8> {
-    spans.sort_by_key(|(span, _)| span.start);
+    spans.order_by_key(|(span, _)| span.start);
     let mut masked = Vec::new();
     let mut done = 0;
     for (span, quote) in spans {

@@ -4,7 +4,9 @@ import { compare, emptySnapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
 import { renderMarkdown } from "../diff-markdown.js";
 import { renderDiff, summarize, verdict } from "../diff-text.js";
+import { append, readParameters } from "../flags.js";
 import { withExamples } from "../help.js";
+import { riskLines } from "../risk-text.js";
 import {
   SOURCE_HELP,
   type OpenedSource,
@@ -12,23 +14,33 @@ import {
   openSource,
   withSourceOptions,
 } from "../source.js";
-import { counted, print, printDiagnostics, printJson, printNote } from "../terminal.js";
+import { counted, print, printDiagnostics, printJson, printNote, styled } from "../terminal.js";
 
 interface DiffOptions extends SourceOptions {
   json?: boolean;
   markdown?: boolean;
   exitCode?: boolean;
+  parameter?: string[];
+  classicParameterFlow?: boolean;
 }
 
 export function registerDiff(program: Command): void {
   const command = program
     .command("diff")
-    .description("compare two templates, and say whether the second would publish a new version")
+    .description(
+      "compare two templates, and say whether the second would publish a new version, and whom it could hurt",
+    )
     .argument("<before>", SOURCE_HELP)
     .argument("<after>", "the same; the flags below apply to both")
     .option("--json", "print the result as JSON")
     .addOption(new Option("--markdown", "print a comment for a pull request").conflicts("json"))
     .option("--exit-code", "exit with 1 if a new version would be published")
+    .option(
+      "--parameter <name=value>",
+      "show the risks of one workspace, which has this value (repeatable)",
+      append,
+    )
+    .option("--classic-parameter-flow", "judge values as that flow does")
     .action(diff);
   withExamples(withSourceOptions(command), [
     "diff release.tar.gz ./templates/docker",
@@ -56,9 +68,13 @@ async function openBefore(
 
 async function diff(first: string, second: string, options: DiffOptions, command: Command): Promise<void> {
   if (first === "-" && second === "-") command.error("error: only one side can come from standard input");
+  const parameters = options.parameter && readParameters(options.parameter);
   const { before, missing } = await openBefore(first, options);
   const after = await openSource(second, options);
-  const { diff: result, diagnostics: doubts } = compare(before, after);
+  const { diff: result, diagnostics: doubts } = compare(before, after, {
+    parameters,
+    classicParameterFlow: options.classicParameterFlow,
+  });
 
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
   const oldErrors = before.contents.diagnostics.filter(isError).length;
@@ -74,6 +90,8 @@ async function diff(first: string, second: string, options: DiffOptions, command
     print(renderMarkdown(result, { before: before.label, after: after.label }, errors));
   } else {
     print(renderDiff(result));
+    if (result.risks.length > 0)
+      print(styled([{ text: "" }, { text: "Risks", style: "bold" }, ...riskLines(result.risks)]));
     printNote(errors > 0 ? summarize(result) : `${summarize(result)} ${verdict(result)}`);
   }
   if (oldErrors > 0) printNote(`${before.label} has ${counted(oldErrors, "error")}, which inspect lists.`);

@@ -2,8 +2,10 @@ import type { Command } from "commander";
 import {
   type Contents,
   type EffectiveVariable,
+  type EvaluatedParameter,
   formatBytes,
   isError,
+  listParameters,
   listVariables,
 } from "../../core/index.js";
 import { withExamples } from "../help.js";
@@ -15,7 +17,7 @@ const SHOWN_VALUE_LENGTH = 60;
 export function registerInspect(program: Command): void {
   const command = program
     .command("inspect")
-    .description("show what would be uploaded, what is left out and why, and the variables")
+    .description("show what would be uploaded, what is left out and why, the variables and the parameters")
     .argument("<source>", SOURCE_HELP)
     .option("--json", "print the result as JSON")
     .action(inspect);
@@ -28,8 +30,13 @@ export function registerInspect(program: Command): void {
 async function inspect(source: string, options: SourceOptions & { json?: boolean }): Promise<void> {
   const { label, contents, given } = await openSource(source, options);
   const variables = listVariables(contents, given);
-  if (options.json) printJson(toJson(contents, variables));
-  else print(describe(label, contents, variables));
+  const parameters = listParameters(contents, given);
+  if (options.json) printJson({ ...toJson(contents, variables), parameters });
+  else
+    print([
+      ...describe(label, contents, variables),
+      ...section("Parameters", table(parameters.map(parameterRow), [{}, { style: "dim" }])),
+    ]);
   printDiagnostics(contents.diagnostics);
   if (contents.diagnostics.some(isError)) process.exitCode = 1;
 }
@@ -73,6 +80,28 @@ function variableRow(variable: EffectiveVariable): string[] {
 function showValue({ value, sensitive, origin }: EffectiveVariable): string {
   if (origin === "unset") return "(unset)";
   if (value === null) return sensitive ? "(sensitive)" : "(an expression)";
+  return shortened(value);
+}
+
+function parameterRow({
+  name,
+  type,
+  default: value,
+  required,
+  mutable,
+  options,
+  unknown,
+}: EvaluatedParameter): string[] {
+  const notes = [
+    mutable === false && "immutable",
+    options?.length && `options: ${shortened(options.map(({ value }) => value).join(", "))}`,
+    unknown.length > 0 && `unknown: ${unknown.join(", ")}`,
+  ];
+  const shown = required ? "(required)" : value === null ? "(unknown)" : shortened(value);
+  return [name ?? "(unknown)", type ?? "", shown, notes.filter(Boolean).join("; ")];
+}
+
+function shortened(value: string): string {
   const characters = [...value.slice(0, 2 * SHOWN_VALUE_LENGTH + 1)];
   if (characters.length > SHOWN_VALUE_LENGTH) return `${characters.slice(0, SHOWN_VALUE_LENGTH).join("")}…`;
   return value === "" ? '""' : value;

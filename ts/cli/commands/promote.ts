@@ -1,7 +1,10 @@
 // promote and rollback, which differ only in who picks the version.
 import type { Command } from "commander";
+import { throwOnErrors } from "../../core/index.js";
 import type { Rollout } from "../../core/plan.js";
 import { requireTemplate } from "../../engine/deployment.js";
+import { measureImpact } from "../../engine/impact.js";
+import { viewOf } from "../../engine/observation.js";
 import { applyRollout, prepareRollout } from "../../engine/rollout.js";
 import { contentHashOf } from "../../engine/stored.js";
 import {
@@ -11,15 +14,17 @@ import {
   confirm,
   mayAsk,
   templateJson,
+  withAcceptOption,
   withChangeOptions,
 } from "../changes.js";
 import { TEMPLATE_HELP } from "../flags.js";
 import { withExamples } from "../help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { printNote, visible } from "../terminal.js";
+import { printDiagnostics, printNote, visible } from "../terminal.js";
 
 interface Options extends LoginOptions, ChangeOptions {
   hold?: boolean;
+  accept?: string[];
 }
 
 export function registerPromote(program: Command): void {
@@ -31,7 +36,9 @@ export function registerPromote(program: Command): void {
     .action((template: string, version: string, options: Options) =>
       activate(template, { kind: "promote", version }, options),
     );
-  withExamples(withLoginOptions(withChangeOptions(command)), ["promote docker canary-7 --yes"]);
+  withExamples(withLoginOptions(withChangeOptions(withAcceptOption(command))), [
+    "promote docker canary-7 --yes",
+  ]);
 }
 
 export function registerRollback(program: Command): void {
@@ -44,7 +51,7 @@ export function registerRollback(program: Command): void {
     .action((template: string, options: Options) =>
       activate(template, { kind: "rollback", hold: options.hold ?? false }, options),
     );
-  withExamples(withLoginOptions(withChangeOptions(command)), [
+  withExamples(withLoginOptions(withChangeOptions(withAcceptOption(command))), [
     "rollback docker --dry-run",
     "rollback docker --hold --yes",
   ]);
@@ -54,7 +61,8 @@ function activate(reference: string, rollout: Rollout, options: Options): Promis
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
     let prepared = await prepareRollout(deployment, template, rollout);
-    const { plan, versions } = prepared;
+    const { plan, observation } = prepared;
+    const { versions } = observation;
     const version = versions.find(({ id }) => id === plan.versionId)!;
     let live: { id: string; name: string } = versions.find(({ id }) => id === template.active_version_id)!;
     const contentHash = options.json ? await contentHashOf(deployment, version) : null;
@@ -71,6 +79,18 @@ function activate(reference: string, rollout: Rollout, options: Options): Promis
           `Variables return to the values in ${version.name}, which may revert: ${plan.variables.join(", ")}.`,
         ),
       );
+    const { accept, failOn, silence } = options;
+    const question = {
+      template: viewOf(template),
+      target: { versionId: version.id },
+      accept,
+      strictness: [{ failOn, silence }],
+    };
+    const diagnostics =
+      plan.steps.length > 0 ? (await measureImpact(deployment, observation, question)).diagnostics : [];
+    throwOnErrors(diagnostics);
+    printDiagnostics(diagnostics);
+
     let held = options.hold ?? false;
     if (await approve(deployment, plan.steps, options)) {
       if (rollout.kind === "rollback" && options.hold === undefined && mayAsk(options)) {
@@ -95,6 +115,7 @@ function activate(reference: string, rollout: Rollout, options: Options): Promis
       version: { id: version.id, name: version.name, contentHash },
       previousVersion: { id: live.id, name: live.name },
       variables: plan.variables,
+      diagnostics,
       ...(rollout.kind === "rollback" && { held }),
     });
   });

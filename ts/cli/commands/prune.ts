@@ -5,7 +5,8 @@ import { approve, type ChangeOptions, conclude, templateJson, withChangeOptions 
 import { TEMPLATE_HELP, wholeNumber } from "../flags.js";
 import { withExamples } from "../help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { counted } from "../terminal.js";
+import { counted, printDiagnostics } from "../terminal.js";
+import { passed } from "../warnings.js";
 
 interface PruneOptions extends LoginOptions, ChangeOptions {
   keep: number;
@@ -29,7 +30,11 @@ function prune(reference: string, options: PruneOptions): Promise<void> {
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
     const prepared = await prepareRollout(deployment, template, { kind: "prune", keep: options.keep });
-    const { steps } = prepared.plan;
+    const { steps, inUse: foreseen } = prepared.plan;
+    const { listing, versions } = prepared.observation;
+    // Coder itself refuses what was not foreseen, so only a dry run can be misled.
+    const diagnostics = passed((options.dryRun && listing?.gaps) || [], options);
+    printDiagnostics(diagnostics);
     const applied = (await approve(deployment, steps, options))
       ? await applyRollout(deployment, prepared)
       : undefined;
@@ -40,7 +45,10 @@ function prune(reference: string, options: PruneOptions): Promise<void> {
       action.kind === "archive" ? [{ id: action.id, name: action.name }] : [],
     );
     const archived = chosen.filter(({ id }) => !held.has(id));
-    const inUse = chosen.filter(({ id }) => held.has(id));
+    const inUse = versions
+      .filter(({ id }) => held.has(id) || foreseen.includes(id))
+      .reverse()
+      .map(({ id, name }) => ({ id, name }));
     const names = (versions: typeof chosen) => versions.map(({ name }) => name).join(", ");
     const verb = options.dryRun ? "Would archive" : "Archived";
     const sentences = [
@@ -54,6 +62,7 @@ function prune(reference: string, options: PruneOptions): Promise<void> {
       template: templateJson(template),
       archived,
       inUse,
+      diagnostics,
     });
   });
 }

@@ -1,35 +1,34 @@
 import { type Command, Option } from "commander";
-import { mayDeclare } from "../../core/declarations.js";
-import { type Contents, type Diagnostic, type Diff, isError } from "../../core/index.js";
-import { type Action, checkTemplate } from "../../core/plan.js";
+import { type Contents, type Diagnostic, type Diff, throwOnErrors } from "../../core/index.js";
+import type { Action } from "../../core/plan.js";
 import { compare, type Snapshot } from "../../core/snapshots.js";
 import { apply } from "../../engine/apply.js";
-import { type Deployment, findTemplate } from "../../engine/deployment.js";
-import { viewOf } from "../../engine/observation.js";
-import { type DesiredVersion, prepare, type Prepared, PUSH } from "../../engine/plan.js";
+import type { Deployment } from "../../engine/deployment.js";
+import { foresee } from "../../engine/foresight.js";
+import type { Prepared } from "../../engine/plan.js";
 import { readVersion } from "../../engine/stored.js";
-import { approve, type ChangeOptions, conclude, withChangeOptions } from "../changes.js";
+import { approve, type ChangeOptions, conclude, withAcceptOption, withChangeOptions } from "../changes.js";
 import { renderDiff, summarize } from "../diff-text.js";
 import { append, readPairs, TEMPLATE_HELP, truthValue, UsageError, wholeNumber } from "../flags.js";
 import { withExamples } from "../help.js";
 import { withDeployment } from "../login.js";
-import { openSource, type SourceOptions, withSourceOptions } from "../source.js";
+import {
+  checkFlags,
+  planPush,
+  type ProposalOptions,
+  readProposal,
+  withoutAttributes,
+  withValueOptions,
+} from "../proposal.js";
+import { withSourceOptions } from "../source.js";
 import { print, printDiagnostics, printNote, visible } from "../terminal.js";
-import { readVariablesFile } from "../variables-file.js";
 import { passed } from "../warnings.js";
 
-interface PushOptions extends SourceOptions, ChangeOptions {
+interface PushOptions extends ProposalOptions, ChangeOptions {
   directory: string;
-  name?: string;
   message?: string;
-  variable?: string[];
-  variablesFile?: string[];
-  resetVar?: string[];
   provisionerTag?: string[];
   activate: boolean;
-  ifActive?: string;
-  force?: boolean;
-  buildTimeoutMs?: number;
 }
 
 export function registerPush(program: Command): void {
@@ -40,9 +39,6 @@ export function registerPush(program: Command): void {
     .option("-d, --directory <source>", "a directory, a tar, tar.gz or zip, or - for standard input", ".")
     .option("--name <name>", "the new version's name (default: from the content hash)")
     .option("-m, --message <text>", "what changed")
-    .option("--var, --variable <name=value>", "a variable's value (repeatable)", append)
-    .option("--variables-file <file>", "a YAML file of `name: value` lines (repeatable)", append)
-    .option("--reset-var <name>", "return a variable to its default, whoever set it (repeatable)", append)
     .option("--provisioner-tag <name=value>", "a tag, or - for none (default: the active version's)", append)
     .option("--activate [boolean]", "with =false, leave the active version as it is", truthValue, true)
     .option(
@@ -58,24 +54,10 @@ export function registerPush(program: Command): void {
     // It silences a warning that only Coder's CLI gives, and many pipelines pass it.
     .addOption(new Option("--ignore-lockfile").hideHelp())
     .action(push);
-  withExamples(withSourceOptions(withChangeOptions(command)), [
+  withExamples(withSourceOptions(withChangeOptions(withAcceptOption(withValueOptions(command)))), [
     "push docker -d ./templates/docker --var image=ubuntu:24.04 -m 'Move to 24.04'",
     "push docker -d docker.tar.gz --name canary-7 --activate=false --yes",
   ]);
-}
-
-/** Holds what was typed to Coder's rules, and gives the warnings. */
-function checkFlags(template: string | undefined, { name, buildTimeoutMs }: PushOptions): Diagnostic[] {
-  const versions = [{ sources: ["directory"], name: name || undefined }];
-  const diagnostics = checkTemplate({ name: template, buildTimeoutMs, versions });
-  const fault = diagnostics.find(isError);
-  if (fault) throw new UsageError(`${fault.summary}. ${fault.detail}`);
-  return diagnostics;
-}
-
-/** The core's attributes are those of its request, which mean nothing here. */
-function withoutAttributes(diagnostics: Diagnostic[]): Diagnostic[] {
-  return diagnostics.map((it) => ({ ...it, attribute: undefined }));
 }
 
 function readTags(texts: string[] = []): Record<string, string> {
@@ -87,58 +69,21 @@ function readTags(texts: string[] = []): Record<string, string> {
 async function push(reference: string, options: PushOptions): Promise<void> {
   // An unset variable in a pipeline gives an empty name, which Coder's CLI also takes for none.
   const labels = { name: options.name || undefined, message: options.message };
-  const doubts = withoutAttributes(checkFlags(undefined, options));
+  const doubts = checkFlags(undefined, options);
   if (options.ifActive === "") throw new UsageError("--if-active is empty; give a version's name or id");
   const provisionerTags = readTags(options.provisionerTag);
-  const files = (options.variablesFile ?? []).filter(Boolean).map(readVariablesFile);
-  const { contents } = await openSource(options.directory, options);
-  const isName = (name: string) => mayDeclare(contents.module, name);
-  const tfVars = Object.fromEntries(
-    [...files.map(({ values }) => values), readPairs("--variable", options.variable, isName)].flatMap(
-      (values) => Object.entries(values),
-    ),
-  );
-  const reset = options.resetVar ?? [];
-  const twice = reset.find((name) => Object.hasOwn(tfVars, name));
-  if (twice) throw new UsageError(`--reset-var names "${twice}", which is also given a value`);
-  const early = passed(
-    [...doubts, ...contents.diagnostics, ...files.flatMap(({ warnings }) => warnings)],
-    options,
-  );
+  const { entry: read, warnings } = await readProposal(options.directory, options);
+  const early = [...passed(doubts, options), ...warnings];
+  const entry = { ...read, ...labels, provisionerTags, active: options.activate };
 
-  const entry = { ...labels, contents, tfVars, reset, provisionerTags, active: options.activate };
   await withDeployment(options, async (deployment) => {
     const prepared = await planPush(deployment, reference, entry, options);
-    const diagnostics = passed([...early, ...withoutAttributes(prepared.plan.diagnostics)], options);
-    await publish(deployment, prepared, { contents, given: tfVars, reset }, diagnostics, options);
+    const planned = passed([...early, ...withoutAttributes(prepared.plan.diagnostics)], options);
+    const diagnostics = [...planned, ...withoutAttributes(await foresee(deployment, prepared))];
+    throwOnErrors(diagnostics);
+    const { contents, tfVars: given, reset } = entry;
+    await publish(deployment, prepared, { contents, given, reset }, diagnostics, options);
   });
-}
-
-async function planPush(
-  deployment: Deployment,
-  reference: string,
-  entry: DesiredVersion,
-  options: PushOptions,
-): Promise<Prepared> {
-  const { force = false, buildTimeoutMs, ifActive, failOn, silence } = options;
-  const template = await findTemplate(deployment, reference);
-  const slash = reference.indexOf("/");
-  const name = template?.name ?? reference.slice(slash + 1);
-  if (!template) checkFlags(name, options);
-  const organization = template || slash < 0 ? undefined : reference.slice(0, slash);
-  return prepare(
-    deployment,
-    {
-      settings: { name },
-      versions: [entry],
-      policy: { ...PUSH, rebuilds: force },
-      organization,
-      buildTimeoutMs,
-      ifActive,
-      strictness: [{ failOn, silence }],
-    },
-    { template: template ? viewOf(template) : undefined, applying: true },
-  );
 }
 
 async function publish(
@@ -161,7 +106,8 @@ async function publish(
     : undefined;
   if (applied?.error) throw applied.error;
 
-  const late = withoutAttributes(applied?.diagnostics ?? []);
+  const isNews = ({ summary }: Diagnostic) => !diagnostics.some((it) => it.summary === summary);
+  const late = withoutAttributes(applied?.diagnostics ?? []).filter(isNews);
   printDiagnostics(late);
 
   const planned = (applied?.plan ?? plan).versions[0]!;

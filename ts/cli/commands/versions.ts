@@ -4,11 +4,13 @@ import { withoutMark } from "../../core/plan.js";
 import { requireTemplate, type TemplateVersion } from "../../engine/deployment.js";
 import { contentHashOf } from "../../engine/stored.js";
 import { listVersions } from "../../engine/templates.js";
+import { listWorkspaces } from "../../engine/workspaces.js";
 import { templateJson } from "../changes.js";
 import { TEMPLATE_HELP, wholeNumber } from "../flags.js";
 import { withExamples } from "../help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { print, printJson, table } from "../terminal.js";
+import { print, printDiagnostics, printJson, table } from "../terminal.js";
+import { passed } from "../warnings.js";
 
 interface VersionsOptions extends LoginOptions {
   includeArchived?: boolean;
@@ -23,7 +25,7 @@ const TITLE = /^[^\r\n]{0,72}/u;
 export function registerVersions(program: Command): void {
   const command = program
     .command("versions")
-    .description("list a template's versions, newest first")
+    .description("list a template's versions, newest first, with how many workspaces run each")
     .argument("<template>", TEMPLATE_HELP)
     .option("--include-archived", "list archived versions too")
     .option("--limit <count>", "list only so many", wholeNumber(1, 1_000_000))
@@ -35,7 +37,13 @@ export function registerVersions(program: Command): void {
 function list(reference: string, options: VersionsOptions): Promise<void> {
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
-    const versions = (await listVersions(deployment, template))
+    const [all, { workspaces, gaps }] = await Promise.all([
+      listVersions(deployment, template),
+      listWorkspaces(deployment, templateJson(template)),
+    ]);
+    const diagnostics = passed(gaps, options);
+    printDiagnostics(diagnostics);
+    const versions = all
       .filter(({ archived }) => options.includeArchived || !archived)
       .reverse()
       .slice(0, options.limit);
@@ -48,6 +56,7 @@ function list(reference: string, options: VersionsOptions): Promise<void> {
         status: job.status,
         active,
         archived,
+        workspaces: workspaces?.filter((it) => it.latest_build.template_version_id === id).length ?? null,
         createdAt: created_at,
         createdBy: created_by.username,
       };
@@ -58,17 +67,18 @@ function list(reference: string, options: VersionsOptions): Promise<void> {
         ...describe(version),
         contentHash: await contentHashOf(deployment, version),
       }));
-      return printJson({ template: templateJson(template), versions: described });
+      return printJson({ template: templateJson(template), versions: described, diagnostics });
     }
     const rows = versions
       .map(describe)
-      .map(({ name, status, active, archived, createdAt, createdBy, message }) => [
+      .map(({ name, status, active, archived, workspaces, createdAt, createdBy, message }) => [
         name,
         active ? "active" : archived ? `${status}, archived` : status,
+        String(workspaces ?? "?"),
         new Date(createdAt).toISOString().slice(0, 16).replace("T", " "),
         createdBy,
         TITLE.exec(message)?.[0] ?? "",
       ]);
-    print(table([["NAME", "STATUS", "CREATED (UTC)", "BY", "MESSAGE"], ...rows]));
+    print(table([["NAME", "STATUS", "WORKSPACES", "CREATED (UTC)", "BY", "MESSAGE"], ...rows]));
   });
 }

@@ -3,6 +3,7 @@ import { expose } from "comlink";
 import {
   maxInputBytes,
   pack,
+  checkContents,
   readArchive,
   readFiles,
   type Contents,
@@ -20,7 +21,9 @@ export interface Opened extends Omit<Source, "label"> {
 
 async function open(read: () => Contents | Promise<Contents>, options: ContentsOptions): Promise<Opened> {
   try {
-    const original = { contents: await read(), maxArchiveBytes: options.maxArchiveBytes };
+    const contents = await read();
+    contents.diagnostics.push(...checkContents(contents));
+    const original = { contents, maxArchiveBytes: options.maxArchiveBytes };
     return { original, template: templateOf(original) };
   } catch (error) {
     return { problems: problemsOf(error) };

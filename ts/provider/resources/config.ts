@@ -116,8 +116,9 @@ export function desiredBy(config: Values): { desired: DesiredTemplate; diagnosti
       sensitiveTfVars: strings(entry.sensitive_tf_vars),
       provisionerTags: strings(entry.provisioner_tags),
       triggers: strings(entry.triggers),
+      accept: texts(entry.accept),
       adoptSecrets: entry.adopt_secrets === true,
-      unknown: !contents || hasUnknown({ ...entry, message: null }),
+      unknown: !contents || hasUnknown({ ...entry, message: null, accept: null }),
     };
   };
   const desired = {

@@ -11,6 +11,7 @@ useWords({
   values: "tfVars",
   secrets: "sensitiveTfVars",
   howToAbandon: 'To leave the template in Coder, first apply `deletionPolicy: "abandon"`.',
+  howToAccept: 'If it is meant, add "{}" to the version\'s `accept`.',
   howToAdoptSecrets: "If that version has these secrets already, set `adoptSecrets: true`.",
   howToActivate: "Set `active: true` on one entry of versions.",
   howToImport:

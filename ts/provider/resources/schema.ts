@@ -88,6 +88,7 @@ const versionSchema: Schema = {
   sensitive_tf_vars: { ...optional(MAP, "Secret values of variables."), sensitive: true, writeOnly: true },
   provisioner_tags: optional(MAP, "The tags of the provisioners that may build it."),
   triggers: optional(MAP, "Any values. Changing one publishes a version."),
+  accept: optional(LIST, "The ids of risks to workspaces that are meant."),
   adopt_secrets: optional(
     "bool",
     "Whether a secret that is given for the first time is the one that Coder has.",

@@ -5,6 +5,7 @@ import type { DeletionPolicy } from "../../core/plan.js";
 import { judge } from "../../core/strictness.js";
 import { apply } from "../../engine/apply.js";
 import { requireTemplate } from "../../engine/deployment.js";
+import { foresee } from "../../engine/foresight.js";
 import { type Observation, viewOf } from "../../engine/observation.js";
 import { prepare, type Situation } from "../../engine/plan.js";
 import { checkDeletion, deleteTemplate, refreshTemplate } from "../../engine/templates.js";
@@ -150,6 +151,7 @@ async function plan(
   situation: Situation,
 ): Promise<{ state: Values; diagnostics: Diagnostic[]; organizationId?: string }> {
   const { desired, diagnostics: local } = desiredBy(config);
+  desired.strictness = [strictnessIn(config), context.strictness];
   const diagnostics = judged(context, config, local);
   const { deployment } = context;
   const unplanned = { state: plannedState(config, prior, desired), diagnostics };
@@ -175,6 +177,8 @@ async function plan(
     });
   }
   diagnostics.push(...judged(context, config, prepared.plan.diagnostics));
+  diagnostics.push(...(await foresee(deployment, prepared)));
+  throwOnErrors(diagnostics);
   return { state, diagnostics, organizationId: prepared.organization.id };
 }
 

@@ -3,7 +3,15 @@ import { workspaceTags } from "../build/tags.js";
 import { decode, list, object, string, stringMap, uuid } from "../decode.js";
 import { checkFields, denied, nameTaken, Refusal } from "../refusal.js";
 import { ok, type Call, type Routes } from "../route.js";
-import { jobStatus, now, type Tags, type Template, type User, type Version } from "../state.js";
+import {
+  jobStatus,
+  now,
+  type Progress,
+  type Tags,
+  type Template,
+  type User,
+  type Version,
+} from "../state.js";
 import { showVersion } from "../views.js";
 import { readableFile } from "./files.js";
 
@@ -129,14 +137,13 @@ function byName(call: Call, template: Template, name: string) {
 }
 
 /** The log entries that a request asks for. */
-export function logsAfter(call: Call) {
-  const { logs } = call.version().job;
+export function logsAfter(call: Call, { logs }: Progress = call.version().job) {
   const after = call.query("after") || "0";
   if (!/^-?\d+$/.test(after)) throw new Refusal(400, 'Query param "after" must be an integer.');
   return logs.filter(({ id }) => id > Number(after));
 }
 
-function finished(call: Call, status: number, message: string): Version {
+export function finished(call: Call, status: number, message: string): Version {
   const version = call.version();
   if (!version.job.completedAt) throw new Refusal(status, message);
   return version;
@@ -154,7 +161,7 @@ export const versionRoutes: Routes = {
     if (version.job.completedAt) throw new Refusal(400, "Job has already completed!");
     if (version.job.canceledAt) throw new Refusal(400, "Job has already been marked as canceled!");
     requireAdmin(call, version, "Internal error updating provisioner job.");
-    call.provisioners.cancel(version);
+    call.provisioners.cancel(version.job);
     return ok({ message: "Job has been marked as canceled..." });
   },
 
@@ -163,12 +170,6 @@ export const versionRoutes: Routes = {
     return ok(
       variables.map((it) => (it.sensitive ? { ...it, value: REDACTED, default_value: REDACTED } : it)),
     );
-  },
-
-  // Coder's CLI asks for these after a push. The stand-in runs no Terraform, so it knows of none.
-  "GET /templateversions/:version/resources": (call) => {
-    finished(call, 400, "Job hasn't completed!");
-    return ok([]);
   },
 
   "GET /templateversions/:version/logs": (call) => {

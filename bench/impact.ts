@@ -1,0 +1,87 @@
+// Risks between two sources, and their impact on many workspaces.
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { diff, readFiles } from "../ts/core/index.js";
+import { loadContents } from "../ts/engine/sources.js";
+import { startSandbox } from "../ts/sandbox/index.js";
+import { atMost, type Figure, race } from "./measure.js";
+import { cli, loginTo, peakMegabytes } from "./project.js";
+import { type Files, template, write } from "./templates.js";
+
+const [WORKSPACES, VERSIONS] = [2000, 20];
+
+function withParameters(seed: string, largest: number, disk = "disk"): Files {
+  const files = template("impact");
+  const more = `
+data "coder_parameter" "size" {
+  name    = "size"
+  type    = "number"
+  default = 10
+  mutable = true
+  validation {
+    max = ${largest}
+  }
+}
+data "coder_parameter" "repository" {
+  name    = "repository"
+  default = ""
+}
+resource "terraform_data" "${disk}" {}
+`;
+  return { ...files, "more.tf": more, "README.md": seed };
+}
+
+export async function* impact(scratch: string): AsyncIterable<Figure> {
+  const sandbox = await startSandbox({ rateLimits: false, buildMs: 0, latencyMs: 30 });
+  const run = (args: string[], env = {}) =>
+    cli([...args, "big", "-d", "t"], scratch, { ...loginTo(sandbox), ...env });
+  try {
+    for (let version = 0; version < VERSIONS; version++) {
+      write(join(scratch, "t"), withParameters(String(version), 100));
+      await run(["push"]);
+    }
+    const ids = [...sandbox.state.versions.keys()];
+    for (let at = 0; at < WORKSPACES; at++)
+      sandbox.addWorkspace(ids[at % VERSIONS]!, { values: { size: String(at % 97), repository: `r${at}` } });
+
+    write(join(scratch, "t"), withParameters("next", 50));
+    const what = "Impact on 2,000 workspaces over 20 versions, each with other values";
+    yield atMost(what, (await race(3, { it: () => run(["impact"]) })).it / 1000, 10, "s");
+    yield atMost("Its memory", await peakMegabytes(scratch, (env) => run(["impact"], env)), 250, "MB");
+
+    write(join(scratch, "t"), withParameters("next", 100, "home"));
+    sandbox.requests.length = 0;
+    await run(["impact"]);
+    const each = sandbox.requests.filter(({ path }) => path.includes("/workspacebuilds/")).length;
+    yield atMost("Requests for single workspaces, when no risk depends on values", each, 0, "requests");
+  } finally {
+    await sandbox.close();
+  }
+}
+
+/** For each template of a clone of coder/registry, or else for a made-up one, the risks of an added parameter. */
+export async function* risks(): AsyncIterable<Figure> {
+  const root = process.env.CODER_REGISTRY && join(process.env.CODER_REGISTRY, "registry");
+  const inside = (folder: string) =>
+    existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  const folders = root ? inside(root).flatMap((it) => inside(join(it, "templates"))) : [];
+  const sources = folders
+    .filter((it) => existsSync(join(it, "main.tf")))
+    .map((directory) => loadContents({ directory }, { baseDirectory: "." }));
+
+  let slowest = 0;
+  for (const before of root ? sources : [readFiles(withParameters("", 100))]) {
+    const files = Object.fromEntries(before.files.map(({ path, bytes }) => [path, bytes]));
+    const after = readFiles({
+      ...files,
+      "added.tf": 'data "coder_parameter" "added" {\n  name = "added"\n}\n',
+    });
+    slowest = Math.max(slowest, (await race(5, { it: () => diff(before, after) })).it);
+  }
+  yield atMost(
+    root ? `Risks, the slowest of ${sources.length} registry templates` : "Risks, a made-up template",
+    slowest,
+    50,
+    "ms",
+  );
+}

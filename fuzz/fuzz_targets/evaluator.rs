@@ -1,0 +1,24 @@
+//! No Terraform source panics or hangs the evaluator, and a comment added to one is no risk.
+#![no_main]
+
+use cdktf_coder_core::contents::{Options, read_files};
+use cdktf_coder_core::diff::{Snapshot, diff, evaluated};
+use cdktf_coder_core::risk::Outcome;
+use cdktf_coder_core::tree::host::Native;
+
+fn read(source: &[u8], note: &str) -> Snapshot {
+    let files = [("main.tf", source), ("m/main.tf", source), ("note.tf", note.as_bytes())];
+    let files = files.map(|(path, bytes)| (path.into(), bytes.to_vec())).into();
+    read_files(files, &Options::default(), &Native).unwrap().into()
+}
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let whole = read(input, "");
+    evaluated::parameters(&whole, &Native);
+    evaluated::check(&whole, &Native);
+    let risks = |other: &Snapshot| diff(other, &whole, &Default::default(), &Native).diff.risks;
+    let last_block = input.windows(2).rposition(|pair| pair == b"\n\n").unwrap_or(0);
+    risks(&read(&input[..last_block], ""));
+    let is_harm = |outcome| ![Outcome::Unknown, Outcome::Fine].contains(&outcome);
+    assert!(!risks(&read(input, "# A note\n")).iter().any(|risk| is_harm(risk.outcome)));
+});

@@ -1,0 +1,30 @@
+//! Evaluating templates, and what a change does to workspaces.
+
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use super::host::JsHost;
+use super::{Reply, answer};
+use crate::diff::Snapshot;
+use crate::diff::evaluated::{self, Update};
+use crate::risk::impact::{self, Census};
+
+#[wasm_bindgen(js_name = listParameters, unchecked_return_type = "EvaluatedParameter[]")]
+pub fn list_parameters(request: Ts<Snapshot>) -> Reply {
+    answer(request, |snapshot| Ok(evaluated::parameters(&snapshot, &JsHost(None))))
+}
+
+#[wasm_bindgen(js_name = checkContents, unchecked_return_type = "Diagnostic[]")]
+pub fn check_contents(request: Ts<Snapshot>) -> Reply {
+    answer(request, |snapshot| Ok(evaluated::check(&snapshot, &JsHost(None))))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Assessed")]
+pub fn assess(request: Ts<Update>) -> Reply {
+    answer(request, |update| Ok(evaluated::assess(&update, &JsHost(None))))
+}
+
+#[wasm_bindgen(unchecked_return_type = "Tally")]
+pub fn tally(request: Ts<Census>) -> Reply {
+    answer(request, |census| Ok(impact::tally(&census)))
+}

@@ -1,0 +1,81 @@
+import { beforeAll, expect, test } from "vitest";
+import { CoderClient } from "../../ts/client/index.js";
+import { isRealCoder } from "../support/coder.js";
+import { block, main, parameter, region, resource, WHILE_RUNNING } from "../support/hcl.js";
+import { createWorkspace } from "../support/workspaces.js";
+import { ABSENT_ID, onEveryServer } from "./server.js";
+
+const FILES = main(
+  region("eu", "us"),
+  parameter(
+    "size",
+    'type = "number"',
+    "default = 5",
+    "mutable = true",
+    block("validation", "min = 1", "max = 9"),
+  ),
+  resource("disk"),
+  resource("machine", WHILE_RUNNING),
+);
+
+onEveryServer((server) => {
+  let [template, versionId] = [{ id: "", name: "" }, ""];
+  beforeAll(async () => {
+    versionId = (await server.build(FILES)).id;
+    template = await server.template({}, versionId);
+  });
+
+  test("a version lists its parameters, and its resources for each transition", async () => {
+    const { workspaces } = server.client;
+    expect(
+      (await workspaces.parameters(versionId)).toSorted((a, b) => a.name.localeCompare(b.name)),
+    ).toMatchObject([
+      {
+        name: "region",
+        type: "string",
+        mutable: false,
+        required: false,
+        default_value: "eu",
+        options: [{ value: "eu" }, { value: "us" }],
+      },
+      { name: "size", type: "number", mutable: true, validation_min: 1, validation_max: 9 },
+    ]);
+    const rows = (await workspaces.resources(versionId)).map(
+      (it) => `${it.workspace_transition} ${it.type}.${it.name}`,
+    );
+    expect(rows.sort()).toEqual([
+      "start terraform_data.disk",
+      "start terraform_data.machine",
+      "stop terraform_data.disk",
+    ]);
+  });
+
+  test("a workspace is listed with its version, and its build with its values", async () => {
+    const { workspaces } = server.client;
+    const { id, name, first, remove } = await createWorkspace(server.coder, versionId, {
+      region: "us",
+      absent: "x",
+    });
+    const latest_build = { id: first.id, template_version_id: versionId };
+    expect(await workspaces.ofTemplate(template)).toMatchObject([
+      { id, name, latest_build, dormant_at: null, automatic_updates: "never" },
+    ]);
+    expect(await workspaces.ofTemplate({ ...template, id: ABSENT_ID })).toEqual([]);
+    expect(Object.fromEntries((await workspaces.values(first.id))!.map((it) => [it.name, it.value]))).toEqual(
+      { region: "us", size: "5" },
+    );
+    expect(await workspaces.values(ABSENT_ID)).toBeNull();
+
+    await remove();
+    expect(await workspaces.ofTemplate(template)).toEqual([]);
+    expect((await server.raw("GET", `/workspaces/${id}`)).status).toBe(410);
+  });
+
+  test("a template admin sees every workspace, and a member does not", async () => {
+    const ask = (client) => client.workspaces.seesAll(server.coder.organizationId);
+    expect(await ask(server.client)).toBe(true);
+    if (isRealCoder) return;
+    const member = new CoderClient({ ...server.coder.connection, token: server.coder.sandbox!.tokens.alice });
+    expect(await ask(member).finally(() => member.close())).toBe(false);
+  });
+});

@@ -1,0 +1,13 @@
+// What a change does to real workspaces. It is not part of the public API.
+import * as wasm from "../../pkg/core.js";
+import { call } from "./call.js";
+
+export type { Built, Cohort, Outcome, Risk, Rule } from "../../pkg/core.js";
+
+export function assess(update: wasm.Update): wasm.Assessed {
+  return call(wasm.assess, update);
+}
+
+export function tally(census: wasm.Census): wasm.Tally {
+  return call(wasm.tally, census);
+}
