@@ -99,6 +99,18 @@ export interface Excluded {
 }
 
 /**
+ * A file that was changed on its way into the tree, or a folder that was brought in.
+ */
+export interface Adjustment {
+    path: string;
+    reason: string;
+    /**
+     * For a bundled module, its path from the template's folder.
+     */
+    from?: string;
+}
+
+/**
  * A parameter as a new workspace with default values gets it. A field that cannot be worked out is null.
  */
 export interface EvaluatedParameter {
@@ -148,7 +160,7 @@ export interface Diagnostic {
 }
 
 /**
- * A provider that `required_providers` or a `provider` block names.
+ * A provider that `required_providers` or a `provider` block names, or that a resource implies.
  */
 export interface Provider {
     name: string;
@@ -219,6 +231,10 @@ export interface Entry {
      * A given secret that Coder has already, and that was never given before, is taken to be the same.
      */
     adoptSecrets?: boolean;
+    /**
+     * Its version must pass a test before it goes live.
+     */
+    isTested?: boolean;
     /**
      * Variables that return to their defaults, unless they are given.
      */
@@ -335,7 +351,7 @@ export interface Policy {
 /**
  * In a term's words, `{}` stands for its subject. A `HowTo` is a sentence, and may be empty.
  */
-export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "howToAbandon" | "howToAccept" | "howToActivate" | "howToAdoptSecrets" | "howToImport" | "howToLeaveVersionsAlone" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset";
+export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "testTimeout" | "testParameters" | "noUpgrade" | "howToAbandon" | "howToAccept" | "howToActivate" | "howToAdoptSecrets" | "howToImport" | "howToLeaveVersionsAlone" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset";
 
 /**
  * On what terms a plan activates a version.
@@ -377,6 +393,10 @@ export interface Snapshot {
      * Set for a version in Coder, which keeps every variable's value but no tfvars file.
      */
     stored?: StoredVariable[];
+    /**
+     * Its source does not say which files are executable, so a comparison takes that from the other side.
+     */
+    lacksModes?: boolean;
 }
 
 /**
@@ -404,6 +424,54 @@ export type ChangeStatus = "added" | "removed" | "renamed" | "changed";
  * changes needs next to nothing, which keeps it cheap.
  */
 export type Need = { kind: "history" } | { kind: "variables"; id: string } | { kind: "contents"; id: string } | { kind: "access" } | { kind: "workspaces" };
+
+/**
+ * Text that is null was not given, or cannot be worked out.
+ */
+export interface Field {
+    parameter: EvaluatedParameter;
+    displayName: string | null;
+    description: string | null;
+    formType: string | null;
+    /**
+     * What it takes, and when it is asked for, in words.
+     */
+    notes: string[];
+    /**
+     * The answer, or else the default.
+     */
+    value: string | null;
+    /**
+     * Why Coder would refuse that.
+     */
+    refusal: string | null;
+    /**
+     * What its unknown parts depend on.
+     */
+    dependsOn: string;
+    location: Location;
+}
+
+/**
+ * The addresses that Terraform acted on in one build. A replacement is in both.
+ */
+export interface Applied {
+    created: string[];
+    deleted: string[];
+}
+
+/**
+ * The builds after the first, as far as they have run.
+ */
+export interface Upgrade {
+    firstStop: Applied;
+    update: Applied;
+    secondStop?: Applied | undefined;
+    /**
+     * The ids of risks that are meant.
+     */
+    accept: string[];
+}
 
 /**
  * The root module, as far as it could be read.
@@ -562,7 +630,7 @@ export type Outcome = "stuck" | "loses-data" | "may-lose-data" | "asks" | "unkno
 /**
  * `entry` is an index into the plan's `versions`.
  */
-export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][] } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message?: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object } | { kind: "assess"; entry: number } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][]; fileId?: string } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message?: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object } | { kind: "assess"; entry: number } | { kind: "test"; entry: number; from?: string; message?: string } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
 
 export interface Access {
     users: AccessList;
@@ -669,6 +737,10 @@ export interface Contents {
      */
     valueFiles: TemplateFile[];
     excluded: Excluded[];
+    /**
+     * Where the files are not byte for byte those of the source.
+     */
+    adjusted?: Adjustment[];
     /**
      * The size of the tar that is uploaded.
      */
@@ -789,6 +861,32 @@ export interface FileChange {
     hunks: Hunk[];
 }
 
+export interface Form {
+    fields: Field[];
+    presets: FormPreset[];
+    /**
+     * Without Coder's own, which are no infrastructure. A remote module counts as one.
+     */
+    lifetimes: Lifetime[];
+    /**
+     * They may ask for more.
+     */
+    remoteModules: string[];
+    /**
+     * False if a file could not be parsed, or the budget ran out.
+     */
+    isComplete: boolean;
+}
+
+export interface FormPreset {
+    name: string;
+    values: [string, string][];
+    /**
+     * Some of its values cannot be worked out.
+     */
+    isPartial: boolean;
+}
+
 export interface Grant {
     /**
      * A name or an id.
@@ -800,6 +898,17 @@ export interface Grant {
 export interface JudgeRequest {
     diagnostics: readonly Diagnostic[];
     levels: Strictness[];
+}
+
+export interface Lifetime {
+    address: string;
+    atStop: AtStop;
+    holdsData: boolean;
+    /**
+     * For an unknown, its cause.
+     */
+    dependsOn: string;
+    location: Location;
 }
 
 export interface Limits {
@@ -1016,10 +1125,11 @@ export interface Risk {
      * The way out.
      */
     detail: string;
-    /**
-     * In the later version or, for what is gone, in the earlier.
-     */
     location?: Location;
+    /**
+     * Its subject is gone, so the location is in the earlier version.
+     */
+    gone?: boolean;
 }
 
 export interface RolloutPlan {
@@ -1107,6 +1217,10 @@ export interface Tally {
      */
     outcomes: Outcome[];
     /**
+     * The worst of the harm that is new and not accepted.
+     */
+    worst: Outcome;
+    /**
      * Worst first, then commonest.
      */
     causes: Cause[];
@@ -1129,11 +1243,44 @@ export interface TemplateFile {
     sha256: string;
 }
 
+export interface TestRequest {
+    /**
+     * The parameters of the version under test, as Coder lists them for the default values.
+     */
+    rules: Rule[];
+    /**
+     * Those of the version to update from, if there is one.
+     */
+    earlierRules?: Rule[] | undefined;
+    presets: [string, [string, string][]][];
+    preset?: string | undefined;
+    given: [string, string][];
+    isClassic: boolean;
+}
+
+export interface TestValues {
+    fresh: [string, string][];
+    /**
+     * For the workspace that starts on the earlier version.
+     */
+    earlier: [string, string][];
+    /**
+     * What its owner would be asked for on the update.
+     */
+    update: [string, string][];
+    diagnostics: Diagnostic[];
+}
+
 export interface Validation {
     min?: number | undefined;
     max?: number | undefined;
     regex?: string;
     monotonic?: string;
+}
+
+export interface ValuesRequest {
+    after: Snapshot;
+    before?: Snapshot | undefined;
 }
 
 export interface VariableChange {
@@ -1147,6 +1294,10 @@ export interface VariableChange {
      * False when only the type, the sensitivity or the origin of the value changed.
      */
     valueChanged: boolean;
+    /**
+     * It is a secret that Coder does not reveal, so it only counts as changed.
+     */
+    uncompared?: boolean;
     before?: VariableState;
     after?: VariableState;
 }
@@ -1176,7 +1327,9 @@ export interface Written {
     diagnostics: Diagnostic[];
 }
 
-export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-not-uploaded" | "module-outside-template" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "backend-block" | "default-refused" | "disk-renamable" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "parameter-unknown" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspaces-hidden" | "workspaces-unread" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-not-compared" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "no-older-version" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "declared-twice" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
+export type AtStop = "survives" | "replaced" | "destroyed" | "created" | "unknown";
+
+export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-as-text" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-not-uploaded" | "module-outside-template" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "backend-block" | "default-refused" | "disk-renamable" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "parameter-unknown" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspaces-hidden" | "workspaces-unread" | "test-after-create" | "test-failed" | "test-impossible" | "test-parameters" | "test-timeout" | "test-workspace-kept" | "test-workspace-left" | "upgrade-untested" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-not-compared" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "no-older-version" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "declared-twice" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "hash-mismatch" | "invalid-stack" | "mirror-conflict" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
 
 export type Format = "directory" | "files" | "tar" | "tar.gz" | "zip";
 
@@ -1184,7 +1337,7 @@ export type Intent = "publish" | "promote" | "rollBack" | "hold";
 
 export type LineKind = "context" | "added" | "removed";
 
-export type Rollout = { kind: "promote"; version: string } | { kind: "rollback"; hold: boolean } | { kind: "prune"; keep: number };
+export type Rollout = { kind: "promote"; version: string; test?: boolean } | { kind: "test"; version: string } | { kind: "rollback"; hold: boolean } | { kind: "prune"; keep: number };
 
 export type Severity = "error" | "warning";
 
@@ -1201,11 +1354,15 @@ export function checkStrictness(request: Strictness): Diagnostic[];
 
 export function checkTemplate(request: object): Diagnostic[];
 
+export function checkValues(request: ValuesRequest): Diagnostic[];
+
 export function compare(request: CompareRequest): Comparison;
 
 export function digestWithoutSecrets(request: Contents): string | null;
 
 export function encodeJson(request: string): string;
+
+export function fillForm(request: [shown: Snapshot, answers: Record<string, string>]): Form;
 
 export function formatBytes(request: number): string;
 
@@ -1240,6 +1397,8 @@ export function remember(request: RememberRequest): string;
 
 export function reword(request: [message: string, text: string]): string;
 
+export function risks(request: CompareRequest): Risk[];
+
 export function screen(request: ScreenRequest): string;
 
 export function secretValues(request: Snapshot): string[];
@@ -1252,6 +1411,10 @@ export function show(request: ShowRequest): Shown;
 export function storedValues(request: StoredVariable[]): [string, string][];
 
 export function tally(request: Census): Tally;
+
+export function testLosses(request: Upgrade): string[];
+
+export function testValues(request: TestRequest): TestValues;
 
 export function useWords(request: Partial<Record<Term, string>>): unknown;
 
@@ -1272,9 +1435,11 @@ export interface InitOutput {
     readonly checkContents: (a: any) => [number, number, number];
     readonly checkStrictness: (a: any) => [number, number, number];
     readonly checkTemplate: (a: any) => [number, number, number];
+    readonly checkValues: (a: any) => [number, number, number];
     readonly compare: (a: any) => [number, number, number];
     readonly digestWithoutSecrets: (a: any) => [number, number, number];
     readonly encodeJson: (a: any) => [number, number, number];
+    readonly fillForm: (a: any) => [number, number, number];
     readonly formatBytes: (a: any) => [number, number, number];
     readonly judge: (a: any) => [number, number, number];
     readonly limits: (a: any) => [number, number, number];
@@ -1290,11 +1455,14 @@ export interface InitOutput {
     readonly read: (a: any) => [number, number, number];
     readonly remember: (a: any) => [number, number, number];
     readonly reword: (a: any) => [number, number, number];
+    readonly risks: (a: any) => [number, number, number];
     readonly screen: (a: any) => [number, number, number];
     readonly secretValues: (a: any) => [number, number, number];
     readonly show: (a: any) => [number, number, number];
     readonly storedValues: (a: any) => [number, number, number];
     readonly tally: (a: any) => [number, number, number];
+    readonly testLosses: (a: any) => [number, number, number];
+    readonly testValues: (a: any) => [number, number, number];
     readonly useWords: (a: any) => [number, number, number];
     readonly withoutMark: (a: any) => [number, number, number];
     readonly wordsFor: (a: any) => [number, number, number];

@@ -49,6 +49,18 @@ export function checkTemplate(request) {
 }
 
 /**
+ * @param {ValuesRequest} request
+ * @returns {Diagnostic[]}
+ */
+export function checkValues(request) {
+    const ret = wasm.checkValues(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {CompareRequest} request
  * @returns {Comparison}
  */
@@ -78,6 +90,18 @@ export function digestWithoutSecrets(request) {
  */
 export function encodeJson(request) {
     const ret = wasm.encodeJson(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {[shown: Snapshot, answers: Record<string, string>]} request
+ * @returns {Form}
+ */
+export function fillForm(request) {
+    const ret = wasm.fillForm(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -266,6 +290,18 @@ export function reword(request) {
 }
 
 /**
+ * @param {CompareRequest} request
+ * @returns {Risk[]}
+ */
+export function risks(request) {
+    const ret = wasm.risks(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {ScreenRequest} request
  * @returns {string}
  */
@@ -320,6 +356,30 @@ export function storedValues(request) {
  */
 export function tally(request) {
     const ret = wasm.tally(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Upgrade} request
+ * @returns {string[]}
+ */
+export function testLosses(request) {
+    const ret = wasm.testLosses(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {TestRequest} request
+ * @returns {TestValues}
+ */
+export function testValues(request) {
+    const ret = wasm.testValues(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }

@@ -18,6 +18,17 @@ pub trait Order<T> {
     }
 }
 
+/// `collect` for a `BTreeMap` or a `BTreeSet`, which would bring a sort of its own.
+pub trait Gather: Iterator + Sized {
+    fn gather<C: Default + Extend<Self::Item>>(self) -> C {
+        let mut all = C::default();
+        all.extend(self);
+        all
+    }
+}
+
+impl<I: Iterator> Gather for I {}
+
 #[inline(never)]
 fn places(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut places = Vec::from_iter(0..count);

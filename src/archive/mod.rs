@@ -50,7 +50,7 @@ pub trait Payloads {
 
 impl Payloads for Vec<Vec<u8>> {
     fn read(&mut self, positions: &[usize]) -> Result<Vec<Vec<u8>>, Refusal> {
-        Ok(positions.iter().map(|&position| std::mem::take(&mut self[position])).collect())
+        Ok(positions.iter().map(|&position| self[position].clone()).collect())
     }
 }
 

@@ -248,8 +248,10 @@ impl Storage for Index<'_> {
     fn stat(&mut self, path: &str) -> Result<Stat, Fault> {
         let node = self.find(path)?;
         Ok(match node.content {
-            Content::File { size, executable, .. } => Stat { kind: Kind::File, size, executable },
-            _ => Stat { kind: node.kind(), size: 0, executable: false },
+            Content::File { size, executable, .. } => {
+                Stat { kind: Kind::File, size, executable, is_link_as_text: false }
+            }
+            _ => Stat { kind: node.kind(), size: 0, executable: false, is_link_as_text: false },
         })
     }
 

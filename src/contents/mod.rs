@@ -1,8 +1,10 @@
 //! What every source becomes: one tree of files, with what is known about it.
 
+mod bundle;
 mod index;
 mod patterns;
 mod read;
+mod reading;
 mod rules;
 mod size;
 pub mod storage;
@@ -54,6 +56,10 @@ pub struct Contents {
     /// The root tfvars files, in the order Terraform reads them. They are not uploaded.
     pub value_files: Vec<TemplateFile>,
     pub excluded: Vec<Excluded>,
+    /// Where the files are not byte for byte those of the source.
+    #[serde(default)]
+    #[tsify(optional)]
+    pub adjusted: Vec<Adjustment>,
     /// The size of the tar that is uploaded.
     pub packed_bytes: usize,
     pub module: Module,
@@ -61,6 +67,23 @@ pub struct Contents {
     pub values: Vec<FileValue>,
     /// Problems in contents that could be read. Contents with an error must not be published.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A file that was changed on its way into the tree, or a folder that was brought in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Adjustment {
+    pub path: String,
+    pub reason: String,
+    /// For a bundled module, its path from the template's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum LineEndings {
+    Keep,
+    Lf,
 }
 
 /// The caller's choices. `ContentsOptions` in `ts/core/contents.ts` documents them.
@@ -72,6 +95,7 @@ pub struct Options {
     pub exclude: Option<Vec<String>>,
     pub executable: Option<Vec<String>>,
     pub max_archive_bytes: Option<f64>,
+    pub line_endings: Option<LineEndings>,
 }
 
 impl Contents {
@@ -89,6 +113,15 @@ impl Contents {
                 file.bytes = masked;
             }
         }
+    }
+
+    /// For contents whose source does not say which files are executable.
+    pub fn borrow_modes(&mut self, other: &Self, host: &dyn Host) {
+        for file in &mut self.files {
+            let same = other.files.binary_search_by(|it| it.path.cmp(&file.path));
+            file.executable = same.is_ok_and(|at| other.files[at].executable);
+        }
+        self.content_hash = content_hash(&self.files, host);
     }
 
     /// If its tfvars files hold a secret, a digest of all the rest. One of their bytes would let a guess
@@ -120,6 +153,7 @@ impl Contents {
             files,
             value_files,
             excluded,
+            adjusted: Vec::new(),
             module: analysis.module,
             values: analysis.values,
             diagnostics,

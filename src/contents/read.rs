@@ -4,17 +4,17 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::index::Index;
-use super::rules::{self, Rules};
+use super::reading::Reading;
+use super::rules;
 use super::storage::{Fault, Kind, Storage};
-use super::walk::{self, Selection, Walk};
-use super::{Contents, Format, Options, size};
+
+use super::{Contents, Format, Options, walk};
 use crate::archive::{self, Archive, Entry, EntryKind};
 use crate::diagnostic::Term::Subdirectory;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
-use crate::order::Order;
 use crate::tree::path::{self, quote};
-use crate::tree::{Excluded, Host, TemplateFile};
+use crate::tree::{Excluded, Host};
 
 /// Reads a tar, a gzipped tar or a zip.
 pub fn read_archive(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
@@ -222,26 +222,10 @@ fn read_tree(
     options: &Options,
     host: &dyn Host,
 ) -> Result<Contents, Refusal> {
-    let is_archive = !matches!(format, Format::Directory | Format::Files);
-    let limit = size::upload_limit(options.max_archive_bytes)?;
-    let rules = Rules::new(options, is_archive, host)?;
-    let Selection { files: mut picked, excluded, mut problems } =
-        Walk::new(storage, &rules, host).run(root)?;
-    picked.order_by(|a, b| a.path.cmp(&b.path));
-    problems.extend(size::check(&picked, limit)?);
-
-    let read = storage.read(&picked.iter().map(|file| file.source.as_str()).collect::<Vec<_>>())?;
-    let (mut files, mut value_files) = (Vec::new(), Vec::new());
-    for (file, bytes) in picked.into_iter().zip(read) {
-        let list = if file.holds_values { &mut value_files } else { &mut files };
-        match bytes {
-            Ok(bytes) => list.push(TemplateFile::new(file.path, bytes, file.executable, host)),
-            Err(fault) => problems.push(walk::problem(&file.path, fault)),
-        }
+    let mut reading = Reading::new(storage, format, options, host)?;
+    reading.add_folder("", root)?;
+    if reading.may_call_outside() {
+        reading.bundle(root)?;
     }
-    // Terraform reads terraform.tfvars, then terraform.tfvars.json, then the others by name.
-    let (mut ordered, auto): (Vec<_>, Vec<_>) =
-        value_files.into_iter().partition(|file| !rules::is_auto_values(&file.path));
-    ordered.extend(auto);
-    Ok(Contents::new(format, files, ordered, excluded, problems, host))
+    Ok(reading.finish())
 }

@@ -19,6 +19,8 @@ pub struct Stat {
     pub kind: Kind,
     pub size: u64,
     pub executable: bool,
+    /// Git has it as a link, and wrote the target's path into a file.
+    pub is_link_as_text: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -47,6 +49,6 @@ pub trait Storage {
     /// Where a path leads once every link in it is followed.
     fn resolve(&mut self, path: &str) -> Result<String, Fault>;
     fn stat(&mut self, path: &str) -> Result<Stat, Fault>;
-    /// The bytes of each of these files. It is called once.
+    /// The bytes of each of these files. It is called once for the template, and once for each bundled module.
     fn read(&mut self, paths: &[&str]) -> Result<Vec<Result<Vec<u8>, Fault>>, Refusal>;
 }

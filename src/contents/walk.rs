@@ -13,6 +13,7 @@ use crate::tree::{Excluded, Host};
 /// The walk ends after this many. More would help nobody, and each can be costly to find.
 const MAX_PROBLEMS: usize = 20;
 
+#[derive(Clone)]
 pub struct Picked {
     /// In the template.
     pub path: String,
@@ -48,8 +49,16 @@ impl<'a> Walk<'a> {
         Self { storage, rules, host, trail, seen, visited: 0, selection }
     }
 
-    pub fn run(mut self, root: &str) -> Result<Selection, Refusal> {
-        self.folder("", root, Scope::default())?;
+    /// `place` is where the storage's folder `root` is in the template.
+    pub fn run(mut self, place: &str, root: &str) -> Result<Selection, Refusal> {
+        // The patterns apply to the folders above it too, but a hidden one that a module is named by is kept.
+        let mut scope = Scope::default();
+        for end in format!("{place}/").match_indices('/').map(|(end, _)| end).filter(|_| !place.is_empty()) {
+            if let Verdict::Keep(inner) = self.rules.judge(&place[..end], true, scope) {
+                scope = inner;
+            }
+        }
+        self.folder(place, root, scope)?;
         if self.selection.problems.len() >= MAX_PROBLEMS {
             let summary = format!("Reading stopped after {MAX_PROBLEMS} problems");
             self.selection.problems.push(Diagnostic::error(Code::TooManyProblems, summary));
@@ -158,6 +167,13 @@ impl<'a> Walk<'a> {
             Ok(stat) => stat,
             Err(fault) => return self.report(problem(&path, fault)),
         };
+        if stat.is_link_as_text {
+            let summary = format!("{} is a link that Git has checked out as a text file", quote(&path));
+            return self.report(Diagnostic::error(Code::LinkAsText, summary).detail(
+                "Its target's path would be uploaded in place of its target. Run `git config core.symlinks true` and \
+                 check it out again, which on Windows takes Developer Mode. A module needs no link: name it by a relative path.",
+            ));
+        }
         let executable = scope.is_some_and(|scope| self.rules.is_executable(scope, stat.executable));
         let holds_values = scope.is_none();
         self.selection.files.push(Picked {

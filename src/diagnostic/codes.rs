@@ -67,6 +67,8 @@ catalogue! {
             "A source is empty, of the wrong kind, or not the only one." "Give one folder, archive or map of files."
         LimitExceeded "limit-exceeded" Error
             "The input is past a limit on its size, entries or paths." "Give only the template's folder."
+        LinkAsText "link-as-text" Error
+            "Git has checked a link out as a text file, as it does on Windows by default." "Set `core.symlinks`, or name the module by a relative path."
         LinkCycle "link-cycle" Error
             "A link leads back to itself or to a folder that holds it." "Point it elsewhere, or exclude it."
         LinkDangling "link-dangling" Error
@@ -102,7 +104,7 @@ catalogue! {
         ModuleNotUploaded "module-not-uploaded" Either
             "A local module is missing or left out. A warning if its path is not ASCII." "Include its folder, or link it in."
         ModuleOutsideTemplate "module-outside-template" Error
-            "A local module's `source` leaves the root." "Link the module in, as the message shows."
+            "A local module's `source` leads to no folder of the project, or to one that holds the template." "Link the module in, as the message shows."
         NestingTooDeep "nesting-too-deep" Error
             "Blocks, brackets and templates nest more than 128 levels deep." "Move inner parts into locals."
         SourceTooLarge "source-too-large" Error
@@ -149,6 +151,24 @@ catalogue! {
             "The token's user may not see everyone's workspaces. An error if the run is set to fail on harm to them." "Use a template admin's token."
         WorkspacesUnread "workspaces-unread" Either
             "The workspaces, or what they run, could not be read. An error if the run is set to fail on harm to them." "Run it again, or read the cause in the message."
+    }
+    "Testing a version" {
+        TestAfterCreate "test-after-create" Warning
+            "Coder makes no workspace without a template, so a new template is live while its first version is tested." "Give it an `acl`, which keeps it closed until the test has passed."
+        TestFailed "test-failed" Either
+            "A test workspace did not build, an agent did not start well, or an update destroyed data. A warning when Terraform creates the template." "Fix what the message names. To look inside, keep the failed workspace."
+        TestImpossible "test-impossible" Error
+            "The template is deprecated, the version is archived, or the token's user has not linked a required external account." "Remove that cause, or do not test."
+        TestParameters "test-parameters" Either
+            "A required parameter has no value, a value is refused, or there is no such preset. A warning for a name that no version shows." "Correct the test's parameters."
+        TestTimeout "test-timeout" Error
+            "A test did not end in time. The message says what it was waiting for." "Fix that, or raise the time limit."
+        TestWorkspaceKept "test-workspace-kept" Warning
+            "A failed test's workspace was kept on request. A later test deletes it." "Delete it when you have seen enough."
+        TestWorkspaceLeft "test-workspace-left" Either
+            "A test workspace could not be deleted, so its resources may still cost money. A warning for one of an earlier run." "Run the command in the message."
+        UpgradeUntested "upgrade-untested" Warning
+            "No workspace can be built on the active version, so the update from it was not rehearsed." "Read the risks of the change instead."
     }
     "Values" {
         AmbiguousValue "ambiguous-value" Error
@@ -349,8 +369,14 @@ catalogue! {
             "The previewer's port is taken or refused." "Choose another, or none."
         Declined "declined" Error
             "The answer at the prompt was not yes. Nothing was written." "Run it again."
+        HashMismatch "hash-mismatch" Error
+            "The source does not have the content hash that was expected. Nothing was written." "Compare it with the tested version."
+        InvalidStack "invalid-stack" Error
+            "A synthesized stack cannot be read, or a template's `stack` cannot stand alone." "Follow the message."
+        MirrorConflict "mirror-conflict" Warning
+            "Terraform's CLI configuration has a `provider_installation` block that does not lead to the provider." "Add the lines that the message shows."
         NoTemplates "no-templates" Error
-            "There is no template to adopt." "Check the organization and the token."
+            "There is no template to adopt, push or review." "Check the path, or the organization and the token."
         NotAdopted "not-adopted" Warning
             "A template has a name or setting that the construct would refuse, so it is left out." "Change it in Coder, and adopt it again."
         NotReproducible "not-reproducible" Warning

@@ -30,6 +30,11 @@ pub enum Term {
     EntryName,
     EntryMessage,
     BuildTimeout,
+    TestTimeout,
+    /// Where a test's parameters are given.
+    TestParameters,
+    /// What switches the rehearsal of an update off.
+    NoUpgrade,
     HowToAbandon,
     /// To let the risk with this id through.
     HowToAccept,
@@ -73,6 +78,9 @@ impl Term {
             Self::EntryName => "the name of entry {}",
             Self::EntryMessage => "the message of entry {}",
             Self::BuildTimeout => "the build's time limit",
+            Self::TestTimeout => "the test's time limit",
+            Self::TestParameters => "the test's parameters",
+            Self::NoUpgrade => "a test without the update",
             Self::HowToActivate => "Make one entry active.",
             Self::HowToImport => "To manage it, import {}.",
             Self::HowToPromote => "To activate it all the same, run `cdktf-coder promote` with version {}.",

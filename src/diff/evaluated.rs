@@ -12,6 +12,7 @@ use crate::identity::{Strings, Values, pairs};
 use crate::risk::{Built, Change, Risk};
 use crate::terraform::Secrets;
 use crate::tree::Host;
+use crate::workspace::form::Form;
 use crate::workspace::rule::EvaluatedParameter;
 use crate::workspace::{self, Inventory, Object, Program};
 
@@ -121,4 +122,11 @@ pub fn assess(Update { before, after, is_classic, built, workspaces }: &Update, 
         depends_on_values: any.depends_on_values,
         workspaces,
     }
+}
+
+/// Nothing is screened here, so the snapshot must be one whose secrets are masked already.
+pub fn form(snapshot: &Snapshot, answers: &Strings, host: &dyn Host) -> Form {
+    let values = snapshot.values();
+    let answers = Val::object(pairs(answers).map(|(name, value)| (name.into(), value.into())).collect());
+    workspace::form::form(&Program::new(&snapshot.contents, &values, &values, host), &answers)
 }

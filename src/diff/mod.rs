@@ -15,7 +15,7 @@ use tsify::Tsify;
 
 use crate::contents::Contents;
 use crate::diagnostic::Diagnostic;
-use crate::identity::{StoredVariable, Strings};
+use crate::identity::{StoredVariable, Strings, Values};
 use crate::risk::{Change, Risk};
 use crate::terraform::Secrets;
 use crate::tree::{Host, TemplateFile};
@@ -23,7 +23,7 @@ pub use lines::{DiffLine, Hunk, LineKind};
 use lines::{Differ, Text};
 use pairs::{Entry, Pair};
 pub use shown::{secrets_of, show};
-pub use variables::{VariableChange, VariableState};
+pub use variables::{VariableChange, VariableState, check_values};
 
 /// Only a file can be renamed. A renamed file may have changed as well.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -91,6 +91,7 @@ pub struct Audience {
 
 /// One of two templates that are compared: a source, or a version in Coder.
 #[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Snapshot {
     pub contents: Contents,
     /// Values as `-var` text, which win over those of the tfvars files.
@@ -102,11 +103,14 @@ pub struct Snapshot {
     /// Set for a version in Coder, which keeps every variable's value but no tfvars file.
     #[tsify(optional)]
     pub stored: Option<Vec<StoredVariable>>,
+    /// Its source does not say which files are executable, so a comparison takes that from the other side.
+    #[tsify(optional)]
+    pub lacks_modes: Option<bool>,
 }
 
 impl From<Contents> for Snapshot {
     fn from(contents: Contents) -> Self {
-        Self { contents, given: None, reset: None, stored: None }
+        Self { contents, given: None, reset: None, stored: None, lacks_modes: None }
     }
 }
 
@@ -125,17 +129,34 @@ pub fn diff(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn
     let with_value_files = before.stored.is_none() && after.stored.is_none();
     let pairs = pairs::pair_up(&before.contents, &after.contents, with_value_files);
     let files = pairs.into_iter().map(|pair| compare(pair, &secrets, &mut differ)).collect();
-    let [old, new] = evaluated::programs([before, after], &values, host);
-    diagnostics
-        .extend(audience.parameters.iter().flat_map(|given| evaluated::unknown_parameters(given, &old)));
+    let (risks, doubts) = assess([before, after], &values, &secrets, audience, host);
+    diagnostics.extend(doubts);
+    Comparison { diff: Diff { publishes, files, variables: changes, risks }, diagnostics }
+}
+
+/// The risks of [`diff`], without the rest.
+pub fn risks(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn Host) -> Vec<Risk> {
+    let secrets = secrets_of(&[before, after]);
+    assess([before, after], &variables::compare(before, after, &secrets).values, &secrets, audience, host).0
+}
+
+fn assess(
+    sides: [&Snapshot; 2],
+    values: &[Values; 2],
+    secrets: &Secrets,
+    audience: &Audience,
+    host: &dyn Host,
+) -> (Vec<Risk>, Vec<Diagnostic>) {
+    let [old, new] = evaluated::programs(sides, values, host);
+    let doubts =
+        audience.parameters.iter().flat_map(|given| evaluated::unknown_parameters(given, &old)).collect();
     let change = Change {
         old: &old,
         new: &new,
         is_classic: audience.classic_parameter_flow == Some(true),
         built: None,
     };
-    let risks = evaluated::screened(change.assess(audience.parameters.as_ref()).risks, &secrets);
-    Comparison { diff: Diff { publishes, files, variables: changes, risks }, diagnostics }
+    (evaluated::screened(change.assess(audience.parameters.as_ref()).risks, secrets), doubts)
 }
 
 fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {

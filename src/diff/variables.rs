@@ -8,7 +8,10 @@ use tsify::Tsify;
 use super::{ChangeStatus, Snapshot};
 use crate::contents::Summary;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::identity::{Donor, Identity, InEffect, Proposal, Resolution, Strings, Values, stored_values};
+use crate::identity::{
+    Donor, Identity, InEffect, Proposal, Resolution, Strings, Values, stored_values, undeclared,
+};
+use crate::order::Gather;
 use crate::terraform::{Inputs, Secrets, ValueOrigin};
 
 /// A variable on one side of a comparison.
@@ -33,6 +36,9 @@ pub struct VariableChange {
     pub sensitive: bool,
     /// False when only the type, the sensitivity or the origin of the value changed.
     pub value_changed: bool,
+    /// It is a secret that Coder does not reveal, so it only counts as changed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub uncompared: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<VariableState>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -54,22 +60,16 @@ pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdic
     let outlines = [before, after].map(|side| side.contents.outline());
     let proposals = [before.proposal(&outlines[0]), after.proposal(&outlines[1])];
     let old = before.resolve(&proposals[0], &Donor::default()).identity;
-    let donor = Donor {
-        name: "the earlier version".to_owned(),
-        content_hash: old.content_hash.to_owned(),
-        values: old.values.clone(),
-        // Nothing says who set a stored value. A source withdraws a value by dropping it.
-        withdrawn: proposals[0].given.keys().map(|&name| name.to_owned()).collect(),
-    };
+    let donor = donor_of(&old, &proposals[0]);
     let resolution = after.resolve(&proposals[1], &donor);
     let new = &resolution.identity;
     let differences = new.since(&old, &after.contents.module, "");
 
     let both_stored = before.stored.is_some() && after.stored.is_some();
-    let changed: BTreeSet<_> = differences.variables.iter().chain(&differences.uncompared).collect();
+    let changed: BTreeSet<_> = differences.variables.iter().chain(&differences.uncompared).gather();
     let mut diagnostics = Vec::from_iter(donor.warn_of(&resolution.kept_in_sight(), "the later version"));
     let mut changes = Vec::new();
-    for name in old.values.keys().chain(new.values.keys()).collect::<BTreeSet<_>>() {
+    for name in old.values.keys().chain(new.values.keys()).gather::<BTreeSet<_>>() {
         let (from, to) = (before.state(&old, name), after.state(new, name));
         let is_hidden = |side: &Identity| matches!(side.values.get(name), Some(InEffect::Hidden(_)));
         if both_stored && is_hidden(&old) && is_hidden(new)
@@ -101,7 +101,16 @@ pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdic
             state
         };
         let (before, after) = (from.map(mask), to.map(mask));
-        changes.push(VariableChange { status, name: name.clone(), sensitive, value_changed, before, after });
+        let uncompared = differences.uncompared.contains(name);
+        changes.push(VariableChange {
+            status,
+            name: name.clone(),
+            sensitive,
+            value_changed,
+            uncompared,
+            before,
+            after,
+        });
     }
     Verdict {
         publishes: !differences.is_empty(),
@@ -109,6 +118,37 @@ pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdic
         diagnostics,
         values: [old.values, resolution.identity.values],
     }
+}
+
+fn donor_of(old: &Identity, proposal: &Proposal) -> Donor {
+    Donor {
+        name: "the earlier version".to_owned(),
+        content_hash: old.content_hash.to_owned(),
+        values: old.values.clone(),
+        // Nothing says who set a stored value. A source withdraws a value by dropping it.
+        withdrawn: proposal.given.keys().map(|&name| name.to_owned()).gather(),
+    }
+}
+
+/// What a push of `after` would say of its values, onto `before` or onto no template.
+pub fn check_values(after: &Snapshot, before: Option<&Snapshot>) -> Vec<Diagnostic> {
+    if after.stored.is_some() {
+        return Vec::new();
+    }
+    let donor = before.map(|it| {
+        let outline = it.contents.outline();
+        let proposal = it.proposal(&outline);
+        donor_of(&it.resolve(&proposal, &Donor::default()).identity, &proposal)
+    });
+    let outline = after.contents.outline();
+    let mut diagnostics = after.proposal(&outline).resolve(&donor.unwrap_or_default()).diagnostics;
+    // An earlier source that lacks the same value was given it some other way, and Coder carries it over.
+    let earlier = before.map(|it| check_values(it, None)).unwrap_or_default();
+    diagnostics.retain(|it| earlier.iter().all(|old| old.summary != it.summary));
+    let names = outline.values.iter().map(|it| (it.name.as_str(), Some(&it.location)));
+    diagnostics
+        .extend(undeclared(names.chain(after.given().keys().map(|it| (it.as_str(), None))), &outline.module));
+    diagnostics
 }
 
 fn not_compared(name: &str, both_stored: bool) -> Diagnostic {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::tags::Tags;
 use super::{Proposal, Strings, differing, digest, pairs};
+use crate::order::Gather;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,9 +29,9 @@ impl Proposal<'_> {
             pairs(&self.triggers).map(|(name, value)| (name.to_owned(), digest::quick(self.salt, value)));
         Fingerprint {
             content_hash: self.contents.content_hash.clone(),
-            values: values.collect(),
+            values: values.gather(),
             tags: self.tags.clone(),
-            triggers: triggers.collect(),
+            triggers: triggers.gather(),
         }
     }
 

@@ -9,6 +9,7 @@ pub mod digest;
 mod fingerprint;
 mod proposal;
 pub mod tags;
+mod undeclared;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +20,9 @@ pub use differences::Differences;
 pub use fingerprint::Fingerprint;
 pub use proposal::{Donor, Given, Proposal, Resolution, SentVariable};
 use tags::Tags;
+pub use undeclared::undeclared;
 
+use crate::order::Gather;
 use crate::terraform::{Module, Variable};
 
 pub type Strings = BTreeMap<String, String>;
@@ -84,7 +87,7 @@ pub fn stored_values(variables: &[StoredVariable], token: impl Fn(&str) -> Strin
         }
         StoredVariable { value, .. } => InEffect::Text(value.clone()),
     };
-    variables.iter().map(|stored| (stored.name.clone(), in_effect(stored))).collect()
+    variables.iter().map(|stored| (stored.name.clone(), in_effect(stored))).gather()
 }
 
 pub struct Identity<'a> {
@@ -125,7 +128,7 @@ pub fn differing<'a, A, B>(
     after: impl IntoIterator<Item = (&'a str, B)>,
     same: impl Fn(&str, &A, &B) -> bool,
 ) -> Vec<String> {
-    let mut before: BTreeMap<_, _> = before.into_iter().collect();
+    let mut before: BTreeMap<_, _> = before.into_iter().gather();
     let mut keys = BTreeSet::new();
     for (key, new) in after {
         if !before.remove(key).is_some_and(|old| same(key, &old, &new)) {

@@ -12,6 +12,7 @@ use super::{Identity, InEffect, Strings, Values, pairs};
 use crate::contents::Summary;
 use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic, Term};
+use crate::order::Gather;
 use crate::terraform::Variable;
 
 #[derive(Clone, Copy)]
@@ -72,7 +73,7 @@ impl<'a> Proposal<'a> {
             .map(|(name, text)| (name, Given { text, secret: sensitive(name) }))
             .chain(pairs(secrets).map(|(name, text)| (name, Given { text, secret: true })))
             .filter(|(name, _)| module.may_declare(name))
-            .collect();
+            .gather();
         Self { contents, given, reset: &[], tags: Strings::new(), triggers: Strings::new(), salt: "" }
     }
 
@@ -90,7 +91,7 @@ impl<'a> Proposal<'a> {
             .given
             .iter()
             .map(|(&name, given)| (name.to_owned(), InEffect::Text(given.text.into())))
-            .collect();
+            .gather();
         let (mut kept, mut diagnostics) = (Vec::new(), Vec::new());
         for variable in &module.variables {
             let name = &variable.name;

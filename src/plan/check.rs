@@ -42,6 +42,7 @@ fn spoken(attribute: &str) -> String {
     match attribute.split('.').collect::<Vec<_>>()[..] {
         ["versions", index, "name"] => Term::EntryName.of(index),
         ["versions", index, "message"] => Term::EntryMessage.of(index),
+        ["versions", _, "test", "timeoutMs"] => Term::TestTimeout.to_string(),
         ["buildTimeoutMs"] => Term::BuildTimeout.to_string(),
         _ => attribute.to_owned(),
     }
@@ -138,13 +139,16 @@ impl Checker {
         self.0.push(Diagnostic::warning(Code::DurationTooShort, summary).detail(fix).attribute(attribute));
     }
 
+    fn time_limit(&mut self, attribute: &str, value: &Value) {
+        let rule = "a whole number of milliseconds from 1 to 86400000 (a day)";
+        self.number(attribute, value, rule, |ms| (1..=86_400_000).contains(&ms));
+        self.doubt_duration(attribute, value, 1000, "a second");
+    }
+
     fn options(&mut self, config: &Value) {
         let rule = "a whole number from 0 to 1000000";
         self.number("keepVersions", &config["keepVersions"], rule, |count| count <= 1_000_000);
-        let (timeout, rule) =
-            (&config["buildTimeoutMs"], "a whole number of milliseconds from 1 to 86400000 (a day)");
-        self.number("buildTimeoutMs", timeout, rule, |ms| (1..=86_400_000).contains(&ms));
-        self.doubt_duration("buildTimeoutMs", timeout, 1000, "a second");
+        self.time_limit("buildTimeoutMs", &config["buildTimeoutMs"]);
         self.one_of("deletionPolicy", &config["deletionPolicy"], &["delete", "abandon", "prevent"]);
         self.one_of("onDrift", &config["onDrift"], &["restore", "keep"]);
     }
@@ -198,7 +202,9 @@ impl Checker {
             }
             let rule = "1 to 64 letters and digits with single dots, hyphens or underscores between them";
             self.text(&at("name"), &version["name"], rule, |name| is_name(name, 64, &['.', '-', '_']));
+            self.one_of(&at("lineEndings"), &version["lineEndings"], &["keep", "lf"]);
             self.short_text(&at("message"), &version["message"], LONGEST_MESSAGE);
+            self.time_limit(&at("test.timeoutMs"), &version["test"]["timeoutMs"]);
             if let Some(first) = earlier("name").filter(|_| version["name"].is_string()) {
                 let summary =
                     format!("{} and {this} are both named {}", Term::Entry.of(first), version["name"]);

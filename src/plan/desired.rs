@@ -95,6 +95,8 @@ pub struct Entry {
     pub triggers: Strings,
     /// A given secret that Coder has already, and that was never given before, is taken to be the same.
     pub adopt_secrets: bool,
+    /// Its version must pass a test before it goes live.
+    pub is_tested: bool,
     /// Variables that return to their defaults, unless they are given.
     pub reset: Vec<String>,
     /// Something that decides which version this is will be known only during apply.

@@ -15,7 +15,11 @@ fn is_named_by_coder(name: &str) -> bool {
 pub fn by_hand(live: &ObservedVersion, observed: &Observed) -> OrNeed<Option<Diagnostic>> {
     let is_ours =
         observed.contents_of(live)?.is_some_and(|contents| live.name.starts_with(contents.name_stem()));
-    let is_foreign = observed.foreign_files.contains(&live.file_id) || is_named_by_coder(&live.name);
+    // One of ours may be built from the stored file of an earlier one.
+    let is_first_with_file =
+        observed.history()?.iter().find(|it| it.file_id == live.file_id).is_none_or(|it| it.id == live.id);
+    let is_foreign =
+        observed.foreign_files.contains(&live.file_id) && is_first_with_file || is_named_by_coder(&live.name);
     Ok((is_foreign && !is_ours).then(|| {
         let summary =
             format!("this replaces version {}, which was not made with cdktf-coder", live.with_author());

@@ -2,13 +2,8 @@
 
 use super::desired::{Entry, Policy};
 use crate::contents::Summary;
-use crate::diagnostic::prose::nearest;
-use crate::diagnostic::{Code, Diagnostic, Location, Term};
-use crate::identity::pairs;
-use crate::terraform::Module;
-
-/// Each suggestion compares a name with every declared one.
-const MAX_UNDECLARED_LISTED: usize = 100;
+use crate::diagnostic::{Code, Diagnostic, Term};
+use crate::identity::{pairs, undeclared};
 
 pub fn check(entry: &Entry, contents: &Summary, policy: Policy) -> Vec<Diagnostic> {
     let module = &contents.module;
@@ -43,28 +38,6 @@ pub fn check(entry: &Entry, contents: &Summary, policy: Policy) -> Vec<Diagnosti
         let warning = Diagnostic::warning(Code::EmptyTag, summary).attribute("provisionerTags");
         diagnostics
             .push(warning.detail("Coder skips an empty value, and keeps that of coder_workspace_tags."));
-    }
-    diagnostics
-}
-
-fn undeclared<'a>(
-    names: impl Iterator<Item = (&'a str, Option<&'a Location>)>,
-    module: &Module,
-) -> Vec<Diagnostic> {
-    let mut names = names.filter(|(name, _)| !module.may_declare(name));
-    let warn = |(name, location): (&str, Option<&Location>)| {
-        let near = nearest(name, module.variables.iter().map(|variable| variable.name.as_str()));
-        let hint = near.map(|near| format!(" Did you mean \"{near}\"?")).unwrap_or_default();
-        let warning =
-            Diagnostic::warning(Code::VariableUndeclared, format!("variable \"{name}\" is not declared"));
-        Diagnostic { location: location.cloned(), ..warning.detail(format!("Its value is ignored.{hint}")) }
-    };
-    let mut diagnostics: Vec<_> = names.by_ref().take(MAX_UNDECLARED_LISTED).map(warn).collect();
-    if let more @ 1.. = names.count() {
-        diagnostics.push(Diagnostic::warning(
-            Code::VariableUndeclared,
-            format!("{more} more variables are not declared"),
-        ));
     }
     diagnostics
 }

@@ -6,6 +6,7 @@ use crate::identity::tags::{self, Tags};
 use crate::identity::{
     Differences, Donor, Identity, InEffect, Proposal, Strings, Values, digest, stored_values,
 };
+use crate::order::Gather;
 
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
@@ -30,7 +31,7 @@ impl Known<'_> {
                 self.memory.records.iter().filter_map(|record| record.fingerprint.values.get(*name));
             digests.any(|digest| digest::matches_value(digest, proposal.salt, proposal.variable(name), text))
         };
-        let withdrawn = values.iter().filter(was_given).map(|(name, _)| name.clone()).collect();
+        let withdrawn = values.iter().filter(was_given).map(|(name, _)| name.clone()).gather();
         let content_hash = match self.memory.record(&version.id) {
             Some(record) => Some(&record.fingerprint.content_hash),
             None => self.observed.contents_of(version)?.map(|contents| &contents.content_hash),
@@ -78,6 +79,18 @@ impl Known<'_> {
         Ok(self.differences(version, &proposal.contents.manifest, proposal, &donor)?.are_visible())
     }
 
+    /// The stored file of a version that is known to have these contents. It asks for nothing more, since
+    /// the search for an equal version has looked at the likely ones.
+    pub fn file_with(self, content_hash: &str) -> Option<String> {
+        let has_them = |version: &&ObservedVersion| {
+            let remembered = self.memory.record(&version.id).map(|it| &it.fingerprint.content_hash);
+            let downloaded =
+                self.observed.contents.get(&version.file_id).and_then(|it| Some(&it.as_ref()?.content_hash));
+            remembered.or(downloaded).is_some_and(|hash| hash == content_hash)
+        };
+        self.observed.versions.iter().rfind(has_them).map(|version| version.file_id.clone())
+    }
+
     /// The tags that the active version was requested with. Those that came from its source are left
     /// for the new source to set.
     pub fn live_tags(self) -> OrNeed<Strings> {
@@ -99,5 +112,5 @@ pub fn origins(proposal: &Proposal, values: &Values) -> Strings {
         };
         Some((name.clone(), token))
     };
-    values.iter().filter_map(token).collect()
+    values.iter().filter_map(token).gather()
 }

@@ -6,7 +6,8 @@
 /// Coder's limit on a message, in characters.
 pub const LONGEST_MESSAGE: usize = 1 << 20;
 
-const SENTENCES: [(Mark, &str); 3] = [
+const SENTENCES: [(Mark, &str); 4] = [
+    (Mark::Untested, "This version has not passed its test."),
     (Mark::Staged, "This version was staged, and has not been active."),
     (Mark::RolledBack, "This version was rolled back."),
     (Mark::Held, "This version was rolled back, and is held until it is promoted."),
@@ -16,6 +17,8 @@ const REPLACED: (&str, &str) = ("This version was active until version ", " repl
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mark<'a> {
     Staged,
+    /// From its build until its test passes.
+    Untested,
     RolledBack,
     Held,
     /// Only where the order of the versions does not tell. Names change, so the id's start decides.
@@ -80,7 +83,13 @@ mod tests {
 
     #[test]
     fn a_message_comes_back_exactly_as_it_was_given() {
-        let marks = [Mark::Staged, Mark::RolledBack, Mark::Held, Mark::replaced_by("v1.2", "0123456789")];
+        let marks = [
+            Mark::Staged,
+            Mark::Untested,
+            Mark::RolledBack,
+            Mark::Held,
+            Mark::replaced_by("v1.2", "0123456789"),
+        ];
         for text in ["", "one", "one\n", "one\r\n\r\ntwo\n\n", "\n", "This version was rolled back. Or not."]
         {
             assert_eq!(split(text), (text, None));
@@ -95,6 +104,7 @@ mod tests {
         let read = |sentence| split(sentence).1.unwrap();
         assert_eq!(read("a\n\nThis version was staged, and has not been active."), Mark::Staged);
         assert_eq!(read("This version was rolled back."), Mark::RolledBack);
+        assert_eq!(read("This version has not passed its test."), Mark::Untested);
         assert_eq!(read("This version was rolled back, and is held until it is promoted."), Mark::Held);
         assert!(
             read("This version was active until version v2 (01234567) replaced it.")

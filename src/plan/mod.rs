@@ -21,6 +21,7 @@ mod retention;
 pub mod rollout;
 pub mod settings;
 mod step;
+mod testing;
 #[cfg(test)]
 mod tests;
 mod versions;
@@ -41,6 +42,7 @@ use versions::{Outcome, PlannedVersion};
 
 use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::order::Gather;
 use crate::risk::impact;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -118,16 +120,28 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
             steps.extend(configure_for_builds(&mut settings.changes, observed));
         }
         outcomes.iter_mut().for_each(|outcome| steps.append(&mut outcome.steps));
-        steps.extend(configure(settings.changes, Settings::new(), observed));
+        // A failed check leaves the settings alone too, except that a deprecated template allows no test.
+        if settings.changes.get("deprecationMessage").is_some_and(|it| it.text() == Some("")) {
+            steps.extend(configure(std::mem::take(&mut settings.changes), Settings::new(), observed));
+        }
+        let mut activation = None;
         if let Some(entry) = active {
             let decision = live::decide(request, &memory, entry, &outcomes[entry])?;
             if decision.step.is_some() && impact::needs_answer(&desired.strictness) {
                 steps.push(Action::Assess { entry }.because("Check the impact on workspaces"));
             }
-            steps.extend(decision.step);
+            let Outcome { version, test, .. } = &mut outcomes[entry];
+            if decision.step.is_some() && entries[entry].is_tested {
+                // The activation takes the mark off.
+                *test = Some(testing::step(entry, version.id.as_deref(), &version.name, None, observed));
+            }
+            steps.extend(test.take().filter(|_| !decision.leaves_other));
+            activation = decision.step;
             diagnostics.extend(decision.diagnostic);
             leaves_other = decision.leaves_other;
         }
+        steps.extend(configure(settings.changes, Settings::new(), observed).into_iter().chain(activation));
+        steps.extend(outcomes.iter_mut().filter_map(|outcome| outcome.test.take()));
         // Archiving rides along with other changes. A version that a workspace holds on to would
         // otherwise keep every plan from being empty.
         let will_apply = request.applying
@@ -150,9 +164,12 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
         let (at_once, afterwards) = settings::split_for_create(settings.changes);
         let create = Action::Create { entry, settings: at_once, open: desired.acl.is_none() };
         steps.push(create.because("Create the template"));
+        diagnostics.extend(entries[entry].is_tested.then(testing::after_create));
+        steps.extend(outcomes[entry].test.take());
         steps.extend(configure(afterwards, Settings::new(), observed));
         steps.extend(acl.step);
         outcomes.iter_mut().for_each(|outcome| steps.append(&mut outcome.steps));
+        steps.extend(outcomes.iter_mut().filter_map(|outcome| outcome.test.take()));
     } else {
         diagnostics.extend(place::cannot_create(desired.versions.as_deref(), request));
     }
@@ -211,7 +228,7 @@ fn configure(settings: Settings, undo: Settings, observed: &Observed) -> Option<
 fn configure_for_builds(changes: &mut Settings, observed: &Observed) -> Option<Step> {
     let (name, value) = changes.remove_entry("useClassicParameterFlow")?;
     let stored = observed.template.as_ref().and_then(|template| template.settings.get(&name));
-    let undo = stored.map(|stored| (name.clone(), stored.clone())).into_iter().collect();
+    let undo = stored.map(|stored| (name.clone(), stored.clone())).into_iter().gather();
     configure(Settings::from([(name, value)]), undo, observed)
 }
 

@@ -5,9 +5,10 @@ use tsify::Tsify;
 
 use super::activation::{Activation, Intent};
 use super::lineage::Lineage;
+use super::marks::{self, Mark};
 use super::observed::{Observed, ObservedVersion, OrNeed};
-use super::retention;
 use super::step::{Action, Step};
+use super::{retention, testing};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::identity::{StoredVariable, differing};
 
@@ -15,7 +16,14 @@ use crate::identity::{StoredVariable, differing};
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Rollout {
     /// Activate the version with this name or id, or `latest`.
-    Promote { version: String },
+    Promote {
+        version: String,
+        /// It must pass a test first.
+        #[serde(default)]
+        test: bool,
+    },
+    /// Test the version with this name or id, and activate nothing.
+    Test { version: String },
     /// Activate the version that was live before, and with `hold` keep runs from undoing that.
     Rollback { hold: bool },
     /// Archive all but the active version and the newest `keep` others.
@@ -43,7 +51,9 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> OrNeed<RolloutPlan> {
         Rollout::Prune { keep } => {
             return prune(retention::archive(history.iter().rev().filter(is_other), *keep), observed);
         }
-        Rollout::Promote { version } => (observed.look_up(version)?.map_err(|error| *error), Intent::Promote),
+        Rollout::Promote { version, .. } | Rollout::Test { version } => {
+            (observed.look_up(version)?.map_err(|error| *error), Intent::Promote)
+        }
         Rollout::Rollback { hold } => {
             let mut earlier = Lineage { history, observed }.walk().into_iter().skip(1).map(|at| &history[at]);
             let target = earlier.find(|version| !version.archived).ok_or_else(|| {
@@ -56,10 +66,14 @@ pub fn plan(rollout: &Rollout, observed: &Observed) -> OrNeed<RolloutPlan> {
         }
     };
     match target {
-        Ok(version) if version.is_built() => activate(version, intent, observed),
+        Ok(version) if version.is_built() && matches!(rollout, Rollout::Test { .. }) => {
+            Ok(test(version, observed))
+        }
+        Ok(version) if version.is_built() => {
+            activate(version, intent, matches!(rollout, Rollout::Promote { test: true, .. }), observed)
+        }
         Ok(version) => {
-            let summary =
-                format!("version {} cannot be activated: its build is {}", version.name, version.status);
+            let summary = format!("version {} cannot be used: its build is {}", version.name, version.status);
             Ok(refuse(Diagnostic::error(Code::VersionNotBuilt, summary)))
         }
         Err(error) => Ok(refuse(error)),
@@ -79,6 +93,26 @@ fn prune(mut steps: Vec<Step>, observed: &Observed) -> OrNeed<RolloutPlan> {
     Ok(RolloutPlan { steps, in_use, ..RolloutPlan::default() })
 }
 
+fn test(version: &ObservedVersion, observed: &Observed) -> RolloutPlan {
+    if version.archived {
+        let error = Diagnostic::error(Code::TestImpossible, format!("version {} is archived", version.name));
+        return refuse(
+            error.detail(
+                "Coder makes no workspace on such a version. Unarchive it, or promote it with a test.",
+            ),
+        );
+    }
+    let passed = || marks::join(version.text(), (!observed.is_live(&version.id)).then_some(Mark::Staged));
+    let step = testing::step(
+        0,
+        Some(&version.id),
+        &version.name,
+        testing::is_untested(version).then(passed),
+        observed,
+    );
+    RolloutPlan { version_id: Some(version.id.clone()), steps: vec![step], ..RolloutPlan::default() }
+}
+
 fn refuse(error: Diagnostic) -> RolloutPlan {
     RolloutPlan { diagnostics: vec![error], ..RolloutPlan::default() }
 }
@@ -87,7 +121,12 @@ fn by_name(variables: &[StoredVariable]) -> impl Iterator<Item = (&str, &StoredV
     variables.iter().map(|variable| (variable.name.as_str(), variable))
 }
 
-fn activate(version: &ObservedVersion, intent: Intent, observed: &Observed) -> OrNeed<RolloutPlan> {
+fn activate(
+    version: &ObservedVersion,
+    intent: Intent,
+    is_tested: bool,
+    observed: &Observed,
+) -> OrNeed<RolloutPlan> {
     let mut plan = RolloutPlan { version_id: Some(version.id.clone()), ..RolloutPlan::default() };
     let Some(live) = observed.live()?.filter(|live| live.id != version.id) else { return Ok(plan) };
     plan.variables = differing(
@@ -99,6 +138,7 @@ fn activate(version: &ObservedVersion, intent: Intent, observed: &Observed) -> O
         plan.steps
             .push(Action::Unarchive { entry: 0 }.because(format!("Unarchive version {}", version.name)));
     }
+    plan.steps.extend(is_tested.then(|| testing::step(0, Some(&version.id), &version.name, None, observed)));
     let reason = format!("Activate version {} in place of {}", version.name, live.name);
     // A second rollback must not reject the version that the first one has just gone back to.
     let insists = intent != Intent::Promote;

@@ -26,6 +26,9 @@ pub enum Action {
         variables: Vec<SentVariable>,
         /// Pairs, because in an object the name `__proto__` would be lost.
         tags: Vec<(String, String)>,
+        /// A stored file with these contents, which spares the upload.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        file_id: Option<String>,
     },
     /// Wait for a job that an earlier run started.
     Await {
@@ -69,6 +72,15 @@ pub enum Action {
     /// Work out the impact on workspaces again, now that the version is built.
     Assess {
         entry: usize,
+    },
+    /// Rehearse with workspaces: a fresh one and, if there is a version to come from, an update.
+    Test {
+        entry: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        from: Option<String>,
+        /// What the version's message becomes if it passes.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
     },
     /// Ask [`super::activation`] what to write.
     Activate {

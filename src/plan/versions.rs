@@ -10,10 +10,10 @@ use super::matching::{Lookup, Match, Matcher, Objection, Wanted};
 use super::memory::Record;
 use super::observed::{ObservedVersion, OrNeed};
 use super::step::{Action, Step};
-use super::{activation, drift, given};
+use super::{activation, drift, given, testing};
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::identity::{Donor, Fingerprint, InEffect, Proposal, Strings, digest};
-use crate::order::Order;
+use crate::order::{Gather, Order};
 
 /// What an entry comes to.
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -36,6 +36,8 @@ pub struct Outcome {
     pub record: Record,
     pub steps: Vec<Step>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Due unless the version has passed one.
+    pub test: Option<Step>,
     /// The id of another run's build that is worth waiting for.
     pub twin: Option<String>,
     /// For an active entry that is not live, the warning that it must not go live.
@@ -192,11 +194,14 @@ impl Planner<'_> {
             let changes = self.changes(wanted, &known.donor(version, proposal)?)?;
             Some(sentence(&format!("Reuse version {name}"), &changes))
         };
+        let passed = marks::join(&message, (policy.marks_staged && !is_live).then_some(Mark::Staged));
+        let test = (entry.is_tested && testing::is_untested(version))
+            .then(|| testing::step(entry_index, Some(&version.id), &name, Some(passed), known.observed));
         let id = version.id.clone();
         let record = record.cloned().unwrap_or(Record { id: id.clone(), ..Record::default() });
         let record = if policy.remembers { wanted.record(record) } else { record };
         let version = PlannedVersion { id: Some(id), name, message, reason, certain: version.is_built() };
-        Ok(Outcome { version, record, steps, diagnostics, ..Outcome::default() })
+        Ok(Outcome { version, record, steps, diagnostics, test, ..Outcome::default() })
     }
 
     fn build(&mut self, wanted: &Wanted, is_held: bool) -> OrNeed<Outcome> {
@@ -213,7 +218,11 @@ impl Planner<'_> {
         let name = entry.name.clone().unwrap_or_else(|| working_name.clone());
         let message = entry.message.clone().unwrap_or_default();
         let is_staged = is_held || policy.marks_staged && !entry.active && !is_first;
-        let marked = marks::join(&message, is_staged.then_some(Mark::Staged));
+        let mut marked = marks::join(&message, is_staged.then_some(Mark::Staged));
+        let test = (entry.is_tested && !is_held).then(|| {
+            let passed = std::mem::replace(&mut marked, marks::join(&message, Some(Mark::Untested)));
+            testing::step(*index, None, &name, Some(passed), observed)
+        });
 
         let rename = self.free_name(wanted)?;
         let live = known.live_donor(proposal)?;
@@ -232,7 +241,9 @@ impl Planner<'_> {
         } else {
             sentence("Build a version", &self.changes(wanted, donor)?)
         };
+        let twin = self.matcher.twin(wanted)?.map(|twin| twin.id.clone());
         let build = Action::Build {
+            file_id: known.file_with(&proposal.contents.content_hash),
             entry: *index,
             name: working_name.clone(),
             message: marked,
@@ -261,11 +272,10 @@ impl Planner<'_> {
                 record.origins.iter().map(|(name, token)| (name.clone(), InEffect::Hidden(token.clone()))),
             );
             let name = format!("the active version, {name}");
-            self.first = Some(Donor { name, content_hash, values, withdrawn: given.into_keys().collect() });
+            self.first = Some(Donor { name, content_hash, values, withdrawn: given.into_keys().gather() });
         }
         let version = PlannedVersion { id: None, name, message, reason: Some(reason), certain: true };
-        let twin = self.matcher.twin(wanted)?.map(|twin| twin.id.clone());
-        Ok(Outcome { version, record, steps, diagnostics, twin, ..Outcome::default() })
+        Ok(Outcome { version, record, steps, diagnostics, test, twin, ..Outcome::default() })
     }
 
     /// What it takes for the entry's name to be free. A name stays with its version, unless that looks like

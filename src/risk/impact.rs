@@ -53,6 +53,8 @@ pub struct Cause {
 pub struct Tally {
     /// For each cohort, the worst of its risks.
     pub outcomes: Vec<Outcome>,
+    /// The worst of the harm that is new and not accepted.
+    pub worst: Outcome,
     /// Worst first, then commonest.
     pub causes: Vec<Cause>,
     /// Of the harm that is new and not accepted. They have been judged.
@@ -126,6 +128,7 @@ pub fn tally(Census { cohorts, accept, gaps, is_provisional, strictness }: &Cens
             .iter()
             .map(|it| it.risks.iter().map(|risk| risk.outcome).min().unwrap_or(Outcome::Fine))
             .collect(),
+        worst: harms.first().map_or(Outcome::Fine, |it| it.risk.outcome),
         causes: causes(cohorts, |_, _| true),
         diagnostics,
     }

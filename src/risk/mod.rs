@@ -6,6 +6,7 @@
 pub mod impact;
 mod modules;
 mod parameters;
+pub mod rehearsal;
 mod resources;
 
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,7 @@ use crate::diagnostic::Location;
 use crate::diagnostic::prose::list;
 use crate::hcl::partial::Val;
 use crate::identity::{Strings, pairs};
-use crate::order::Order;
+use crate::order::{Gather, Order};
 use crate::workspace::rule::Rule;
 use crate::workspace::{Circumstances, Inventory, Program, facts};
 pub use modules::Built;
@@ -46,9 +47,11 @@ pub struct Risk {
     pub summary: String,
     /// The way out.
     pub detail: String,
-    /// In the later version or, for what is gone, in the earlier.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
+    /// Its subject is gone, so the location is in the earlier version.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gone: bool,
 }
 
 pub struct Finding {
@@ -68,12 +71,18 @@ impl Finding {
             summary,
             detail: detail.into(),
             location: None,
+            gone: false,
         };
         Self { risk, hinges: Val::Null, is_selective: false }
     }
 
     fn at(mut self, location: Option<Location>) -> Self {
         self.risk.location = location;
+        self
+    }
+
+    fn gone(mut self, is_gone: bool) -> Self {
+        self.risk.gone = is_gone;
         self
     }
 
@@ -186,9 +195,8 @@ impl Change<'_> {
             for (name, value) in
                 split.iter().flat_map(|(name, values)| values.iter().map(move |value| (name, value)))
             {
-                queue.push_back(
-                    given.clone().into_iter().chain([(name.to_string(), value.clone())]).collect(),
-                );
+                queue
+                    .push_back(given.clone().into_iter().chain([(name.to_string(), value.clone())]).gather());
                 trials += 1;
             }
             let is_settled =

@@ -55,7 +55,7 @@ pub(super) fn compare(old: &Side, new: &Side, answers: &Val, change: &Change) ->
             summary,
             "Read its changes. Once the version is built, Coder's own lists settle most of this.",
         );
-        findings.push(finding.at(Some(module.locate("source"))));
+        findings.push(finding.at(Some(module.locate("source"))).gone(is_absent(&after)));
     }
     match change.built.filter(|_| !findings.is_empty()) {
         Some(built) => settle(findings, [old, new], built, answers, change.is_classic),
@@ -71,7 +71,7 @@ fn settle(
     answers: &Val,
     is_classic: bool,
 ) -> Vec<Finding> {
-    let location = doubts[0].risk.location.clone();
+    let (location, is_gone) = (doubts[0].risk.location.clone(), doubts[0].risk.gone);
     let mut findings = Vec::new();
     for rule in after.parameters.iter().filter(|rule| {
         !rule.ephemeral && new.started.parameters.iter().all(|it| it.name() != Some(&rule.name))
@@ -103,7 +103,7 @@ fn settle(
             "It is destroyed unless the module moves it. Keep the module as it was.",
         ));
     }
-    let mut findings: Vec<_> = findings.into_iter().map(|it| it.at(location.clone())).collect();
+    let mut findings: Vec<_> = findings.into_iter().map(|it| it.at(location.clone()).gone(is_gone)).collect();
     // Coder's list does not show whether a resource is replaced.
     findings.extend(doubts.into_iter().filter(|_| !hidden.is_empty()));
     findings

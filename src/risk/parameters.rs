@@ -28,7 +28,7 @@ pub(super) fn compare(old: &Side, new: &Side, answers: &Val, is_classic: bool) -
             format!("the parameter \"{name}\" is removed"),
             detail,
         );
-        findings.push(note.at(Some(parameter.locate(""))));
+        findings.push(note.at(Some(parameter.locate(""))).gone(true));
     }
     findings
 }

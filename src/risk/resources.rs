@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Finding, Outcome, Side, unseen};
 use crate::diagnostic::prose::list;
 use crate::hcl::partial::Val;
-use crate::order::Order;
+use crate::order::{Gather, Order};
 use crate::workspace::address::{ANY, Address, moved};
 use crate::workspace::kinds::{self, Effect, Lifecycle};
 use crate::workspace::{Object, Program, TRIGGERS};
@@ -15,7 +15,7 @@ pub(super) fn compare(old: &Side, new: &Side, program: &Program, shows_keys: boo
     let moves = &new.started.moves;
     let targets: Vec<_> = old.stopped.resources.iter().map(|it| moved(&it.address, moves)).collect();
     let mut unclaimed: BTreeMap<_, _> =
-        new.stopped.resources.iter().enumerate().map(|(at, it)| (it.address.identity(), at)).collect();
+        new.stopped.resources.iter().enumerate().map(|(at, it)| (it.address.identity(), at)).gather();
     let places: Vec<_> =
         targets.iter().map(|target| unclaimed.remove(&target.as_ref()?.identity())).collect();
     let mut newcomers: Vec<_> = unclaimed.into_values().map(|at| &new.stopped.resources[at]).collect();
@@ -33,7 +33,8 @@ pub(super) fn compare(old: &Side, new: &Side, program: &Program, shows_keys: boo
                         summary,
                         "Delete it by hand then.",
                     )
-                    .at(Some(resource.locate(""))),
+                    .at(Some(resource.locate("")))
+                    .gone(true),
                 )
             }
             (_, Some(later)) if later.conditions == resource.conditions => replaced(resource, later),
@@ -97,6 +98,7 @@ fn destroyed(
         .filter(|(_, it)| it.kind == old.kind)
         .max_by_key(|(_, it)| likeness(it))
         .map(|(at, _)| at);
+    let is_gone = heir.is_none() && declaration.is_none();
     let (cause, fix, location) = match (heir.map(|at| newcomers.swap_remove(at)), declaration) {
         (Some(heir), _) => {
             let is_listed = shows_keys && !(target.written() + &heir.address.written()).contains(ANY);
@@ -135,6 +137,7 @@ fn destroyed(
         fix,
     )
     .at(Some(location))
+    .gone(is_gone)
 }
 
 /// Whether two values that are not the same expression are surely not the same value.

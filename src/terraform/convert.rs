@@ -3,7 +3,7 @@
 use crate::hcl::evaluate::evaluate;
 use crate::hcl::syntax::{Expression, Kind};
 use crate::hcl::value::Value;
-use crate::order::Order;
+use crate::order::{Gather, Order};
 
 /// Whatever does not fit the constraint stays as it is, for Terraform to refuse.
 pub fn convert(value: Value, constraint: Option<&Expression>) -> Value {
@@ -29,7 +29,7 @@ pub fn convert(value: Value, constraint: Option<&Expression>) -> Value {
             items.into_iter().enumerate().map(|(at, item)| convert(item, types.get(at))).collect(),
         ),
         ("map", Value::Object(entries), _) => {
-            Value::Object(entries.into_iter().map(|(key, item)| (key, convert(item, inner))).collect())
+            Value::Object(entries.into_iter().map(|(key, item)| (key, convert(item, inner))).gather())
         }
         ("object", Value::Object(mut entries), Some(Kind::Object(attributes))) => {
             for (key, constraint) in attributes {

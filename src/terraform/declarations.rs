@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::hcl::evaluate::{Budget, constant_text, evaluate};
 use crate::hcl::syntax::{Block, Body, Expression, Kind, Step};
 use crate::hcl::value::Value;
+use crate::order::Gather;
 
 /// The blocks that share a type and labels: the original, then those that override it.
 #[derive(Clone)]
@@ -57,7 +58,7 @@ pub fn declarations<'a>(files: &'a [Configuration], kind: &'a str, prefix: &[&st
 }
 
 pub(super) fn root_module(files: &[Configuration], report: &mut Report) -> Module {
-    let suspects: BTreeSet<_> = files.iter().flat_map(suspected_secrets).collect();
+    let suspects: BTreeSet<_> = files.iter().flat_map(suspected_secrets).gather();
     let mut variables = BTreeMap::new();
     let mut budget = Budget::default();
     for declaration in declarations(files, "variable", &[]) {
@@ -68,7 +69,7 @@ pub(super) fn root_module(files: &[Configuration], report: &mut Report) -> Modul
     let call = |declaration: &Declaration| ModuleCall {
         name: declaration.name.to_owned(),
         source: declaration.constant("source"),
-        version: declaration.constant("version"),
+        version: declaration.constant("version").or_else(|| reference_of(&declaration.constant("source")?)),
         location: declaration.location(),
     };
     Module {
@@ -174,8 +175,34 @@ fn named_variables(expression: &Expression, names: &mut Vec<String>) {
     expression.each_child(&mut |child| named_variables(child, names));
 }
 
+/// The tag, branch or commit of a Git source.
+fn reference_of(source: &str) -> Option<String> {
+    source.split_once('?')?.1.split('&').find_map(|pair| pair.strip_prefix("ref=")).map(str::to_owned)
+}
+
 fn providers(files: &[Configuration]) -> Vec<Provider> {
     let mut providers = BTreeMap::new();
+    for file in files {
+        for block in file
+            .body
+            .blocks_of("resource")
+            .chain(file.body.blocks_of("data"))
+            .filter(|it| it.body.attribute("provider").is_none())
+        {
+            // A type's first word implies its provider, unless that is the one built into Terraform.
+            if let Some(name) =
+                block.labels.first().and_then(|kind| kind.split('_').next()).filter(|it| *it != "terraform")
+            {
+                let location = || file.source.locate(block.offset);
+                providers.entry(name).or_insert_with(|| Provider {
+                    name: name.to_owned(),
+                    source: None,
+                    version: None,
+                    location: location(),
+                });
+            }
+        }
+    }
     for declaration in declarations(files, "provider", &[]) {
         let (name, location) = (declaration.name, declaration.location());
         let version = declaration.constant("version");
@@ -190,6 +217,7 @@ fn providers(files: &[Configuration]) -> Vec<Provider> {
                 _ => (None, constant_text(&requirement.value)),
             };
             let (name, location) = (requirement.name.as_str(), file.source.locate(requirement.offset));
+            let version = version.or_else(|| providers.remove(name)?.version);
             providers.insert(name, Provider { name: name.to_owned(), source, version, location });
         }
     }

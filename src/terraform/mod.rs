@@ -93,7 +93,7 @@ pub struct Parameter {
     pub location: Location,
 }
 
-/// A provider that `required_providers` or a `provider` block names.
+/// A provider that `required_providers` or a `provider` block names, or that a resource implies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Provider {
     pub name: String,

@@ -8,6 +8,7 @@ use super::source::{Configuration, Source, file_name};
 use crate::diagnostic::Term::{Exclude, Include};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hcl::syntax::{Body, Expression, Kind, Part, Step};
+use crate::order::Gather;
 use crate::tree::{Excluded, TemplateFile};
 
 /// The functions that fail unless their first argument names a file.
@@ -34,8 +35,8 @@ impl<'a> Upload<'a> {
         let read_as_values = value_files.iter().map(|file| (file.path.as_str(), "read as variable values"));
         let excluded = excluded.iter().map(|entry| (entry.path.trim_end_matches('/'), entry.reason.as_str()));
         Self {
-            paths: files.iter().map(|file| file.path.as_str()).collect(),
-            left_out: read_as_values.chain(excluded).collect(),
+            paths: files.iter().map(|file| file.path.as_str()).gather(),
+            left_out: read_as_values.chain(excluded).gather(),
         }
     }
 
@@ -80,7 +81,7 @@ impl<'a> Upload<'a> {
                 Code::ModuleOutsideTemplate,
                 format!("module \"{name}\" lies outside the template"),
             )
-            .detail(format!("Coder sees only what is uploaded. {link}")),
+            .detail(format!("A module is bundled if it is a folder of the project or the archive, and does not hold the template. This one is not. {link}")),
             // Terraform composes accents in strings, so the folder may be there under another spelling.
             Some(target) if !target.is_ascii() && self.why_left_out(&target).is_none() => {
                 Diagnostic::warning(

@@ -78,7 +78,7 @@ pub fn read(request: Ts<ReadRequest>) -> Reply {
 fn wrong_option() -> Diagnostic {
     use Term::{Exclude, Executable, Include, SizeLimit, Subdirectory};
     Diagnostic::error(Code::InvalidOption, "An option has the wrong type").detail(format!(
-        "{Subdirectory} is a string, {SizeLimit} a number, and {Include}, {Exclude} and {Executable} are lists of strings."
+        "{Subdirectory} is a string, {SizeLimit} a number, and {Include}, {Exclude} and {Executable} are lists of strings. Line endings are \"keep\" or \"lf\"."
     ))
 }
 

@@ -83,10 +83,12 @@ struct Listed {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Status {
     kind: Kind,
     size: f64,
     executable: bool,
+    link_as_text: Option<bool>,
 }
 
 pub struct Disk {
@@ -115,8 +117,8 @@ impl Storage for Disk {
     }
 
     fn stat(&mut self, path: &str) -> Result<Stat, Fault> {
-        let Status { kind, size, executable } = answer(self.reader.stat(path))?;
-        Ok(Stat { kind, size: size as u64, executable })
+        let Status { kind, size, executable, link_as_text } = answer(self.reader.stat(path))?;
+        Ok(Stat { kind, size: size as u64, executable, is_link_as_text: link_as_text == Some(true) })
     }
 
     fn read(&mut self, paths: &[&str]) -> Result<Vec<Result<Vec<u8>, Fault>>, Refusal> {

@@ -8,6 +8,7 @@ use super::{Reply, answer};
 use crate::diff::Snapshot;
 use crate::diff::evaluated::{self, Update};
 use crate::risk::impact::{self, Census};
+use crate::risk::rehearsal::{self, TestRequest, Upgrade};
 
 #[wasm_bindgen(js_name = listParameters, unchecked_return_type = "EvaluatedParameter[]")]
 pub fn list_parameters(request: Ts<Snapshot>) -> Reply {
@@ -27,4 +28,22 @@ pub fn assess(request: Ts<Update>) -> Reply {
 #[wasm_bindgen(unchecked_return_type = "Tally")]
 pub fn tally(request: Ts<Census>) -> Reply {
     answer(request, |census| Ok(impact::tally(&census)))
+}
+
+#[wasm_bindgen(js_name = testValues, unchecked_return_type = "TestValues")]
+pub fn test_values(request: Ts<TestRequest>) -> Reply {
+    answer(request, |request| Ok(rehearsal::values(request)))
+}
+
+#[wasm_bindgen(js_name = testLosses, unchecked_return_type = "string[]")]
+pub fn test_losses(request: Ts<Upgrade>) -> Reply {
+    answer(request, |upgrade| Ok(rehearsal::losses(upgrade)))
+}
+
+#[wasm_bindgen(js_name = fillForm, unchecked_return_type = "Form")]
+pub fn fill_form(
+    #[wasm_bindgen(unchecked_param_type = "[shown: Snapshot, answers: Record<string, string>]")]
+    request: JsValue,
+) -> Reply {
+    answer(request, |(snapshot, answers)| Ok(evaluated::form(&snapshot, &answers, &JsHost(None))))
 }

@@ -70,7 +70,31 @@ pub struct CompareRequest {
 
 #[wasm_bindgen(unchecked_return_type = "Comparison")]
 pub fn compare(request: Ts<CompareRequest>) -> Reply {
-    answer(request, |CompareRequest { before, after, audience }| {
+    answer(request, |CompareRequest { mut before, mut after, audience }| {
+        if before.lacks_modes == Some(true) {
+            before.contents.borrow_modes(&after.contents, &JsHost(None));
+        } else if after.lacks_modes == Some(true) {
+            after.contents.borrow_modes(&before.contents, &JsHost(None));
+        }
         Ok(diff::diff(&before, &after, &audience, &JsHost(None)))
     })
+}
+
+#[wasm_bindgen(unchecked_return_type = "Risk[]")]
+pub fn risks(request: Ts<CompareRequest>) -> Reply {
+    answer(request, |CompareRequest { before, after, audience }| {
+        Ok(diff::risks(&before, &after, &audience, &JsHost(None)))
+    })
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct ValuesRequest {
+    after: Snapshot,
+    #[serde(default)]
+    before: Option<Snapshot>,
+}
+
+#[wasm_bindgen(js_name = checkValues, unchecked_return_type = "Diagnostic[]")]
+pub fn check_values(request: Ts<ValuesRequest>) -> Reply {
+    answer(request, |ValuesRequest { after, before }| Ok(diff::check_values(&after, before.as_ref())))
 }

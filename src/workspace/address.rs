@@ -30,7 +30,7 @@ pub fn steps_of(reference: &Expression) -> Option<Vec<Result<String, String>>> {
 }
 
 impl Address {
-    fn read(reference: &Expression) -> Option<Self> {
+    pub fn read(reference: &Expression) -> Option<Self> {
         let (mut parts, mut steps) = (Vec::new(), steps_of(reference)?.into_iter().peekable());
         while let Some(kind) = steps.next() {
             let name = format!("{}.{}", kind.ok()?, steps.next()?.ok()?);

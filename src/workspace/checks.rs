@@ -2,7 +2,7 @@
 
 use super::kinds::{self, Effect, Lifecycle};
 use super::program::{Module, Program};
-use super::rule::{Refusal, Rule};
+use super::rule::{Rule, why};
 use super::{Circumstances, Inventory, Object, facts, names};
 use crate::diagnostic::prose::nearest;
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -100,17 +100,6 @@ fn backend(root: &Module) -> Option<Diagnostic> {
     })?;
     let warning = Diagnostic::warning(Code::BackendBlock, "the template has a backend").at(location);
     Some(warning.detail("Coder keeps each workspace's state itself. With a backend, builds fail or share one state. Remove the block."))
-}
-
-fn why(refusal: &Refusal) -> Option<&'static str> {
-    match refusal {
-        Refusal::Options(_) => Some("is not among its options"),
-        Refusal::Minimum => Some("is below its minimum"),
-        Refusal::Maximum => Some("is above its maximum"),
-        Refusal::Pattern => Some("does not match its pattern"),
-        Refusal::Type => Some("is not of its type"),
-        Refusal::Unsure | Refusal::Empty => None,
-    }
 }
 
 fn refused(parameter: &Object, value: &Val) -> Option<&'static str> {

@@ -5,6 +5,7 @@ mod blocks;
 mod build;
 mod checks;
 pub mod facts;
+pub mod form;
 pub mod kinds;
 mod names;
 mod program;
@@ -74,11 +75,21 @@ pub struct Inventory<'a> {
     /// The budget ran out, so there may be more.
     pub is_cut_short: bool,
     pub work: usize,
+    lists_all: bool,
 }
 
 impl<'a> Inventory<'a> {
     pub fn of(program: &'a Program<'a>, circumstances: Circumstances<'a>) -> Self {
-        let (build, mut inventory) = (Build::new(program, circumstances), Self::default());
+        Self::default().filled(program, circumstances)
+    }
+
+    /// Whether or not they last or hold data, except Coder's own.
+    pub fn with_all_resources(program: &'a Program<'a>, circumstances: Circumstances<'a>) -> Self {
+        Self { lists_all: true, ..Self::default() }.filled(program, circumstances)
+    }
+
+    fn filled(self, program: &'a Program<'a>, circumstances: Circumstances<'a>) -> Self {
+        let (build, mut inventory) = (Build::new(program, circumstances), self);
         let mut frames = std::collections::VecDeque::from_iter(build.root());
         while let Some(frame) = frames.pop_front() {
             frames.extend(inventory.add(Here { build: &build, frame: &frame }, circumstances.is_starting));
@@ -103,6 +114,7 @@ impl<'a> Inventory<'a> {
                 "module" => &mut self.remote_modules,
                 _ if is_starting && address.starts_with(PARAMETER) => &mut self.parameters,
                 _ if is_starting && address.starts_with(PRESET) => &mut self.presets,
+                _ if self.lists_all && name != address && !kind.starts_with("coder_") => &mut self.resources,
                 _ if !is_starting && name != address && kinds::holds_data(kind) => &mut self.resources,
                 _ => continue,
             };
@@ -138,6 +150,11 @@ impl<'a> Inventory<'a> {
 /// In the order of Coder's form. Those of remote modules are not among them.
 pub fn parameters(program: &Program) -> Vec<EvaluatedParameter> {
     let mut found = Inventory::at_start(program, &Val::Null).parameters;
-    found.order_by_key(|it| (it.fields.field("order").integer().unwrap_or(0), it.name().map(str::to_owned)));
+    in_form_order(&mut found);
     found.iter().map(|it| EvaluatedParameter::of(&it.fields, it.is_certain())).collect()
+}
+
+fn in_form_order(parameters: &mut [Object]) {
+    let order = |it: &Object| it.fields.field("order").integer().unwrap_or(0);
+    parameters.order_by(|a, b| (order(a), a.name()).cmp(&(order(b), b.name())));
 }

@@ -231,3 +231,15 @@ impl Rule {
             }
     }
 }
+
+/// Completes "the value …". None for what is no certain refusal in every flow.
+pub fn why(refusal: &Refusal) -> Option<&'static str> {
+    match refusal {
+        Refusal::Options(_) => Some("is not among its options"),
+        Refusal::Minimum => Some("is below its minimum"),
+        Refusal::Maximum => Some("is above its maximum"),
+        Refusal::Pattern => Some("does not match its pattern"),
+        Refusal::Type => Some("is not of its type"),
+        Refusal::Unsure | Refusal::Empty => None,
+    }
+}

@@ -135,7 +135,12 @@ export const CASES: Record<string, Case> = {
   },
   "a conditional parameter that is on loses an option": {
     ...{ old: main(gpu(true, "a", "b")), new: main(gpu(true, "a")) },
-    ...{ values: { kind: "b" }, answer: { kind: "a" }, outcome: "stuck", id: "option-removed:kind" },
+    ...{
+      values: { gpu: "true", kind: "b" },
+      answer: { kind: "a" },
+      outcome: "stuck",
+      id: "option-removed:kind",
+    },
   },
   "a conditional parameter that is off loses its default option": {
     ...{ old: main(gpu(false, "b", "a")), new: main(gpu(false, "a")), outcome: "fine" },

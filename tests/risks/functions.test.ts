@@ -62,14 +62,20 @@ test.for(SEEDS)("generated expressions, from seed %i", (seed) => {
   writeFiles(folder, {
     "main.tf": `locals {\nall = [\n${expressions.map((it) => `try(${it}, "no JSON")`).join(",\n")}\n]\n}`,
   });
-  const input = "base64encode(jsonencode(local.all))";
+  const input = "[for json in local.all : base64encode(json)]";
   const printed = execFileSync("terraform", ["console"], {
     cwd: folder,
     env: cleanEnvironment(folder),
     input,
     encoding: "utf8",
   });
-  const theirs = JSON.parse(Buffer.from(JSON.parse(printed), "base64").toString());
+  // Terraform itself leaves a few unknown, where a null has no type.
+  const theirs = printed
+    .trim()
+    .split("\n")
+    .slice(1, -1)
+    .map((line) => (line.includes("known after") ? null : Buffer.from(line, "base64").toString()));
+  expect(theirs).toHaveLength(COUNT);
 
   const source = expressions
     .map((it, at) => parameter(`p${at}`, `order = ${at}`, `default = ${it}`))
@@ -77,7 +83,9 @@ test.for(SEEDS)("generated expressions, from seed %i", (seed) => {
   const ours = listParameters(readFiles({ "main.tf": source })).map((it) => it.default);
 
   const rows = expressions.map((expression, at) => ({ expression, ours: ours[at], theirs: theirs[at] }));
-  expect(rows.filter((row) => row.ours !== null && row.ours !== row.theirs)).toEqual([]);
+  expect(rows.filter((row) => row.ours !== null && row.theirs !== null && row.ours !== row.theirs)).toEqual(
+    [],
+  );
   const valid = rows.filter((row) => row.theirs !== '"refused"');
   expect(valid.filter((row) => row.ours !== null).length).toBeGreaterThan(valid.length * 0.8);
 });

@@ -1,7 +1,7 @@
 // What the commands that write to Coder have in common.
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import { failure } from "../core/index.js";
+import { DiagnosticError, failure } from "../core/index.js";
 import type { Step } from "../core/plan.js";
 import type { Deployment, Template } from "../engine/deployment.js";
 import { append, JSON_HELP } from "./flags.js";
@@ -78,4 +78,14 @@ export function conclude(
   const reasons = steps.map(({ action, reason }) => ({ kind: action.kind, reason }));
   if (json) printJson({ changed: steps.length > 0, dryRun, ...result, steps: reasons });
   else print([visible(sentence)]);
+}
+
+/** A failure of which `--json` has more to say than its diagnostics. */
+export class FailureWithResult extends DiagnosticError {
+  constructor(
+    { diagnostics }: DiagnosticError,
+    readonly result: object,
+  ) {
+    super(diagnostics);
+  }
 }

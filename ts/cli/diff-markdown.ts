@@ -5,7 +5,7 @@ import { riskLines } from "./risk-text.js";
 import { counted, visible } from "./terminal.js";
 
 /** GitHub refuses a comment of more than 65,536 characters. */
-const MAX_LENGTH = 65_000;
+export const MAX_LENGTH = 65_000;
 
 /** `errors` counts those of the new side, which overrule the verdict. */
 export function renderMarkdown(
@@ -42,12 +42,12 @@ export function renderMarkdown(
   return lines;
 }
 
-function lengthOf(lines: string[]): number {
+export function lengthOf(lines: string[]): number {
   return lines.reduce((length, line) => length + line.length + 1, 0);
 }
 
 /** Only a run of backticks as long as the opening one closes a fence, so it is longer than any inside. */
-function fenced(lines: string[]): string[] {
+export function fenced(lines: string[]): string[] {
   const runs = lines.flatMap((line) => line.match(/`+/g) ?? []);
   const fence = "`".repeat(runs.reduce((longest, run) => Math.max(longest, run.length + 1), 3));
   return ["", `${fence}diff`, ...lines, fence];

@@ -14,7 +14,7 @@ export interface LoginOptions extends Strictness {
 
 /** Under npm or npx one Ctrl-C arrives twice, from the terminal and from npm. */
 const ECHO_MS = 1000;
-const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Adds the flags of {@link LoginOptions}, under a heading of their own. Add them last. */
 export function withLoginOptions(command: Command): Command {

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
 import { useWords } from "../core/words.js";
+import { FailureWithResult } from "./changes.js";
 import { registerAdopt } from "./commands/adopt.js";
 import { registerDiff } from "./commands/diff.js";
 import { registerImpact } from "./commands/impact.js";
@@ -12,6 +13,8 @@ import { registerPromote, registerRollback } from "./commands/promote.js";
 import { registerPrune } from "./commands/prune.js";
 import { registerPull } from "./commands/pull.js";
 import { registerPush } from "./commands/push.js";
+import { registerReview } from "./commands/review.js";
+import { registerTest } from "./commands/test.js";
 import { registerVersions } from "./commands/versions.js";
 import { UsageError } from "./flags.js";
 import { withExamples } from "./help.js";
@@ -29,6 +32,9 @@ useWords({
   entryName: "--name",
   entryMessage: "--message",
   buildTimeout: "--build-timeout-ms",
+  testTimeout: "--test-timeout-ms",
+  testParameters: "--parameter NAME=VALUE",
+  noUpgrade: "--no-upgrade",
   howToAccept: "If it is meant, pass --accept {}.",
   howToImport: "Run the command again to publish to it.",
   howToRebuild: "Pass --force to build anyway.",
@@ -56,6 +62,8 @@ function createProgram(): Command {
   registerPreview(program);
   registerDiff(program);
   registerImpact(program);
+  registerReview(program);
+  registerTest(program);
   registerPush(program);
   registerPull(program);
   registerVersions(program);
@@ -93,7 +101,8 @@ export async function run(args: string[]): Promise<number> {
       return 2;
     }
     if (!(error instanceof DiagnosticError)) throw error;
-    if (json) printJson({ diagnostics: error.diagnostics });
+    if (json)
+      printJson({ ...(error instanceof FailureWithResult && error.result), diagnostics: error.diagnostics });
     printDiagnostics(error.diagnostics);
     return 1;
   }

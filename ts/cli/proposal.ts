@@ -6,6 +6,7 @@ import { checkTemplate } from "../core/plan.js";
 import { type Deployment, findTemplate } from "../engine/deployment.js";
 import { viewOf } from "../engine/observation.js";
 import { type DesiredVersion, prepare, type Prepared, PUSH } from "../engine/plan.js";
+import type { Settings } from "../engine/settings.js";
 import { append, readPairs, UsageError } from "./flags.js";
 import { readSource, type SourceOptions } from "./source.js";
 import { readVariablesFile } from "./variables-file.js";
@@ -25,6 +26,9 @@ export interface ProposalOptions extends SourceOptions {
 export interface Proposal {
   entry: DesiredVersion & { contents: Contents };
   warnings: Diagnostic[];
+  /** For a template that does not exist yet. */
+  settings?: Settings;
+  notes?: string[];
 }
 
 export function withValueOptions(command: Command): Command {
@@ -52,10 +56,14 @@ export function withoutAttributes(diagnostics: readonly Diagnostic[]): Diagnosti
 }
 
 /** Throws if the source or the values have an error. */
-export async function readProposal(source: string, options: ProposalOptions): Promise<Proposal> {
+export async function readProposal(
+  source: string,
+  options: ProposalOptions,
+  isName?: (name: string) => boolean,
+): Promise<Proposal> {
   const files = (options.variablesFile ?? []).filter(Boolean).map(readVariablesFile);
   const { contents } = await readSource(source, options);
-  const isName = (name: string) => mayDeclare(contents.module, name);
+  isName ??= (name) => mayDeclare(contents.module, name);
   const given = [...files.map(({ values }) => values), readPairs("--variable", options.variable, isName)];
   const tfVars = Object.fromEntries(given.flatMap((values) => Object.entries(values)));
   const reset = options.resetVar ?? [];
@@ -70,7 +78,7 @@ export async function readProposal(source: string, options: ProposalOptions): Pr
 export async function planPush(
   deployment: Deployment,
   reference: string,
-  entry: DesiredVersion,
+  { entry, settings }: Proposal,
   options: ProposalOptions,
 ): Promise<Prepared> {
   const { force = false, buildTimeoutMs, ifActive, failOn, silence } = options;
@@ -82,7 +90,7 @@ export async function planPush(
   return prepare(
     deployment,
     {
-      settings: { name },
+      settings: { ...(!template && settings), name },
       versions: [entry],
       policy: { ...PUSH, rebuilds: force },
       organization,

@@ -1,6 +1,6 @@
 // A SOURCE on the command line, and the flags that choose its contents.
 import { statSync } from "node:fs";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { checkContents, type ContentsOptions, failure, readArchive } from "../core/index.js";
 import type { Snapshot } from "../core/snapshots.js";
 import { judge } from "../core/strictness.js";
@@ -13,7 +13,7 @@ import { printNote } from "./terminal.js";
 
 export const SOURCE_HELP =
   "a directory, a tar, tar.gz or zip, - for an archive on standard input, or coder:[org/]template[@version]";
-const CODER_PREFIX = "coder:";
+export const CODER_PREFIX = "coder:";
 
 export interface SourceOptions extends ContentsOptions, LoginOptions {
   /** What links must stay inside. */
@@ -23,6 +23,8 @@ export interface SourceOptions extends ContentsOptions, LoginOptions {
 export interface OpenedSource extends Snapshot {
   /** What to call the source in output. It is not yet safe to print. */
   label: string;
+  /** For a version in Coder. */
+  origin?: { templateId: string; versionId: string };
 }
 
 function byteCount(text: string): number {
@@ -38,7 +40,16 @@ export function withSourceOptions(command: Command): Command {
     .option("--exclude <pattern>", "leave these paths out (repeatable)", append)
     .option("--executable <pattern>", "make these files executable (repeatable)", append)
     .option("--max-archive-bytes <bytes>", "the upload's size limit, up to 4 MiB (default: 1 MiB)", byteCount)
-    .option("--project <directory>", "what links must stay inside (default: found by cdktf.json or .git)");
+    .addOption(
+      new Option("--line-endings <style>", "with lf, turn CRLF into LF in text files").choices([
+        "keep",
+        "lf",
+      ]),
+    )
+    .option(
+      "--project <directory>",
+      "what links and modules must stay inside (default: found by cdktf.json or .git)",
+    );
   return withLoginOptions(command);
 }
 
@@ -69,9 +80,9 @@ async function openStored(reference: string, options: SourceOptions): Promise<Op
     openVersion(deployment, reference),
   );
   const label = `${CODER_PREFIX}${template.organization_name}/${template.name}@${version.name}`;
-  if (options.subdirectory ?? options.include ?? options.exclude ?? options.executable)
+  if (options.subdirectory ?? options.include ?? options.exclude ?? options.executable ?? options.lineEndings)
     printNote(`${label} is read as Coder stores it. The flags that choose files apply to other sources.`);
-  return { label, ...snapshot };
+  return { label, origin: { templateId: template.id, versionId: version.id }, ...snapshot };
 }
 
 /** Reads a source and checks it. Problems in contents that could be read are left in their `diagnostics`. */
@@ -86,10 +97,10 @@ export async function readSource(text: string, options: SourceOptions): Promise<
   if (text.startsWith(CODER_PREFIX)) return openStored(text.slice(CODER_PREFIX.length), options);
   if (text === "-")
     return { label: "standard input", contents: readArchive(await readStandardInput(), options) };
-  const { subdirectory, include, exclude, executable, maxArchiveBytes } = options;
+  const { subdirectory, include, exclude, executable, maxArchiveBytes, lineEndings } = options;
   const source = isDirectory(text) ? { directory: text } : { archiveFile: text };
   const contents = loadContents(
-    { ...source, subdirectory, include, exclude, executable, maxArchiveBytes },
+    { ...source, subdirectory, include, exclude, executable, maxArchiveBytes, lineEndings },
     { baseDirectory: process.cwd(), projectDirectory: options.project },
   );
   return { label: text, contents };

@@ -57,6 +57,8 @@ describe("--variables-file", () => {
 
   test.for([
     ["\uFEFFa: 1\r\nb: |\r\n  x\r\n  y\r\n", { a: "1", b: "x\ny\n" }],
+    ["a: [x, 1, '2', 1.10, 007, true, no, null]\n", { a: '["x",1,"2","1.10","007",true,"no",null]' }],
+    ["a:\n  k: [ '${x}' ]\n  1: -0.5\n", { a: '{"1":-0.5,"k":["$${x}"]}' }],
     ["a: 1\rb: 2\r", { a: "1", b: "2" }],
     ["---\n# Note\na: 1  \n\n...\n", { a: "1" }],
     ['{"a": 1.10, "b": "null"}', { a: "1.10", b: "null" }],
@@ -86,7 +88,8 @@ describe("--variables-file", () => {
     ["a: !hunter2\n", "not valid YAML"],
     ["a: hunter2: x\n", "not valid YAML"],
     ["a: *hunter2\n", "starts with `*`"],
-    ["a: [hunter2]\n", 'gives "a" a list or a map'],
+    ["a: {{ hunter2 }}\n", "a key that is empty, a list or a map"],
+    ["a: &loop [hunter2, *loop]\n", "nests deeper"],
     ['a = "hunter2"\n', "A tfvars file"],
     ["my hunter2: x\n", "no variable's name"],
     ["```yaml\na: hunter2\n```\n", "Markdown fence"],

@@ -1,6 +1,13 @@
-// --variables-file: flat YAML, as `coder templates push` reads it. Every value is the text that was typed.
-import { LineCounter, isMap, isNode, parseDocument } from "yaml";
-import { type Diagnostic, DiagnosticError, failure, formatBytes } from "../core/index.js";
+// --variables-file: YAML, as `coder templates push` reads it, and with lists and maps. A scalar is the text that was typed.
+import { LineCounter, isMap, isNode, parseDocument, type ScalarTag } from "yaml";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  encodeValue,
+  failure,
+  formatBytes,
+  type JsonValue,
+} from "../core/index.js";
 import { readArchiveFile } from "../engine/disk.js";
 import { systemReason } from "../engine/sources.js";
 
@@ -29,6 +36,34 @@ const SLIPS: [line: RegExp, summary: string, fix: string][] = [
   [/^[\w-]+:\S/m, "has no space after a colon", "Write `name: value`."],
 ];
 
+/** In a list or a map, these keep their type. Any other number would not be written back as it was typed. */
+const EXACT_SCALARS: ScalarTag[] = [
+  {
+    tag: "tag:yaml.org,2002:bool",
+    default: true,
+    test: /^(true|false)$/,
+    resolve: (text) => text === "true",
+  },
+  {
+    tag: "tag:yaml.org,2002:float",
+    default: true,
+    test: /^(?!-0$)-?(0|[1-9]\d{0,8})(\.\d{0,5}[1-9])?$/,
+    resolve: (text) => Number(text),
+  },
+];
+/** An alias may stand inside what it names. */
+const DEEPEST = 64;
+
+function toJson(value: unknown, depth = 0): JsonValue {
+  if (depth > DEEPEST)
+    throw failure(CODE, `the variables file nests deeper than the limit of ${DEEPEST} levels`);
+  if (Array.isArray(value)) return value.map((item) => toJson(item, depth + 1));
+  if (!(value instanceof Map)) return value as JsonValue;
+  if ([...value.keys()].some((key) => typeof key === "object"))
+    throw failure(CODE, "the variables file has a key that is empty, a list or a map", QUOTE_IT);
+  return Object.fromEntries([...value].map(([key, item]) => [String(key), toJson(item, depth + 1)]));
+}
+
 function readText(file: string): string {
   let bytes;
   try {
@@ -50,7 +85,7 @@ export function readVariablesFile(file: string): { values: Record<string, string
   const text = readText(file).replace(/\r\n?/g, "\n");
   const document = parseDocument(text, {
     schema: "failsafe",
-    customTags: ["null"],
+    customTags: ["null", ...EXACT_SCALARS],
     merge: true,
     prettyErrors: false,
     lineCounter,
@@ -90,11 +125,7 @@ export function readVariablesFile(file: string): { values: Record<string, string
   const pairs = [...(data as Map<unknown, unknown>)].map(([name, value]): [string, string] => {
     if (typeof name !== "string" || !NAME.test(name))
       throw malformed("has a key that is no variable's name", form, offsetOf(name));
-    if (typeof value === "string") return [name, value];
-    if (value !== null) {
-      const fix = `Coder takes each value as text. Quote it, as in ${name}: '["a", "b"]'`;
-      throw refuse(`gives "${name}" a list or a map`, fix, offsetOf(name));
-    }
+    if (value !== null) return [name, encodeValue(toJson(value))];
     warn(`"${name}" is set to the empty string`, `Write "" to mean that. ${QUOTE_IT}`, offsetOf(name));
     return [name, ""];
   });

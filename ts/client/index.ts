@@ -4,3 +4,4 @@ export { resolveConnection, type Connection } from "./connection.js";
 export { CoderError, isNameConflict, isNotFound } from "./error.js";
 export type * from "./types.js";
 export type * from "./workspace-types.js";
+export type { BuildRequest } from "./workspaces.js";

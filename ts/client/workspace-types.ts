@@ -6,6 +6,7 @@ export interface Workspace {
   owner_id: string;
   owner_name: string;
   template_id: string;
+  template_active_version_id: string;
   last_used_at: string;
   dormant_at: string | null;
   automatic_updates: "always" | "never";
@@ -13,8 +14,14 @@ export interface Workspace {
   latest_build: WorkspaceBuild;
 }
 
+export type Transition = "start" | "stop" | "delete";
+
 export interface WorkspaceBuild {
   id: string;
+  transition: Transition;
+  job: { status: string; error?: string; completed_at?: string };
+  /** Empty until the build has succeeded. */
+  resources: { type: string; agents?: Agent[] | null }[] | null;
   template_version_id: string;
   template_version_name: string;
 }
@@ -45,4 +52,40 @@ export interface Resource {
   type: string;
   name: string;
   workspace_transition: string;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  /** Set for one that another agent starts, such as a dev container's. */
+  parent_id?: string | null;
+  /** `timeout` is not final. */
+  status: "connecting" | "connected" | "disconnected" | "timeout";
+  lifecycle_state: string;
+  scripts: { display_name: string; log_source_id: string; run_on_start: boolean }[] | null;
+}
+
+export interface AgentLogEntry {
+  source_id: string;
+  output: string;
+}
+
+export interface Timings {
+  provisioner_timings: { stage: string; action: string; resource: string }[] | null;
+  /** Each arrives some time after its script has ended. */
+  agent_script_timings:
+    | { workspace_agent_id: string; display_name: string; stage: string; exit_code: number; status: string }[]
+    | null;
+}
+
+export interface Preset {
+  Name: string;
+  Parameters: { Name: string; Value: string }[] | null;
+}
+
+export interface ExternalAuth {
+  id: string;
+  authenticated: boolean;
+  authenticate_url: string;
+  optional?: boolean;
 }

@@ -1,6 +1,41 @@
-import { listWith, objectWith } from "./replies.js";
+import { CoderError } from "./error.js";
+import { parseJson } from "./explain.js";
+import { listWith, objectWith, type Reader } from "./replies.js";
 import { orNull, type Requests, route } from "./requests.js";
-import type { ParameterValue, Resource, RichParameter, Workspace } from "./workspace-types.js";
+import type { LogEntry } from "./types.js";
+import type {
+  AgentLogEntry,
+  ExternalAuth,
+  ParameterValue,
+  Preset,
+  Resource,
+  RichParameter,
+  Timings,
+  Transition,
+  Workspace,
+  WorkspaceBuild,
+} from "./workspace-types.js";
+
+const asWorkspace = objectWith<Workspace>("latest_build");
+const asBuild = objectWith<WorkspaceBuild>("transition");
+
+/** Go writes an empty list that was never made as `null`. */
+function listOrNull<T extends object>(key: keyof T & string): Reader<T[]> {
+  return (reply) => (reply.status === 200 && parseJson(reply) === null ? [] : listWith<T>(key)(reply));
+}
+
+/** What a build is asked for. Without a version it keeps that of the last build, even a failed one. */
+export interface BuildRequest {
+  versionId?: string;
+  values?: readonly (readonly [name: string, value: string])[];
+}
+
+function bodyOf({ versionId, values = [] }: BuildRequest) {
+  return {
+    template_version_id: versionId,
+    rich_parameter_values: values.map(([name, value]) => ({ name, value })),
+  };
+}
 
 /** Coder's workspace API, and what a version holds for workspaces. */
 export class WorkspaceClient {
@@ -45,6 +80,88 @@ export class WorkspaceClient {
       path,
       listWith<Resource>("workspace_transition"),
     );
+  }
+
+  presets(versionId: string): Promise<Preset[]> {
+    const path = route`/templateversions/${versionId}/presets`;
+    return this.requests.get("read the version's presets", path, listOrNull<Preset>("Name"));
+  }
+
+  /** For the token's user. */
+  externalAuth(versionId: string): Promise<ExternalAuth[]> {
+    const path = route`/templateversions/${versionId}/external-auth`;
+    return this.requests.get(
+      "read the version's external accounts",
+      path,
+      listOrNull<ExternalAuth>("authenticated"),
+    );
+  }
+
+  /** The token's user's, of any template, whose names hold `part`. */
+  own(part: string): Promise<Workspace[]> {
+    return this.#search(`owner:me name:${part}`);
+  }
+
+  /** The token's user's. Null once it is deleted. */
+  named(name: string): Promise<Workspace | null> {
+    return orNull(() =>
+      this.requests.get(`look up the workspace ${name}`, route`/users/me/workspace/${name}`, asWorkspace),
+    );
+  }
+
+  /** For the token's user. It begins the first build. */
+  create(name: string, request: BuildRequest, autostopMs: number): Promise<Workspace> {
+    const body = { ...bodyOf(request), name, ttl_ms: autostopMs };
+    return this.requests.send(
+      `create the workspace ${name}`,
+      "POST",
+      "/users/me/workspaces",
+      body,
+      asWorkspace,
+    );
+  }
+
+  /** Refused while another build is under way. */
+  begin(id: string, transition: Transition, request: BuildRequest = {}): Promise<WorkspaceBuild> {
+    const body = { ...bodyOf(request), transition };
+    return this.requests.send(
+      `${transition} the workspace`,
+      "POST",
+      route`/workspaces/${id}/builds`,
+      body,
+      asBuild,
+    );
+  }
+
+  build(id: string): Promise<WorkspaceBuild> {
+    return this.requests.get("read the workspace's build", route`/workspacebuilds/${id}`, asBuild);
+  }
+
+  /** Only an owner, or anyone if the template allows it, may cancel a build that has begun. A refusal is no error. */
+  async tryToCancel({ id, job }: WorkspaceBuild): Promise<void> {
+    const path =
+      route`/workspacebuilds/${id}/cancel` + (job.status === "pending" ? "?expect_status=pending" : "");
+    await this.requests.write("cancel the workspace's build", "PATCH", path).catch((error: unknown) => {
+      if (!(error instanceof CoderError)) throw error;
+    });
+  }
+
+  logs(buildId: string): Promise<LogEntry[]> {
+    return this.requests.get(
+      "read the build's log",
+      route`/workspacebuilds/${buildId}/logs`,
+      listOrNull<LogEntry>("stage"),
+    );
+  }
+
+  timings(buildId: string): Promise<Timings> {
+    const read = objectWith<Timings>("provisioner_timings");
+    return this.requests.get("read what the build did", route`/workspacebuilds/${buildId}/timings`, read);
+  }
+
+  agentLogs(agentId: string): Promise<AgentLogEntry[]> {
+    const path = route`/workspaceagents/${agentId}/logs`;
+    return this.requests.get("read the agent's log", path, listOrNull<AgentLogEntry>("source_id"));
   }
 
   /** In one page, since rows move between pages as workspaces start and stop. */

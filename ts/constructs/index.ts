@@ -12,5 +12,6 @@ export type {
   TemplateAcl,
   TemplateVersionProps,
   VariableValue,
+  VersionTestProps,
 } from "./template-props.js";
 export { CoderTemplate, type TemplateVersionAttributes } from "./template.js";

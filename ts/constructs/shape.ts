@@ -13,7 +13,10 @@ export type Shape =
   | "value"
   | { readonly list: Shape }
   | { readonly map: Shape }
-  | { readonly props: Readonly<Record<string, Shape>> };
+  | {
+      readonly props: Readonly<Record<string, Shape>>;
+      /** `true` stands for no props, and `false` for unset. */ readonly orFlag?: true;
+    };
 
 /** A shape for each prop of `Props`, so that the compiler keeps the two in step. */
 export type Shapes<Props> = Record<keyof Props, Shape>;
@@ -54,7 +57,10 @@ export function checkShape(input: Input, shape: Shape, path: string[] = []): Dia
       ? input.flatMap((item, index) => within(index, item, shape.list))
       : mismatch("an array");
   }
-  if (!(input instanceof Map)) return mismatch("a plain object");
+  const takesFlag = "orFlag" in shape;
+  if (takesFlag && typeof input === "boolean") return [];
+  if (!(input instanceof Map))
+    return mismatch(takesFlag ? "true, false or a plain object" : "a plain object");
   return [...input].flatMap(([key, item]) => {
     if ("map" in shape) return within(key, item, shape.map);
     const name = typeof key === "string" ? key : "(token)";
@@ -80,6 +86,7 @@ export function toAttributes(props: InputMap, shapes: Readonly<Record<string, Sh
 
 function respell(input: Input, shape: Shape): Input {
   if (typeof shape === "string") return input;
+  if ("orFlag" in shape && typeof input === "boolean") return input ? new Map() : null;
   if ("list" in shape) return Array.isArray(input) ? input.map((item) => respell(item, shape.list)) : input;
   if (!(input instanceof Map)) return input;
   return "props" in shape

@@ -19,7 +19,7 @@ import {
 import { toHcl } from "./syntax.js";
 
 const SOURCES = ["directory", "files", "archiveFile", "archiveBase64"];
-const OPTIONS = ["subdirectory", "include", "exclude", "executable"];
+const OPTIONS = ["subdirectory", "include", "exclude", "executable", "lineEndings"];
 /** What stays wrong with `files` whatever the tokens in their contents turn out to be. */
 const FAULTS_OF_PATHS = [
   "unsafe-path",

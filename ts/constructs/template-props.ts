@@ -122,6 +122,12 @@ export interface TemplateVersionProps {
    */
   readonly accept?: readonly string[];
   /**
+   * Whether a version must pass a test with real workspaces before it goes live, and with which options.
+   * Editing it builds nothing.
+   * @default false
+   */
+  readonly test?: boolean | VersionTestProps;
+  /**
    * The tags that a provisioner must have to build the version.
    * @default - none
    */
@@ -151,6 +157,35 @@ export interface TemplateVersionProps {
    * @default - those that the source marks
    */
   readonly executable?: readonly string[];
+  /**
+   * With `"lf"`, every CRLF in a text file becomes LF, so that a checkout on Windows has the same hash.
+   * @default "keep"
+   */
+  readonly lineEndings?: "keep" | "lf";
+}
+
+/** How a version is tested. Its workspaces belong to the token's user, and are always deleted. */
+export interface VersionTestProps {
+  /**
+   * The values of the test workspaces' parameters. They win over the preset's.
+   * @default - each parameter's default
+   */
+  readonly parameters?: Readonly<Record<string, string>>;
+  /**
+   * The name of a preset whose values they get.
+   * @default - none
+   */
+  readonly preset?: string;
+  /**
+   * How long the test may take.
+   * @default - 15 minutes
+   */
+  readonly timeoutMs?: number;
+  /**
+   * Whether to rehearse an update from the active version too.
+   * @default true
+   */
+  readonly upgrade?: boolean;
 }
 
 /** A value for a Terraform variable. Tokens may stand anywhere in it. */
@@ -210,12 +245,22 @@ const VERSION_PROPS: Shapes<TemplateVersionProps> = {
   sensitiveTfVars: { map: "value" },
   adoptSecrets: "boolean",
   accept: strings,
+  test: {
+    orFlag: true,
+    props: {
+      parameters: { map: "string" },
+      preset: "string",
+      timeoutMs: "number",
+      upgrade: "boolean",
+    } satisfies Shapes<VersionTestProps>,
+  },
   provisionerTags: { map: "string" },
   triggers: { map: "string" },
   subdirectory: "string",
   include: strings,
   exclude: strings,
   executable: strings,
+  lineEndings: "string",
 };
 
 const FORMS = {

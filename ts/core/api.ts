@@ -1,6 +1,7 @@
 // What the Node and browser entry points have in common.
 export * from "./diagnostics.js";
 export type {
+  Adjustment,
   Argument,
   Contents,
   Excluded,

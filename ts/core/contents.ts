@@ -31,13 +31,18 @@ export interface ContentsOptions {
    * @default 1048576
    */
   readonly maxArchiveBytes?: number;
+  /**
+   * With `"lf"`, every CRLF in a UTF-8 text file becomes LF.
+   * @default "keep"
+   */
+  readonly lineEndings?: "keep" | "lf";
 }
 
 /** `special` is a device, pipe or socket. */
 export type EntryKind = "file" | "directory" | "link" | "special";
 
 /**
- * A project's files. Paths start at the project, use `/`, and are empty for the project itself.
+ * A project's files, in which links and local modules are followed. Paths start at the project, use `/`, and are empty for the project itself.
  * A method that fails throws an error with a `code` as in Node, such as `ENOENT` or `ELOOP`.
  */
 export interface DirectoryReader {
@@ -49,7 +54,8 @@ export interface DirectoryReader {
   list(folder: string, limit: number): { name: string; kind: EntryKind }[];
   /** Where a path leads once its links are followed, or undefined if that is outside the project. */
   resolve(path: string): string | undefined;
-  stat(path: string): { kind: EntryKind; size: number; executable: boolean };
+  /** `linkAsText` is for a link that Git has checked out as a file that holds its target's path. */
+  stat(path: string): { kind: EntryKind; size: number; executable: boolean; linkAsText?: boolean };
   read(path: string): Uint8Array;
 }
 

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../../pkg/core.js";
+import type { Diagnostic, Outcome } from "../../pkg/core.js";
 
 export type { Diagnostic, Location, Severity } from "../../pkg/core.js";
 
@@ -37,3 +37,13 @@ export function formatDiagnostic(diagnostic: Diagnostic): string {
   const body = [place && `at ${place}`, diagnostic.detail].filter(Boolean).join("\n");
   return `${diagnostic.severity}: ${diagnostic.summary}${body && `\n${body.replace(/^/gm, "  ")}`}`;
 }
+
+/** Worst first. */
+export const OUTCOMES = [
+  "stuck",
+  "loses-data",
+  "may-lose-data",
+  "asks",
+  "unknown",
+  "fine",
+] as const satisfies Outcome[];

@@ -11,3 +11,14 @@ export function assess(update: wasm.Update): wasm.Assessed {
 export function tally(census: wasm.Census): wasm.Tally {
   return call(wasm.tally, census);
 }
+
+export type { Applied, TestValues } from "../../pkg/core.js";
+
+export function testValues(request: wasm.TestRequest): wasm.TestValues {
+  return call(wasm.testValues, request);
+}
+
+/** The addresses of what an update destroyed and should not have. */
+export function testLosses(upgrade: wasm.Upgrade): string[] {
+  return call(wasm.testLosses, upgrade);
+}

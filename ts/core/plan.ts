@@ -46,6 +46,8 @@ export interface TemplateConfig {
     readonly name?: string;
     readonly message?: string;
     readonly active?: boolean;
+    readonly lineEndings?: string;
+    readonly test?: { readonly timeoutMs?: number };
   }[];
 }
 

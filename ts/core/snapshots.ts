@@ -4,7 +4,7 @@ import type { Comparison, Contents, Snapshot, StoredVariable } from "../../pkg/c
 import { call } from "./call.js";
 
 export type { Snapshot, StoredVariable };
-export type StoredSnapshot = Required<Omit<Snapshot, "reset">>;
+export type StoredSnapshot = Required<Omit<Snapshot, "reset" | "lacksModes">>;
 
 /** A version in Coder. It is given the values that are not mere defaults, with a mask for each secret. */
 export function storedSnapshot(contents: Contents, stored: StoredVariable[]): StoredSnapshot {
@@ -28,4 +28,21 @@ export function emptySnapshot(): StoredSnapshot {
 /** Takes `before` for the active version, and `after` for what is proposed in its place. */
 export function compare(before: Snapshot, after: Snapshot, audience: wasm.Audience = {}): Comparison {
   return call(wasm.compare, { before, after, audience });
+}
+
+/** The risks of {@link compare}, without the rest. */
+export function risksOf(before: Snapshot, after: Snapshot, audience: wasm.Audience): wasm.Risk[] {
+  return call(wasm.risks, { before, after, audience });
+}
+
+/** What a push of `after` would say of its values, onto `before` or onto no template. */
+export function checkValues(after: Snapshot, before?: Snapshot): wasm.Diagnostic[] {
+  return call(wasm.checkValues, { after, before });
+}
+
+export type { Field, Form, Lifetime } from "../../pkg/core.js";
+
+/** For a new workspace with these answers. It masks nothing, so give it a snapshot that is masked already. */
+export function fillForm(shown: Snapshot, answers: Record<string, string>): wasm.Form {
+  return call(wasm.fillForm, [shown, answers]);
 }

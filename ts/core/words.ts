@@ -17,6 +17,9 @@ export const API_WORDS: Words = {
   entryName: "versions.{}.name",
   entryMessage: "versions.{}.message",
   buildTimeout: "buildTimeoutMs",
+  testTimeout: "test.timeoutMs",
+  testParameters: "test.parameters",
+  noUpgrade: "`upgrade: false`",
 };
 
 /** A front end calls this once, as it starts. Terms that are left out keep the words that they have. */

@@ -29,7 +29,7 @@ export async function apply(deployment: Deployment, first: Prepared): Promise<Re
     awaited: [],
   };
   let prepared = first;
-  let earlier: Pick<Result, "done" | "diagnostics"> = { done: [], diagnostics: [] };
+  let earlier: Pick<Result, "done" | "diagnostics" | "tests"> = { done: [], diagnostics: [], tests: [] };
   for (let plans = 1; ; plans++) {
     const { plan, desired, organization, template, observation } = prepared;
     const versionIds = plan.versions.map(({ id }) => id);
@@ -46,6 +46,7 @@ export async function apply(deployment: Deployment, first: Prepared): Promise<Re
       ...applied,
       plan,
       done: [...earlier.done, ...applied.done],
+      tests: [...earlier.tests, ...applied.tests],
       diagnostics: [...earlier.diagnostics, ...applied.diagnostics],
       activeId:
         applied.activated?.activeId ?? applied.template?.active_version_id ?? template?.activeVersionId,
@@ -67,6 +68,7 @@ export async function apply(deployment: Deployment, first: Prepared): Promise<Re
       const isNew = ({ code }: Diagnostic) => !first.plan.diagnostics.some((it) => it.code === code);
       earlier = {
         done: result.done,
+        tests: result.tests,
         diagnostics: judge(prepared.plan.diagnostics.filter(isNew), ...(desired.strictness ?? [])),
       };
       throwOnErrors([...earlier.diagnostics, ...prepared.plan.diagnostics.filter((it) => !isNew(it))]);

@@ -9,7 +9,8 @@ const TIMEOUT_MS = 30 * 60_000;
 /** Long enough for a provisioner that is started on demand. */
 const UNMATCHED_TIMEOUT_MS = 2 * 60_000;
 /** Coder allows each path 512 requests a minute. */
-const POLL_MS = 200;
+const POLL_MS = 125;
+const QUEUED_POLL_MS = 1000;
 const LOG_LINES = 60;
 
 export interface Following {
@@ -52,6 +53,7 @@ export async function followBuild(
   let version = first;
   let stuck: { why: string; since: number } | undefined;
   let outage: CoderError | undefined;
+  const wantsLog = () => version.job.status !== "pending";
   // The job goes on while Coder, or the proxy before it, restarts.
   const outlast = (error: unknown) => {
     if (!(error instanceof CoderError && error.mayPass)) throw error;
@@ -75,13 +77,15 @@ export async function followBuild(
           cause ? screen(cause) : `Raise ${wordsFor("buildTimeout")} to wait longer.${tail()}`,
         );
       }
-      await sleep(POLL_MS, undefined, { signal });
+      // Others are before it in the queue.
+      const isQueued = version.job.status === "pending" && version.job.queue_position > 3 && !stuck;
+      await sleep(isQueued ? QUEUED_POLL_MS : POLL_MS, undefined, { signal });
       outage = undefined;
       version = (await client.version(version.id).catch(outlast)) ?? version;
       // After the status, so that a final one is followed by the whole log.
-      if (!outage) await readLog().catch(outlast);
+      if (!outage && wantsLog()) await readLog().catch(outlast);
     }
-    if (version === first) await readLog().catch(outlast);
+    if (version === first && wantsLog()) await readLog().catch(outlast);
   } catch (error) {
     if (!signal.aborted) throw error;
     throw failure(
@@ -106,16 +110,16 @@ function whyStuck({ job, matched_provisioners: matched }: TemplateVersion): stri
     : `No provisioner with the tags ${tags} has been seen lately. Check that one is running.`;
 }
 
-function isShown(entry: LogEntry): boolean {
+export function isShown(entry: LogEntry): boolean {
   return entry.log_level !== "debug" && entry.log_level !== "trace";
 }
 
-function lineOf(entry: LogEntry): string {
+export function lineOf(entry: LogEntry): string {
   return entry.output ? `  ${entry.output}` : entry.log_source === "provisioner_daemon" ? entry.stage : "";
 }
 
-function tailOf(lines: string[]): string {
+export function tailOf(lines: string[], source = "Coder's log"): string {
   if (lines.length === 0) return "";
-  const heading = lines.length > LOG_LINES ? `The last ${LOG_LINES} lines of Coder's log:` : "Coder's log:";
+  const heading = lines.length > LOG_LINES ? `${source}, its last ${LOG_LINES} lines:` : `${source}:`;
   return ["\n", heading, ...lines.slice(-LOG_LINES)].join("\n");
 }

@@ -14,6 +14,7 @@ import {
 } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { type DirectoryReader, type EntryKind, maxInputBytes } from "../core/index.js";
+import { modesOf } from "./git.js";
 
 /** A path from `folder`, with `/`, or undefined if it lies outside. */
 function within(folder: string, path: string): string | undefined {
@@ -52,6 +53,8 @@ function kindOf(entry: Dirent | Stats): EntryKind {
 export function openDirectory(directory: string, projectDirectory: string | undefined): DirectoryReader {
   const real = realpathSync.native(directory);
   const project = findProject(real, projectDirectory);
+  const checkout = nearestWith(".git", real);
+  const modes = checkout === undefined ? undefined : modesOf(checkout);
   return {
     project,
     root: within(project, real) ?? "",
@@ -69,8 +72,16 @@ export function openDirectory(directory: string, projectDirectory: string | unde
     },
     resolve: (path) => within(project, realpathSync.native(join(project, path))),
     stat(path) {
-      const stats = lstatSync(join(project, path));
-      return { kind: kindOf(stats), size: stats.size, executable: (stats.mode & 0o100) !== 0 };
+      const place = join(project, path);
+      const stats = lstatSync(place);
+      const executable =
+        !!modes?.executable.has(place) || (!modes?.ignoresDisk && (stats.mode & 0o100) !== 0);
+      return {
+        kind: kindOf(stats),
+        size: stats.size,
+        executable,
+        linkAsText: stats.isFile() && modes?.links.has(place),
+      };
     },
     read: (path) => readFileSync(join(project, path)),
   };

@@ -48,19 +48,23 @@ export async function impactOf(
   });
 }
 
-/** The checks of what would be uploaded, and the impact of what would be activated. They have been judged. */
-export async function foresee(deployment: Deployment, prepared: Prepared): Promise<Diagnostic[]> {
-  const at = (entry: number, found: Diagnostic[] = []) =>
-    found.map((it) => ({ ...it, attribute: `versions.${entry}` }));
+function at(entry: number, found: Diagnostic[] = []): Diagnostic[] {
+  return found.map((it) => ({ ...it, attribute: `versions.${entry}` }));
+}
+
+/** The checks of what would be uploaded. They have been judged. */
+export function checksOf(prepared: Prepared): Diagnostic[] {
   const checks = actions(prepared, "build").flatMap(({ entry }) => {
     const snapshot = unbuilt(prepared, entry);
     return at(entry, snapshot && checkContents(snapshot.contents, snapshot.given));
   });
+  return judge(checks, ...(prepared.desired.strictness ?? []));
+}
+
+/** Those, and the impact of what would be activated. */
+export async function foresee(deployment: Deployment, prepared: Prepared): Promise<Diagnostic[]> {
   const [activation] = actions(prepared, "activate");
   const impact =
     activation && (await impactOf(deployment, prepared, activation.entry, { isProvisional: true }));
-  return [
-    ...judge(checks, ...(prepared.desired.strictness ?? [])),
-    ...at(activation?.entry ?? 0, impact?.diagnostics),
-  ];
+  return [...checksOf(prepared), ...at(activation?.entry ?? 0, impact?.diagnostics)];
 }

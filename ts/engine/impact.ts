@@ -41,6 +41,8 @@ export interface AffectedWorkspace {
 export interface Impact {
   /** Absent if they cannot be read. */
   workspaces?: AffectedWorkspace[];
+  /** The worst of the harm that is new and not accepted. */
+  worst: Outcome;
   /** Worst first. */
   causes: { risk: Risk; workspaces: AffectedWorkspace[] }[];
   /** Why some or all are missing. */
@@ -69,7 +71,7 @@ export async function measureImpact(
       .catch((error: unknown) => void gaps.push(unread(error))));
 
   const cohorts = groups?.map(({ members, ...risks }) => ({ ...risks, count: members.length })) ?? [];
-  const { outcomes, causes, diagnostics } = tally({
+  const { outcomes, worst, causes, diagnostics } = tally({
     cohorts,
     accept: [...accept],
     gaps,
@@ -81,6 +83,7 @@ export async function measureImpact(
   );
   return {
     workspaces: described?.flat(),
+    worst,
     causes: causes.map(({ risk, cohorts }) => ({
       risk,
       workspaces: cohorts.flatMap((at) => described![at]!),

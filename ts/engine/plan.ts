@@ -15,6 +15,7 @@ import {
 import { type Deployment, findOrganization } from "./deployment.js";
 import { Observation, type Surroundings, type TemplateView } from "./observation.js";
 import type { Settings } from "./settings.js";
+import type { TestOptions } from "./testing/index.js";
 
 /** For a caller that declares all of a template, and keeps state. */
 export const DEPLOY: Policy = { managesSettings: true, relabels: true, remembers: true, storesValues: true };
@@ -22,11 +23,13 @@ export const DEPLOY: Policy = { managesSettings: true, relabels: true, remembers
 /** For a caller that publishes one version, keeps no state, and leaves the rest as it finds it. */
 export const PUSH: Policy = { inheritsTags: true, activatesFirst: true, marksStaged: true };
 
-export interface DesiredVersion extends Omit<Entry, "contents"> {
+export interface DesiredVersion extends Omit<Entry, "contents" | "isTested"> {
   /** Absent while the source is unknown. */
   contents?: Contents;
   /** The ids of risks that are meant. */
   accept?: readonly string[];
+  /** Set if it must pass a test before it goes live. */
+  test?: TestOptions;
 }
 
 export interface DesiredTemplate extends Omit<Desired, "settings" | "versions"> {
@@ -79,6 +82,7 @@ export async function prepare(
   const versions = desired.versions?.map((entry) => ({
     ...entry,
     contents: entry.contents && summarize(entry.contents),
+    isTested: !!entry.test,
   }));
   const request = {
     desired: { ...desired, versions },

@@ -5,6 +5,7 @@ import { planRollout, type Rollout, type RolloutPlan } from "../core/plan.js";
 import { type Applied, Run } from "./run.js";
 import type { Deployment } from "./deployment.js";
 import { NO_SURROUNDINGS, Observation, viewOf } from "./observation.js";
+import type { DesiredTemplate, DesiredVersion } from "./plan.js";
 
 export interface PreparedRollout {
   plan: RolloutPlan;
@@ -28,9 +29,16 @@ export async function prepareRollout(
   return { plan, template, observation };
 }
 
-export function applyRollout(deployment: Deployment, { plan, template }: PreparedRollout): Promise<Applied> {
+export function applyRollout(
+  deployment: Deployment,
+  { plan, template }: PreparedRollout,
+  {
+    strictness,
+    ...entry
+  }: Pick<DesiredVersion, "test" | "accept"> & Pick<DesiredTemplate, "strictness"> = {},
+): Promise<Applied> {
   const subject = {
-    desired: { settings: { name: template.name } },
+    desired: { settings: { name: template.name }, versions: [entry], strictness },
     organizationId: template.organization_id,
     templateId: template.id,
     versionIds: [plan.versionId],

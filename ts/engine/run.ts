@@ -17,6 +17,7 @@ import { screenError, screenFor } from "./masking.js";
 import { Observation, viewOf } from "./observation.js";
 import type { DesiredTemplate } from "./plan.js";
 import { toCoder } from "./settings.js";
+import { type TestReport, testVersion } from "./testing/index.js";
 
 /** Each is itself retried for some seconds. */
 const LOOKUPS_AFTER_LOST_CREATE = 6;
@@ -33,6 +34,8 @@ export interface Applied {
   archived: { id: string; name: string; outcome: "archived" | "in-use" }[];
   /** What came of the activation, if there was one. */
   activated?: Activated;
+  /** What came of each test. */
+  tests: TestReport[];
   /** The steps that were carried out. */
   done: Step[];
   /** The warnings that came up on the way. */
@@ -78,6 +81,7 @@ export class Run {
       templateId: subject.templateId,
       versionIds: [...subject.versionIds],
       archived: [],
+      tests: [],
       done: [],
       diagnostics: [],
     };
@@ -151,6 +155,8 @@ export class Run {
         ));
       case "assess":
         return this.#assess(action.entry, versionId(action));
+      case "test":
+        return this.#test(action, versionId(action));
       case "activate": {
         const [id, { strictness }] = [versionId(action), this.subject.desired];
         this.progress.activated = id;
@@ -185,6 +191,25 @@ export class Run {
     this.#applied.diagnostics.push(...diagnostics);
   }
 
+  async #test({ entry, from, message }: Of<"test">, versionId: string): Promise<void> {
+    const { versions, strictness } = this.subject.desired;
+    const { test, accept } = versions?.[entry] ?? {};
+    const template = await requireTemplate(this.#deployment, present(this.#applied.templateId));
+    const report = await testVersion(this.#deployment, {
+      ...test,
+      template,
+      versionId,
+      from,
+      accept,
+      strictness,
+    });
+    this.#applied.tests.push(report);
+    const diagnostics = report.rehearsals.flatMap((it) => it.diagnostics);
+    throwOnErrors(diagnostics);
+    this.#applied.diagnostics.push(...diagnostics);
+    if (message !== undefined) await this.#deployment.client.updateVersion(versionId, { message });
+  }
+
   async #follow(entry: number, found: Promise<TemplateVersion | null>): Promise<void> {
     try {
       const version = present(await found);
@@ -208,10 +233,11 @@ export class Run {
     this.#deployment.report({ kind: "step", text });
   }
 
-  async #createVersion({ entry, ...request }: Of<"build">): Promise<TemplateVersion> {
+  async #createVersion({ entry, fileId: stored, ...request }: Of<"build">): Promise<TemplateVersion> {
     const { client } = this.#deployment;
     const { templateId } = this.#applied;
-    const fileId = await client.upload(pack(present(this.subject.desired.versions?.[entry]?.contents)));
+    const fileId =
+      stored ?? (await client.upload(pack(present(this.subject.desired.versions?.[entry]?.contents))));
     const variables = request.variables.map(({ name, value }) => ({ name, value }));
     const build: Progress["builds"][number] = { entry, name: request.name, fileId };
     let version;
@@ -224,6 +250,9 @@ export class Run {
         templateId,
       });
     } catch (error) {
+      // Not everyone who may publish may read every stored file.
+      const isWithheld = stored && error instanceof CoderError && [403, 404].includes(error.status ?? 0);
+      if (isWithheld) return this.#createVersion({ entry, ...request });
       if (!mayHaveActed(error) || !templateId) throw error;
       // The name was free a moment ago, so a version that has it and this file is the one just asked for.
       version = await client

@@ -6,12 +6,15 @@ export interface Comparison {
   diff: Diff;
   before: Template;
   after: Template;
+  /** One side does not say which files are executable, and is taken to agree with the other. */
+  borrowsModes?: boolean;
 }
 
 export function compare(before: Original, after: Original): Comparison {
   return {
     diff: compareSnapshots(before, after).diff,
     before: templateOf(before, after),
-    after: templateOf(after, before),
+    after: templateOf(after, before, before),
+    borrowsModes: before.lacksModes || after.lacksModes,
   };
 }

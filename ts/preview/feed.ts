@@ -1,43 +1,41 @@
-import type { ServerResponse } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
+import { createHash } from "node:crypto";
 import { encodeSession, type Session } from "./session.js";
 
-const MIN_PAUSE_MS = 300;
+const MIN_PAUSE_MS = 200;
 const MAX_PAUSE_MS = 3000;
 
+/** A look at the sources. The session is made only if the fingerprint is new. */
+export type Look = () => Promise<{ fingerprint: string; session: () => Promise<Session> | Session }>;
+
 /**
- * Sends each open page the session whenever it changes, as server-sent events.
+ * The session as it is now, for pages that ask again and again. A browser allows six open connections to
+ * one server, so none is kept.
  *
  * It reads the sources again instead of watching them. A template is small, and reading sees all
  * that counts and nothing else: the targets of links, a folder that was replaced, no `.git`.
  */
 export class Feed {
-  /** What each page last got. */
-  readonly #pages = new Map<ServerResponse, Session | undefined>();
-  #running = false;
+  #last?: { fingerprint: string; json: string; tag: string };
+  #current?: Promise<{ json: string; tag: string }>;
+  #freshUntil = 0;
 
-  /** `current` gives the same object for as long as nothing changed. */
-  constructor(private readonly current: () => Promise<Session>) {}
+  constructor(private readonly look: Look) {}
 
-  add(page: ServerResponse): void {
-    this.#pages.set(page, undefined);
-    page.on("close", () => this.#pages.delete(page));
-    if (!this.#running) void this.#run();
+  current(): Promise<{ json: string; tag: string }> {
+    if (this.#current && performance.now() < this.#freshUntil) return this.#current;
+    const started = performance.now();
+    this.#freshUntil = Infinity;
+    return (this.#current = this.#read().finally(() => {
+      // A source that is slow to read is read less often.
+      this.#freshUntil =
+        performance.now() + Math.min(MAX_PAUSE_MS, MIN_PAUSE_MS + 10 * (performance.now() - started));
+    }));
   }
 
-  async #run(): Promise<void> {
-    this.#running = true;
-    while (this.#pages.size > 0) {
-      const started = performance.now();
-      const session = await this.current();
-      const readMs = performance.now() - started;
-      for (const [page, sent] of this.#pages) {
-        if (sent !== session) page.write(`data: ${encodeSession(session)}\n\n`);
-        this.#pages.set(page, session);
-      }
-      // A source that is slow to read is read less often.
-      await sleep(Math.min(MAX_PAUSE_MS, MIN_PAUSE_MS + 10 * readMs), undefined, { ref: false });
-    }
-    this.#running = false;
+  async #read() {
+    const { fingerprint, session } = await this.look();
+    if (fingerprint === this.#last?.fingerprint) return this.#last;
+    const json = encodeSession(await session());
+    return (this.#last = { fingerprint, json, tag: `"${createHash("sha256").update(json).digest("hex")}"` });
   }
 }

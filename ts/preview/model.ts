@@ -1,8 +1,8 @@
 // What the page shows of a template. The core's worker and the command line both make it.
-import type { Contents, EffectiveVariable, TemplateFile } from "../core/api.js";
+import type { Contents, Diagnostic, EffectiveVariable, TemplateFile } from "../core/api.js";
 import { defaultMaxArchiveBytes } from "../core/contents.js";
 import { show } from "../core/secrets.js";
-import type { Snapshot, StoredVariable } from "../core/snapshots.js";
+import { checkValues, type Snapshot, type StoredVariable } from "../core/snapshots.js";
 
 export interface ShownFile extends TemplateFile {
   /** A withheld file has no bytes here. */
@@ -17,6 +17,8 @@ export interface Template extends Contents {
   variables: EffectiveVariable[];
   /** For a version in Coder: its variables, without the sensitive ones. */
   stored?: StoredVariable[];
+  /** Those of the contents, and what a push would say of the values. */
+  problems: Diagnostic[];
   hasSecrets: boolean;
   maxArchiveBytes: number;
 }
@@ -33,14 +35,17 @@ function shownFiles(masked: TemplateFile[], originals: TemplateFile[]): ShownFil
     // The digest of a small file would let a guess at its secret be checked.
     return {
       ...file,
-      size: bytes.length,
+      size: original?.length ?? 0,
       ...(intact ? { shown: "intact" } : { shown: "masked", sha256: "" }),
     };
   });
 }
 
-/** @param other What it is compared with. A name that is sensitive there is masked here too. */
-export function templateOf(original: Original, other?: Original): Template {
+/**
+ * @param other What it is compared with. A name that is sensitive there is masked here too.
+ * @param earlier What it would inherit values from.
+ */
+export function templateOf(original: Original, other?: Original, earlier?: Original): Template {
   const { contents, maxArchiveBytes } = original;
   const { contents: masked, variables, stored } = show(original, other);
   const files = shownFiles(masked.files, contents.files);
@@ -51,6 +56,7 @@ export function templateOf(original: Original, other?: Original): Template {
     valueFiles,
     variables,
     stored,
+    problems: [...masked.diagnostics, ...checkValues(original, earlier)],
     hasSecrets:
       variables.some(({ sensitive }) => sensitive) ||
       [...files, ...valueFiles].some(({ shown }) => shown === "masked"),

@@ -5,14 +5,20 @@ import type { ShownFile } from "./model.js";
 import type { Session } from "./session.js";
 
 /** Withholds binary files, since a packed one could hold a secret unseen. */
-export function withoutUnsafeFiles({ sources, diff }: Session): Session {
-  if (!sources.some(({ template }) => template?.hasSecrets)) return { sources, diff };
+export function withoutUnsafeFiles(session: Session): Session {
+  const { sources, review } = session;
+  if (review) {
+    const templates = review.templates.map((it) => ({ ...it, session: withoutUnsafeFiles(it.session) }));
+    return { ...session, review: { ...review, templates } };
+  }
+  if (!sources.some(({ template }) => template?.hasSecrets)) return session;
   const screen = (file: ShownFile): ShownFile => {
     const bytes = Buffer.from(file.bytes);
     const opaque = (isBinary(bytes) || !isUtf8(bytes)) && !imageType(file.path);
     return opaque ? { ...file, bytes: new Uint8Array(), sha256: "", shown: "withheld" } : file;
   };
   return {
+    ...session,
     sources: sources.map(({ label, template }) => ({
       label,
       template: template && {
@@ -21,6 +27,5 @@ export function withoutUnsafeFiles({ sources, diff }: Session): Session {
         valueFiles: template.valueFiles.map(screen),
       },
     })),
-    diff,
   };
 }

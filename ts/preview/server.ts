@@ -3,8 +3,7 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { failure } from "../core/diagnostics.js";
 import { livePage } from "./document.js";
-import { Feed } from "./feed.js";
-import type { Session } from "./session.js";
+import type { Feed } from "./feed.js";
 
 const HEADERS = {
   "cache-control": "no-store",
@@ -23,9 +22,8 @@ function isFromOwnOrigin({ headers: { host, origin }, socket }: IncomingMessage)
 }
 
 /** Serves the page on loopback until the process ends, and gives its URL. Port 0 takes any that is free. */
-export async function servePreview(current: () => Promise<Session>, port: number): Promise<string> {
+export async function servePreview(feed: Feed, port: number): Promise<string> {
   const page = livePage();
-  const feed = new Feed(current);
 
   const server = createServer((request, response) => {
     const start = (status: number, type: string) =>
@@ -38,8 +36,14 @@ export async function servePreview(current: () => Promise<Session>, port: number
       start(405, "text/plain").end("Method not allowed.\n");
     } else if (path === "/") {
       start(200, "text/html").end(page);
-    } else if (path === "/events") {
-      feed.add(start(200, "text/event-stream"));
+    } else if (path === "/session") {
+      feed.current().then(
+        ({ json, tag }) => {
+          response.setHeader("etag", tag);
+          start(request.headers["if-none-match"] === tag ? 304 : 200, "application/json").end(json);
+        },
+        () => start(503, "text/plain").end("The sources cannot be read.\n"),
+      );
     } else {
       start(404, "text/plain").end("Not found.\n");
     }

@@ -1,4 +1,4 @@
-import type { Diff } from "../core/api.js";
+import type { Diagnostic, Diff, Outcome, Risk } from "../core/api.js";
 import type { Source } from "./source.js";
 
 /** What the command line hands to the page. It holds no secret value. */
@@ -6,6 +6,44 @@ export interface Session {
   sources: Source[];
   /** Of two sources that could both be read. */
   diff?: Diff;
+  impact?: ShownImpact;
+  /** For a directory of templates or a stack, in place of sources. */
+  review?: Review;
+}
+
+export interface ShownImpact {
+  /** Absent if they cannot be read. Worst first. */
+  workspaces?: ShownWorkspace[];
+  causes: { risk: Risk; count: number }[];
+  /** Why some or all are missing. */
+  gaps: Diagnostic[];
+}
+
+export interface ShownWorkspace {
+  /** `owner/name`, unless names are withheld. */
+  name?: string;
+  version: string;
+  outcome: Outcome;
+  reasons: string[];
+  automaticUpdates: boolean;
+}
+
+export interface Review {
+  /** What the templates are compared with, if anything. */
+  baseline?: string;
+  /** Worst first. */
+  templates: ReviewedTemplate[];
+}
+
+export interface ReviewedTemplate {
+  /** Its name, made unique. */
+  id: string;
+  status: string;
+  outcome: Outcome;
+  settings: { name: string; before: unknown; after: unknown }[];
+  notes: string[];
+  diagnostics: Diagnostic[];
+  session: Session;
 }
 
 /** JSON on one line and without `<`, so that it can stand in an event and in a script element. */

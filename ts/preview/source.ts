@@ -5,6 +5,8 @@ import type { Template } from "./model.js";
 export interface Source {
   label: string;
   template?: Template;
+  /** The command line reads it again as it changes. */
+  isWatched?: boolean;
   /** Why there is no template. */
   problems?: readonly Diagnostic[];
 }

@@ -73,6 +73,7 @@ export function showWorkspace(state: State, workspace: Workspace) {
     organization_id: template?.organization.id,
     template_id: template?.id,
     template_name: template?.settings.name,
+    template_active_version_id: template?.activeVersionId,
     outdated: template?.activeVersionId !== builds[0].version.id,
     last_used_at: lastUsedAt,
     dormant_at: dormantAt,

@@ -64,7 +64,12 @@ pub fn call(name: &str, arguments: &[Val]) -> Option<Evaluated> {
             Val::object(keys.into_iter().map(Into::into).zip(values.iter().cloned()).collect())
         }
         ("concat", [_, ..]) => {
-            Val::list(alike(arguments.iter().map(list).collect::<Option<Vec<_>>>()?.concat())?)
+            let lists = arguments.iter().map(list).collect::<Option<Vec<_>>>()?;
+            let items = alike(lists.concat())?;
+            // An empty list may be one of strings, to which the rest would be converted.
+            let may_convert = lists.iter().any(|it| it.is_empty())
+                && items.iter().any(|it| matches!(it, Val::Bool(_) | Val::Number(_)));
+            (!may_convert).then(|| Val::list(items))?
         }
         ("element", [items, index]) => {
             list(items).and_then(|items| items.get(place(index)?.checked_rem(items.len())?))?.clone()

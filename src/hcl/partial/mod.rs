@@ -164,6 +164,8 @@ impl Evaluator<'_> {
             Kind::Conditional(cases, otherwise) => {
                 cases.iter().rfold(self.value(otherwise), |otherwise, (condition, then)| {
                     let (condition, then) = (self.value(condition)?, self.value(then));
+                    // Two objects may have no type in common.
+                    self.doubts += usize::from(then.as_ref().is_ok_and(|it| it.entries().is_some()));
                     operations::choose(condition, then, otherwise, self.scope.meter())
                 })
             }
@@ -303,8 +305,7 @@ impl Evaluator<'_> {
             "try" => {
                 let mut values = arguments.iter().filter_map(|argument| self.caught(argument).ok());
                 let first = values.next().ok_or(Failed)?;
-                let is_sure =
-                    first.is_known() || first.pieces().iter().all(|piece| operations::is_input(piece));
+                let is_sure = first.is_known() || first.pieces().iter().all(operations::is_input);
                 return Ok(if is_sure {
                     first
                 } else {

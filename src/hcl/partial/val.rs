@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use crate::hcl::value::{Number, Value};
-use crate::order::Order;
+use crate::order::{Gather, Order};
 
 #[derive(Clone, Debug)]
 pub enum Val {
@@ -269,7 +269,7 @@ impl Val {
                 let items = many.items.iter().map(Val::value).collect::<Option<Vec<_>>>()?;
                 match many.shape {
                     Shape::Object => {
-                        Value::Object(many.keys.iter().map(|key| key.to_string()).zip(items).collect())
+                        Value::Object(many.keys.iter().map(|key| key.to_string()).zip(items).gather())
                     }
                     _ => Value::List(items),
                 }

@@ -9,6 +9,7 @@ pub use table::SETTINGS;
 
 use super::observed::Observed;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::order::Gather;
 
 #[derive(Default)]
 pub struct Resolved {
@@ -89,6 +90,6 @@ pub fn split_for_create(mut settings: Settings) -> (Settings, Settings) {
             .remove_entry(setting.name)
             .filter(|(_, value)| Some(value) != setting.kind.default().as_ref())
     });
-    let later = later.collect();
+    let later = later.gather();
     (settings, later)
 }

@@ -87,7 +87,7 @@ impl Witness {
         match random.below(4) {
             0 => drop(world.roll(&Rollout::Prune { keep: random.below(3) })),
             1 => {
-                if world.roll(&Rollout::Promote { version: any.id.clone() }).steps.is_empty() {
+                if world.roll(&Rollout::Promote { version: any.id.clone(), test: false }).steps.is_empty() {
                     return;
                 }
                 self.held.retain(|id| world.version(id).file_id != any.file_id);

@@ -83,7 +83,7 @@ fn rollback_takes_the_newest_good_version_before_the_active_one() {
 fn promote_takes_a_name_or_an_id_and_refuses_what_did_not_build() {
     let mut world = five_versions();
     world.version("v1").archived = true;
-    let promote = |version: &str| roll(&world, &Rollout::Promote { version: version.into() });
+    let promote = |version: &str| roll(&world, &Rollout::Promote { version: version.into(), test: false });
     assert_eq!(kinds(&promote("one").steps), ["unarchive", "activate"]);
     assert_eq!(kinds(&promote("v5").steps), ["activate"]);
     assert!(promote("four").steps.is_empty());

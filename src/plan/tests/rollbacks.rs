@@ -11,7 +11,7 @@ fn back(world: &mut World) -> Option<String> {
 }
 
 fn promote(world: &mut World, id: &str) {
-    world.roll(&Rollout::Promote { version: id.into() });
+    world.roll(&Rollout::Promote { version: id.into(), test: false });
 }
 
 #[test]

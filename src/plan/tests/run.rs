@@ -176,7 +176,7 @@ impl Run {
                 self.plan(world, true)
             }
             Action::Label { entry, name, .. } if is_taken(&name, &id(entry)) => self.plan(world, true),
-            Action::Build { entry, name, message, variables, tags } => {
+            Action::Build { entry, name, message, variables, tags, .. } => {
                 let sent = variables.into_iter().map(|sent| (sent.name, sent.value)).collect();
                 let id =
                     world.build(&name, &message, &self.entries[entry], &sent, &tags.into_iter().collect());
@@ -215,7 +215,7 @@ impl Run {
             }
             // Coder refuses to archive the active version.
             Action::Archive { id, .. } => world.version(&id).archived = world.active().observed.id != id,
-            Action::Await { .. } | Action::Assess { .. } | Action::Grant { .. } => {
+            Action::Await { .. } | Action::Assess { .. } | Action::Test { .. } | Action::Grant { .. } => {
                 unreachable!("it is no write, or the model has no ACL")
             }
         }

@@ -16,7 +16,7 @@ use super::source::{Configuration, MAX_SOURCE_BYTES, Source, file_name};
 use super::{Argument, EffectiveVariable, FileValue, Inputs, Module};
 use crate::hcl::evaluate::evaluate;
 use crate::hcl::syntax::{Expression, Span};
-use crate::order::Order;
+use crate::order::{Gather, Order};
 use crate::tree::TemplateFile;
 use found::Found;
 use places::Names;
@@ -59,7 +59,7 @@ impl Secrets {
             }
         }
         let given = given.into_iter().filter(|(name, _)| names.sensitive.contains(*name));
-        let mut values: BTreeSet<_> = given.map(|(_, value)| value.to_owned()).collect();
+        let mut values: BTreeSet<_> = given.map(|(_, value)| value.to_owned()).gather();
         values.extend(files.iter().filter(|_| marks_values).flat_map(|file| names.find(file).values));
         let repeatable = values.iter().filter(|value| !names.declared.contains(*value));
         let screen = Screen::of(repeatable.map(String::as_str), LEAST_REPEATED_BYTES);

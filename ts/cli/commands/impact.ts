@@ -75,12 +75,12 @@ async function ofVersion(
 async function ofSource(
   deployment: Deployment,
   template: Template,
-  { entry, warnings }: Proposal,
+  proposal: Proposal,
   options: ImpactOptions,
 ): Promise<Measured> {
-  const prepared = await planPush(deployment, template.id, entry, options);
+  const prepared = await planPush(deployment, template.id, proposal, options);
   const { versions, diagnostics } = prepared.plan;
-  const all = [...warnings, ...passed(withoutAttributes(diagnostics), options)];
+  const all = [...proposal.warnings, ...passed(withoutAttributes(diagnostics), options)];
   const { id, name } = versions[0]!;
   return {
     version: id ? { id, name } : null,

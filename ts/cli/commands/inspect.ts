@@ -42,15 +42,15 @@ async function inspect(source: string, options: SourceOptions & { json?: boolean
 }
 
 function toJson(contents: Contents, variables: EffectiveVariable[]) {
-  const { contentHash, format, packedBytes, excluded, diagnostics } = contents;
+  const { contentHash, format, packedBytes, excluded, adjusted = [], diagnostics } = contents;
   const files = contents.files.map(({ path, bytes, executable, sha256 }) => {
     return { path, size: bytes.length, executable, sha256 };
   });
-  return { contentHash, format, packedBytes, files, excluded, variables, diagnostics };
+  return { contentHash, format, packedBytes, files, excluded, adjusted, variables, diagnostics };
 }
 
 function describe(label: string, contents: Contents, variables: EffectiveVariable[]): string[] {
-  const { files, excluded } = contents;
+  const { files, excluded, adjusted = [] } = contents;
   const fileRows = files.map((file) => [
     file.path,
     formatBytes(file.bytes.length),
@@ -63,6 +63,13 @@ function describe(label: string, contents: Contents, variables: EffectiveVariabl
     `Content hash ${paint("cyan", contents.contentHash)}`,
     ...section("Files", table(fileRows, [{}, { right: true }, { style: "green" }])),
     ...section("Left out", table(excludedRows, [{}, { style: "dim" }])),
+    ...section(
+      "Adjusted",
+      table(
+        adjusted.map(({ path, reason }) => [path, reason]),
+        [{}, { style: "dim" }],
+      ),
+    ),
     ...section("Variables", table(variables.map(variableRow), [{}, {}, { style: "dim" }])),
   ];
 }

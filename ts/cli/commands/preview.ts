@@ -1,17 +1,14 @@
-import { statSync } from "node:fs";
-import { basename, resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { reportPage } from "../../preview/document.js";
-import { follow, sessionOf, type Reading } from "../../preview/readings.js";
-import { withoutUnsafeFiles } from "../../preview/report.js";
+import { Feed } from "../../preview/feed.js";
 import { servePreview } from "../../preview/server.js";
-import { writeOut } from "../files.js";
 import { withExamples } from "../help.js";
-import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../source.js";
+import { lookAtSources, lookAtTemplates } from "../looking.js";
+import { type PageOptions, withPageOptions, writeReport } from "../page.js";
+import { holdsTemplates } from "../review/subjects.js";
+import { SOURCE_HELP, type SourceOptions, withSourceOptions } from "../source.js";
 import { print, printJson, printNote, visible } from "../terminal.js";
 
-interface PreviewOptions extends SourceOptions {
-  out?: string;
+interface PreviewOptions extends SourceOptions, PageOptions {
   port?: number;
   json?: boolean;
 }
@@ -26,9 +23,9 @@ export function registerPreview(program: Command): void {
   const command = program
     .command("preview")
     .description("look at a template, or compare two, in the browser")
-    .argument("[source]", SOURCE_HELP)
+    .argument("[source]", `${SOURCE_HELP}; or a directory of templates, or a synthesized stack`)
     .argument("[other]", "a later state to compare it with")
-    .option("-o, --out <file.html>", "write one self-contained page, without secret values, and exit")
+
     .addOption(
       new Option("--port <number>", "the port on 127.0.0.1 (default: a free one)")
         .argParser(portNumber)
@@ -36,28 +33,10 @@ export function registerPreview(program: Command): void {
     )
     .option("--json", "print the result as JSON")
     .action(preview);
-  withExamples(withSourceOptions(command), [
+  withExamples(withSourceOptions(withPageOptions(command)), [
     "preview ./templates/docker",
     "preview released.tar.gz ./templates/docker --out report.html",
   ]);
-}
-
-/** Standard input and pipes can be read only once, and a version in Coder does not change. */
-function isOnDisk(source: string): boolean {
-  try {
-    const stats = statSync(source);
-    return source !== "-" && (stats.isDirectory() || stats.isFile());
-  } catch {
-    return false;
-  }
-}
-
-async function read(source: string, options: PreviewOptions): Promise<Reading> {
-  const { label, ...snapshot } = await openSource(source, options);
-  return {
-    label: /^[./]+$/.test(label) ? basename(resolve(label)) : label,
-    original: { ...snapshot, maxArchiveBytes: options.maxArchiveBytes },
-  };
 }
 
 async function preview(
@@ -68,18 +47,20 @@ async function preview(
 ): Promise<void> {
   const { out, json } = options;
   if (source === "-" && other === "-") command.error("error: only one source can be standard input");
-  if (out !== undefined && !/\.html?$/i.test(out))
-    command.error("error: --out takes a name that ends in .html");
-
   const sources = [source, other].filter((text) => text !== undefined);
-  const readings = await Promise.all(sources.map((text) => read(text, options)));
+  const last = sources.at(-1);
+  const look =
+    last !== undefined && options.subdirectory === undefined && holdsTemplates(last)
+      ? lookAtTemplates(last, other && source, options)
+      : await lookAtSources(sources, options);
 
   if (out !== undefined) {
-    writeOut(out, reportPage(withoutUnsafeFiles(sessionOf(readings))));
+    writeReport(out, await (await look()).session());
     return json ? printJson({ out }) : print([`Wrote ${visible(out)}`]);
   }
-  const rereaders = sources.map((text) => (isOnDisk(text) ? () => read(text, options) : undefined));
-  const url = await servePreview(follow(readings, rereaders), options.port ?? 0);
+  const feed = new Feed(look);
+  await feed.current();
+  const url = await servePreview(feed, options.port ?? 0);
   if (json) printJson({ url });
   else print([url]);
   printNote("Open that address in a browser. Press Ctrl-C to stop.");

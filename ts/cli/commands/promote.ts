@@ -12,6 +12,7 @@ import {
   type ChangeOptions,
   conclude,
   confirm,
+  FailureWithResult,
   mayAsk,
   templateJson,
   withAcceptOption,
@@ -21,8 +22,9 @@ import { TEMPLATE_HELP } from "../flags.js";
 import { withExamples } from "../help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
 import { printDiagnostics, printNote, visible } from "../terminal.js";
+import { readTest, showTest, type Tested, type TestFlags, withJunit, withTestOptions } from "../testing.js";
 
-interface Options extends LoginOptions, ChangeOptions {
+interface Options extends LoginOptions, ChangeOptions, TestFlags {
   hold?: boolean;
   accept?: string[];
 }
@@ -34,10 +36,12 @@ export function registerPromote(program: Command): void {
     .argument("<template>", TEMPLATE_HELP)
     .argument("<version>", "the version's name or id")
     .action((template: string, version: string, options: Options) =>
-      activate(template, { kind: "promote", version }, options),
+      withJunit(options, (tested) =>
+        activate(template, { kind: "promote", version, test: !!options.test }, options, tested),
+      ),
     );
-  withExamples(withLoginOptions(withChangeOptions(withAcceptOption(command))), [
-    "promote docker canary-7 --yes",
+  withExamples(withLoginOptions(withTestOptions(withChangeOptions(withAcceptOption(command)))), [
+    "promote docker canary-7 --test --yes",
   ]);
 }
 
@@ -57,7 +61,13 @@ export function registerRollback(program: Command): void {
   ]);
 }
 
-function activate(reference: string, rollout: Rollout, options: Options): Promise<void> {
+function activate(
+  reference: string,
+  rollout: Rollout,
+  options: Options,
+  tested: Tested[] = [],
+): Promise<void> {
+  const test = readTest(options);
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
     let prepared = await prepareRollout(deployment, template, rollout);
@@ -100,8 +110,16 @@ function activate(reference: string, rollout: Rollout, options: Options): Promis
         );
         if (held) prepared = await prepareRollout(deployment, template, { kind: "rollback", hold: true });
       }
-      const { error, activated } = await applyRollout(deployment, prepared);
-      if (error) throw error;
+      const { error, activated, tests, ...late } = await applyRollout(deployment, prepared, {
+        test,
+        accept,
+        strictness: question.strictness,
+      });
+      tested.push(...tests.map((report) => ({ template: template.name, report })));
+      tests.forEach(showTest);
+      if (error) throw new FailureWithResult(error, { test: tests[0] });
+      printDiagnostics(late.diagnostics);
+      diagnostics.push(...late.diagnostics);
       live = activated?.previous ?? live;
     }
 
@@ -116,7 +134,7 @@ function activate(reference: string, rollout: Rollout, options: Options): Promis
       previousVersion: { id: live.id, name: live.name },
       variables: plan.variables,
       diagnostics,
-      ...(rollout.kind === "rollback" && { held }),
+      ...(rollout.kind === "rollback" ? { held } : { test: tested[0]?.report ?? null }),
     });
   });
 }

@@ -20,7 +20,7 @@ export const EXAMPLES: Example[] = [
   {
     id: "change",
     title: "A change to review",
-    description: "Two versions side by side, with a verdict.",
+    description: "Whether it publishes, and whom it would hurt.",
     sources: [first, { label: "docker-workspace-next", files: dockerNext, executable: ["scripts/*"] }],
   },
   {

@@ -167,6 +167,7 @@ export const dockerNext = {
   ...common,
   "main.tf": main
     .replace("default      = 4096", "default      = 8192")
+    .replace(/ {2}option \{\n {4}name {2}= "4 GiB"[^}]+\}\n/, "")
     .replace("  command =", '  restart = "unless-stopped"\n  command ='),
   "docs/NOTES.txt": notes,
   "scripts/stop.sh": `#!/bin/sh\n# Keeps unsaved work findable.\ngit -C "$HOME/project" stash --include-untracked\n`,

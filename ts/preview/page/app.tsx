@@ -1,121 +1,18 @@
-import { useEffect, useState } from "preact/hooks";
-import { EXAMPLES } from "../examples/index.js";
-import type { Input } from "./inputs.js";
 import { useSession } from "./live.js";
-import { Masthead } from "./masthead.js";
-import { Outcome } from "./outcome.js";
-import { Dialog } from "./parts/dialog.js";
-import { Icon } from "./parts/icon.js";
-import { Loading } from "./parts/state.js";
-import { hrefOf, RouteContext, useAddressBar } from "./route.js";
-import { isComparable, useComparison, useEntries, type Entry } from "./sources.js";
-import { ChooseButtons } from "./start/choose.js";
-import { DropTarget } from "./start/drop-target.js";
-import { Start } from "./start/start.js";
-import { SourceCard } from "./summary/source-card.js";
-
-const DIALOG_TITLES = {
-  open: "Open a template",
-  compare: "Compare with another",
-  "too-many": "Open one template, or two to compare",
-};
+import { ReviewPage } from "./review.js";
+import { RouteContext, useAddressBar } from "./route.js";
+import { Viewer } from "./viewer.js";
 
 export function App() {
   const route = useAddressBar();
   const { session, connection } = useSession();
-  const { entries, setEntries, replace, start, shownSession } = useEntries(session);
-  const comparison = useComparison(entries, shownSession);
-  const [dialog, setDialog] = useState<keyof typeof DIALOG_TITLES>();
-  const [first] = entries;
-  const base = first?.template && isComparable(first) ? first : undefined;
-
-  useEffect(() => {
-    const example = EXAMPLES.find(({ id }) => id === route.example);
-    const next = example?.sources.map(({ executable, ...input }) =>
-      start({ kind: "example", ...input }, { executable }),
-    );
-    // The way back from an example leads to the start.
-    setEntries((open) => next ?? (open.every(({ input }) => input?.kind === "example") ? [] : open));
-  }, [route.example]);
-
-  useEffect(() => {
-    document.title = [entries.map(({ label }) => label).join(" → "), "Template preview"]
-      .filter(Boolean)
-      .join(" · ");
-  }, [entries]);
-
-  const show = (kept: Entry[], inputs: Input[] = []) => {
-    if (kept.length + inputs.length > 2) return setDialog("too-many");
-    // After a reload the address still names a place, and opening the source again goes there.
-    const stays = entries.length === 0 && !route.example;
-    const example = inputs.length === 0 && kept.length > 0 ? route.example : undefined;
-    if (!stays) location.hash = hrefOf({ example });
-    setEntries([...kept, ...inputs.map((input) => start(input))]);
-  };
-  const open = (inputs: Input[]) => inputs.length > 0 && show([], inputs);
-  const compare = (inputs: Input[]) => show(base ? [base] : [], inputs);
-
   return (
     <RouteContext.Provider value={route}>
-      <Masthead connection={connection}>
-        {first && (
-          <button onClick={() => setDialog("open")}>
-            <Icon name="folder" /> Open…
-          </button>
-        )}
-      </Masthead>
-      <main>
-        {first && (
-          <div class={entries.length > 1 ? "sources pair" : "sources"}>
-            {entries.map((entry, index) => (
-              <SourceCard
-                entry={entry}
-                side={entries.length === 1 ? undefined : index === 0 ? "before" : "after"}
-                onOptions={(options) => entry.input && replace(entry, start(entry.input, options))}
-                onClose={() => show(entries.filter((other) => other !== entry))}
-              >
-                {entries.length === 1 && base && (
-                  <button onClick={() => setDialog("compare")} title="Compare with another template">
-                    <Icon name="compare" /> <span class="label">Compare…</span>
-                  </button>
-                )}
-                {index === 1 && entries.every(isComparable) && (
-                  <button onClick={() => setEntries(entries.toReversed())} title="Swap before and after">
-                    <Icon name="swap" /> <span class="label">Swap</span>
-                  </button>
-                )}
-              </SourceCard>
-            ))}
-          </div>
-        )}
-        {first ? (
-          <Outcome
-            entries={entries}
-            comparison={comparison}
-            onReplace={(failed, input) => replace(failed, start(input))}
-          />
-        ) : connection === "connecting" || session !== shownSession ? (
-          <Loading>Loading…</Loading>
-        ) : (
-          <Start onChoose={open} />
-        )}
-      </main>
-      {dialog && (
-        <Dialog title={DIALOG_TITLES[dialog]} onClose={() => setDialog(undefined)}>
-          {(close) => (
-            <>
-              <p class="quiet">A tar, tar.gz, zip or folder. You can also drop it on the page.</p>
-              <ChooseButtons
-                onChoose={(inputs) => {
-                  close();
-                  (dialog === "compare" ? compare : open)(inputs);
-                }}
-              />
-            </>
-          )}
-        </Dialog>
+      {session?.review ? (
+        <ReviewPage review={session.review} connection={connection} />
+      ) : (
+        <Viewer session={session} connection={connection} />
       )}
-      <DropTarget comparedWith={base?.label} onOpen={open} onCompare={compare} />
     </RouteContext.Provider>
   );
 }

@@ -2,7 +2,14 @@ import type { ComponentChildren } from "preact";
 import type { Connection } from "./live.js";
 import { Icon } from "./parts/icon.js";
 
-export function Masthead({ connection, children }: { connection?: Connection; children: ComponentChildren }) {
+interface MastheadProps {
+  connection?: Connection;
+  /** Whether what is shown follows its source. */
+  isWatching: boolean;
+  children?: ComponentChildren;
+}
+
+export function Masthead({ connection, isWatching, children }: MastheadProps) {
   return (
     <header class="masthead">
       <Icon name="archive" />
@@ -10,13 +17,13 @@ export function Masthead({ connection, children }: { connection?: Connection; ch
         Template preview <span class="quiet">cdktf-coder</span>
       </h1>
       <span role="status">
-        {connection === "live" && (
-          <span class="chip live" title="Changes on disk appear by themselves">
+        {connection === "live" && isWatching && (
+          <span class="chip live" title="Changes appear by themselves">
             Live
           </span>
         )}
         {connection === "lost" && (
-          <span class="chip warning" title="The preview command has stopped">
+          <span class="chip warning" title="The preview command has stopped, or cannot read its sources">
             Disconnected
           </span>
         )}

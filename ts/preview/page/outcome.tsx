@@ -1,10 +1,9 @@
 import type { ComponentChildren } from "preact";
 import type { Diagnostic } from "../../core/api.js";
-import { Changes } from "./compare/changes.js";
+import type { ShownImpact } from "../session.js";
 import type { Input } from "./inputs.js";
 import { Problems } from "./parts/problems.js";
 import { Loading, State } from "./parts/state.js";
-import { useRoute } from "./route.js";
 import type { Compared, Entry } from "./sources.js";
 import { ChooseButtons } from "./start/choose.js";
 import { Workspace } from "./workspace.js";
@@ -29,13 +28,13 @@ function Failure({ title, problems, children }: FailureProps) {
 interface OutcomeProps {
   entries: Entry[];
   comparison?: Compared;
+  impact?: ShownImpact;
   /** Opens something else in place of a source that failed. */
   onReplace: (failed: Entry, input: Input) => void;
 }
 
 /** What became of the open sources. */
-export function Outcome({ entries, comparison, onReplace }: OutcomeProps) {
-  const { side } = useRoute();
+export function Outcome({ entries, comparison, impact, onReplace }: OutcomeProps) {
   const failed = entries.find(({ problems }) => problems);
   if (failed?.problems) {
     return (
@@ -47,11 +46,11 @@ export function Outcome({ entries, comparison, onReplace }: OutcomeProps) {
 
   const unread = entries.find(({ template }) => !template);
   if (unread) return <Loading>Reading {unread.label}…</Loading>;
-  if (entries.length === 1 && entries[0]?.template) return <Workspace template={entries[0].template} />;
+  if (entries.length === 1 && entries[0]?.template)
+    return <Workspace template={entries[0].template} impact={impact} />;
 
   if (!comparison) return <Loading>Comparing…</Loading>;
   if ("problems" in comparison)
     return <Failure title="These could not be compared" problems={comparison.problems} />;
-  const template = side === "before" ? comparison.before : comparison.after;
-  return <Workspace template={template} changes={<Changes comparison={comparison} />} />;
+  return <Workspace template={comparison.after} comparison={comparison} impact={impact} />;
 }

@@ -4,6 +4,14 @@ import { useContext, useEffect, useMemo, useState } from "preact/hooks";
 /** What the page shows. It lives in the URL's fragment, which browsers never send. */
 export interface Route {
   example?: string;
+  /** One of a review's. */
+  template?: string;
+  /** Set to compare the two sources the other way round. */
+  swap?: string;
+  /** The form's answers, as a query string. */
+  answers?: string;
+  /** The status of the files, or the outcome of the workspaces, to list. */
+  only?: string;
   /** `before` to look at the first of two sources. */
   side?: string;
   tab?: string;
@@ -41,8 +49,24 @@ export function hrefOf(route: Route): string {
   return `#${new URLSearchParams(entries).toString().replaceAll("%2F", "/")}`;
 }
 
-export function fileHref({ example, side }: Route, file: string, line?: number | string): string {
-  return hrefOf({ example, side, file, line: line?.toString() });
+/** What stays the same from one view of the open sources to the next. */
+export function scopeOf({ example, template, swap, answers }: Route): Route {
+  return { example, template, swap, answers };
+}
+
+/** Changes the address with no step in the history, and has the page follow at once. */
+export function replaceRoute(route: Route): void {
+  history.replaceState(null, "", hrefOf(route));
+  dispatchEvent(new Event("hashchange"));
+}
+
+export function fileHref(route: Route, file: string, line?: number | string): string {
+  return hrefOf({
+    ...scopeOf(route),
+    side: route.side === "before" ? route.side : undefined,
+    file,
+    line: line?.toString(),
+  });
 }
 
 export function lineRange({ line }: Route): [first: number, last: number] | undefined {

@@ -2,7 +2,7 @@ import { proxy } from "comlink";
 import { useEffect, useState } from "preact/hooks";
 import type { Contents, ContentsOptions, Diagnostic } from "../../core/api.js";
 import type { Comparison } from "../comparison.js";
-import type { Original } from "../model.js";
+import type { Original, Template } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
 import type { Session } from "../session.js";
 import type { Opened } from "../workers/core.js";
@@ -34,7 +34,8 @@ export function useEntries(session: Session | undefined) {
   useEffect(() => {
     if (!session) return;
     const served = session.sources.map((source, index) => ({ ...source, options: {}, served: index }));
-    setEntries((open) => (shownSession ? open.map((entry) => served[entry.served ?? -1] ?? entry) : served));
+    const isSame = shownSession?.sources.length === served.length;
+    setEntries((open) => (isSame ? open.map((entry) => served[entry.served ?? -1] ?? entry) : served));
     setShownSession(session);
   }, [session]);
 
@@ -66,14 +67,18 @@ export function isComparable({ served, template }: Entry): boolean {
   return served === undefined || !template?.hasSecrets;
 }
 
-/** A served entry stands in for its own original, which is right when nothing in it is masked. */
-function originalOf({ original, template }: Entry): Original | undefined {
-  if (original || !template) return original;
+/** What is shown of a template, as the core takes it. It holds no secret. */
+export function snapshotOf(template: Template): Original {
   const { stored, variables, maxArchiveBytes } = template;
   const given = variables.flatMap(({ name, value, origin }) =>
     origin === "given" && value !== null ? [[name, value] as const] : [],
   );
   return { contents: template, given: Object.fromEntries(given), stored, maxArchiveBytes };
+}
+
+/** A served entry stands in for its own original, which is right when nothing in it is masked. */
+function originalOf({ original, template }: Entry): Original | undefined {
+  return original ?? (template && snapshotOf(template));
 }
 
 export type Compared = Comparison | { problems: readonly Diagnostic[] };

@@ -1,16 +1,27 @@
 import type { ComponentChildren } from "preact";
 import { isError } from "../../core/diagnostics.js";
+import type { Form } from "../../core/snapshots.js";
+import type { Comparison } from "../comparison.js";
 import type { Template } from "../model.js";
+import type { ShownImpact } from "../session.js";
+import { Changes } from "./compare/changes.js";
+import { OwnOutcome } from "./compare/own-outcome.js";
 import { Dependencies } from "./details/dependencies.js";
 import { LeftOut } from "./details/left-out.js";
 import { Parameters } from "./details/parameters.js";
+import { Resources } from "./details/resources.js";
 import { Variables } from "./details/variables.js";
+import { useForm } from "./evaluation.js";
 import { Files } from "./files/files.js";
 import { counted } from "./format.js";
+import { Impact } from "./impact/impact.js";
 import { Icon } from "./parts/icon.js";
 import { Problems } from "./parts/problems.js";
-import { State } from "./parts/state.js";
-import { hrefOf, useRoute } from "./route.js";
+import { Loading, State } from "./parts/state.js";
+import { hrefOf, RouteContext, useRoute } from "./route.js";
+
+/** The tabs that list what the Terraform files declare. */
+const PARTIAL = ["variables", "parameters", "resources", "dependencies"];
 
 interface Tab {
   id: string;
@@ -19,9 +30,10 @@ interface Tab {
   panel: ComponentChildren;
 }
 
-function tabsOf(template: Template): [Tab, ...Tab[]] {
-  const { module, variables, excluded, diagnostics } = template;
-  const { parameters, providers, moduleCalls } = module;
+function tabsOf(template: Template, form: Form | undefined, outcome: ComponentChildren): [Tab, ...Tab[]] {
+  const { module, variables, excluded, problems: diagnostics } = template;
+  const { providers, moduleCalls } = module;
+  const evaluating = <Loading>Evaluating…</Loading>;
   return [
     { id: "files", title: "Files", panel: <Files template={template} /> },
     {
@@ -33,8 +45,14 @@ function tabsOf(template: Template): [Tab, ...Tab[]] {
     {
       id: "parameters",
       title: "Parameters",
-      count: parameters.length,
-      panel: <Parameters parameters={parameters} />,
+      count: form?.fields.length,
+      panel: form ? <Parameters form={form} outcome={outcome} /> : evaluating,
+    },
+    {
+      id: "resources",
+      title: "Resources",
+      count: form?.lifetimes.length,
+      panel: form ? <Resources form={form} /> : evaluating,
     },
     {
       id: "dependencies",
@@ -42,7 +60,12 @@ function tabsOf(template: Template): [Tab, ...Tab[]] {
       count: providers.length + moduleCalls.length,
       panel: <Dependencies module={module} />,
     },
-    { id: "left-out", title: "Left out", count: excluded.length, panel: <LeftOut excluded={excluded} /> },
+    {
+      id: "left-out",
+      title: "Left out",
+      count: excluded.length,
+      panel: <LeftOut excluded={excluded} adjusted={template.adjusted} />,
+    },
     {
       id: "problems",
       title: "Problems",
@@ -58,18 +81,37 @@ function tabsOf(template: Template): [Tab, ...Tab[]] {
 
 interface WorkspaceProps {
   template: Template;
-  /** The comparison, when there are two sources. */
-  changes?: ComponentChildren;
+  /** When there are two sources, of which `template` is the later. */
+  comparison?: Comparison;
+  impact?: ShownImpact;
 }
 
 /** The tabs, and the one that is open. */
-export function Workspace({ template, changes }: WorkspaceProps) {
+export function Workspace({ template: later, comparison, impact }: WorkspaceProps) {
   const route = useRoute();
-  const tabs = tabsOf(template);
-  if (changes) tabs.unshift({ id: "changes", title: "Changes", panel: changes });
-  const current = tabs.find(({ id }) => id === (route.tab ?? (route.file && "files"))) ?? tabs[0];
-  const errors = template.diagnostics.filter(isError);
-  const problemLevel = errors.length > 0 ? "error" : template.diagnostics.length > 0 ? "warning" : "";
+  const wanted = route.tab ?? (route.file && "files");
+  // The workspaces that a change could hurt were made with the earlier form.
+  const isBefore =
+    !!comparison && (route.side ?? (wanted === "parameters" ? "before" : "after")) === "before";
+  const template = isBefore ? comparison.before : later;
+  const tabs = tabsOf(template, useForm(template), isBefore && <OwnOutcome comparison={comparison} />);
+  const sided = tabs.map(({ id }) => id);
+  if (impact)
+    tabs.splice(comparison ? 0 : 1, 0, {
+      id: "impact",
+      title: "Impact",
+      count: impact.workspaces?.length,
+      panel: <Impact impact={impact} />,
+    });
+  if (comparison)
+    tabs.unshift({
+      id: "changes",
+      title: "Changes",
+      panel: <Changes comparison={comparison} impact={impact} />,
+    });
+  const current = tabs.find(({ id }) => id === wanted) ?? tabs[0];
+  const errors = template.problems.filter(isError);
+  const problemLevel = errors.length > 0 ? "error" : template.problems.length > 0 ? "warning" : "";
   const sideHref = (side?: string) => hrefOf({ ...route, tab: current.id, side });
 
   return (
@@ -77,7 +119,7 @@ export function Workspace({ template, changes }: WorkspaceProps) {
       <div class="tab-bar">
         <nav aria-label="Views">
           {tabs.map(({ id, title, count }) => (
-            <a href={hrefOf({ ...route, tab: id })} aria-current={id === current.id}>
+            <a href={hrefOf({ ...route, tab: id, only: undefined })} aria-current={id === current.id}>
               {title}{" "}
               {count !== undefined && (
                 <span class={`count ${id === "problems" ? problemLevel : ""}`}>{count}</span>
@@ -85,30 +127,37 @@ export function Workspace({ template, changes }: WorkspaceProps) {
             </a>
           ))}
         </nav>
-        {changes && current.id !== "changes" && (
+        {comparison && sided.includes(current.id) && (
           <div class="switch">
-            <a href={sideHref("before")} aria-current={route.side === "before"}>
+            <a href={sideHref("before")} aria-current={isBefore}>
               Before
             </a>
-            <a href={sideHref()} aria-current={route.side !== "before"}>
+            <a href={sideHref("after")} aria-current={!isBefore}>
               After
             </a>
           </div>
         )}
       </div>
-      {errors.length > 0 &&
-        current.id !== "problems" &&
-        (current.id !== "changes" || route.side !== "before") && (
-          <p class="note error">
-            <Icon name="error" />
-            <span>
-              These contents cannot be published.{" "}
-              <a href={hrefOf({ ...route, tab: "problems" })}>See {counted(errors.length, "error")}</a>
-            </span>
+      {errors.length > 0 && current.id !== "problems" && (sided.includes(current.id) || !isBefore) && (
+        <p class="note error">
+          <Icon name="error" />
+          <span>
+            These contents cannot be published.{" "}
+            <a href={hrefOf({ ...route, tab: "problems" })}>See {counted(errors.length, "error")}</a>
+          </span>
+        </p>
+      )}
+      <div class={`panel panel-${current.id}`} key={current.id} tabIndex={-1}>
+        {!template.module.complete && PARTIAL.includes(current.id) && (
+          <p class="note warning">
+            <Icon name="warning" /> A Terraform file could not be read, so this list may be incomplete.
           </p>
         )}
-      <div class={`panel panel-${current.id}`} key={current.id}>
-        {current.panel}
+        <RouteContext.Provider
+          value={{ ...route, side: isBefore && sided.includes(current.id) ? "before" : undefined }}
+        >
+          {current.panel}
+        </RouteContext.Provider>
       </div>
     </section>
   );

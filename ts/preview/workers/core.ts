@@ -9,6 +9,7 @@ import {
   type Contents,
   type ContentsOptions,
 } from "../../core/browser.js";
+import { fillForm, risksOf } from "../../core/snapshots.js";
 import { compare } from "../comparison.js";
 import { templateOf, type Original } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
@@ -19,11 +20,15 @@ export interface Opened extends Omit<Source, "label"> {
   original?: Original;
 }
 
-async function open(read: () => Contents | Promise<Contents>, options: ContentsOptions): Promise<Opened> {
+async function open(
+  read: () => Contents | Promise<Contents>,
+  options: ContentsOptions,
+  lacksModes = false,
+): Promise<Opened> {
   try {
     const contents = await read();
     contents.diagnostics.push(...checkContents(contents));
-    const original = { contents, maxArchiveBytes: options.maxArchiveBytes };
+    const original = { contents, maxArchiveBytes: options.maxArchiveBytes, lacksModes };
     return { original, template: templateOf(original) };
   } catch (error) {
     return { problems: problemsOf(error) };
@@ -38,10 +43,13 @@ async function archiveBytes(file: File): Promise<Uint8Array> {
 const api = {
   openArchive: (file: File, options: ContentsOptions) =>
     open(async () => readArchive(await archiveBytes(file), options), options),
-  openFolder: (list: ListFolder, options: ContentsOptions) => open(() => readFolder(list, options), options),
+  openFolder: (list: ListFolder, options: ContentsOptions) =>
+    open(() => readFolder(list, options), options, !options.executable?.length),
   openFiles: (files: Record<string, string>, options: ContentsOptions) =>
     open(() => readFiles(files, options), options),
   compare,
+  fillForm,
+  risksOf,
   pack,
 };
 export type CoreWorker = typeof api;

@@ -1,5 +1,5 @@
 // Between Terraform's values, which may be null or unknown, and plain ones.
-import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
+import { UNKNOWN, type Value, type Values } from "../protocol/types.js";
 
 type Maybe = Value | undefined;
 

@@ -1,14 +1,15 @@
 // Reads the resource's configuration.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { type Contents, type Diagnostic, DiagnosticError, failure, isError } from "../../core/index.js";
 import { checkTemplate, type DesiredAcl, type OnDrift } from "../../core/plan.js";
 import { digestWithoutSecrets } from "../../core/secrets.js";
-import { checkStrictness } from "../../core/strictness.js";
+import { checkStrictness, type Strictness } from "../../core/strictness.js";
 import { DEPLOY, type DesiredTemplate, type DesiredVersion } from "../../engine/plan.js";
 import type { Settings } from "../../engine/settings.js";
 import { loadContents } from "../../engine/sources.js";
-import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
+import { UNKNOWN, type Value, type Values } from "../protocol/types.js";
 import {
   hasUnknown,
   isSet,
@@ -21,13 +22,16 @@ import {
   texts,
   toProps,
 } from "./attributes.js";
-import { strictnessIn } from "./context.js";
 import { settingsSchema } from "./schema.js";
 
 const SOURCE_ATTRIBUTES = [
   ...["directory", "files", "files_base64", "archive_file", "archive_base64"],
-  ...["staged_hash", "subdirectory", "include", "exclude", "executable"],
+  ...["staged_hash", "subdirectory", "include", "exclude", "executable", "line_endings"],
 ];
+
+export function strictnessIn(config: Values): Strictness {
+  return { failOn: texts(config.fail_on), silence: texts(config.silence) };
+}
 
 /** The sources that an entry sets, by the names of their props. */
 function sourcesOf(entry: Values): string[] {
@@ -44,6 +48,17 @@ function sourcesOf(entry: Values): string[] {
   return (known.length > 0 ? known : set.slice(0, 1)).map(([name]) => name);
 }
 
+function testIn(entry: Values): DesiredVersion["test"] {
+  if (!isSet(entry.test)) return undefined;
+  const test = object(entry.test) ?? {};
+  return {
+    parameters: strings(test.parameters),
+    preset: text(test.preset),
+    timeoutMs: number(test.timeout_ms),
+    upgrade: test.upgrade !== false,
+  };
+}
+
 function check(config: Values): Diagnostic[] {
   const grants = (value?: Value) =>
     list(value)?.map((grant) => ({ ...toProps(object(grant) ?? {}), unknown: hasUnknown(grant) }));
@@ -58,6 +73,8 @@ function check(config: Values): Diagnostic[] {
         name: text(entry.name),
         message: text(entry.message),
         active: entry.active === true,
+        test: testIn(entry),
+        lineEndings: text(entry.line_endings),
       };
     }),
   });
@@ -87,7 +104,10 @@ export function settingsIn(values: Values): Settings {
 }
 
 /** Loads every source that is known. The diagnostics are those that need no server. */
-export function desiredBy(config: Values): { desired: DesiredTemplate; diagnostics: Diagnostic[] } {
+export function desiredBy(
+  config: Values,
+  baseDirectory = process.cwd(),
+): { desired: DesiredTemplate; diagnostics: Diagnostic[] } {
   const diagnostics = check(config);
   const versionOf = (value: Value, index: number): DesiredVersion => {
     const entry = object(value);
@@ -101,7 +121,7 @@ export function desiredBy(config: Values): { desired: DesiredTemplate; diagnosti
     };
     let contents;
     try {
-      contents = contentsOf(entry, config.max_archive_bytes);
+      contents = contentsOf(entry, baseDirectory, config.max_archive_bytes);
       note(contents?.diagnostics ?? []);
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
@@ -117,8 +137,9 @@ export function desiredBy(config: Values): { desired: DesiredTemplate; diagnosti
       provisionerTags: strings(entry.provisioner_tags),
       triggers: strings(entry.triggers),
       accept: texts(entry.accept),
+      test: testIn(entry),
       adoptSecrets: entry.adopt_secrets === true,
-      unknown: !contents || hasUnknown({ ...entry, message: null, accept: null }),
+      unknown: !contents || hasUnknown({ ...entry, message: null, accept: null, test: null }),
     };
   };
   const desired = {
@@ -150,7 +171,7 @@ function aclOf(value?: Value): DesiredAcl | undefined {
   return acl && { users: grants(acl.users), groups: grants(acl.groups) };
 }
 
-function contentsOf(entry: Values, maxArchiveBytes?: Value): Contents | undefined {
+function contentsOf(entry: Values, baseDirectory: string, maxArchiveBytes?: Value): Contents | undefined {
   if (hasUnknown(maxArchiveBytes) || SOURCE_ATTRIBUTES.some((name) => hasUnknown(entry[name])))
     return undefined;
   const archiveFile = text(entry.archive_file);
@@ -164,10 +185,13 @@ function contentsOf(entry: Values, maxArchiveBytes?: Value): Contents | undefine
     include: texts(entry.include),
     exclude: texts(entry.exclude),
     executable: texts(entry.executable),
+    lineEndings: text(entry.line_endings) as "lf" | undefined,
     maxArchiveBytes: number(maxArchiveBytes),
   };
-  const load = () => loadContents(source, { baseDirectory: process.cwd() });
-  return archiveFile && stagedHash ? loadStaged(archiveFile, stagedHash, load) : load();
+  const load = () => loadContents(source, { baseDirectory });
+  return archiveFile && stagedHash
+    ? loadStaged(resolve(baseDirectory, archiveFile), stagedHash, load)
+    : load();
 }
 
 function filesOf(entry: Values): Record<string, string | Uint8Array> {

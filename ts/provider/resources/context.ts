@@ -4,7 +4,8 @@ import { checkStrictness, type Strictness } from "../../core/strictness.js";
 import { useWords } from "../../core/words.js";
 import { connect, type Deployment } from "../../engine/deployment.js";
 import type { Values } from "../protocol/index.js";
-import { hasUnknown, strings, text, texts } from "./attributes.js";
+import { hasUnknown, strings, text } from "./attributes.js";
+import { strictnessIn } from "./config.js";
 
 // Most users write constructs, so advice names their props.
 useWords({
@@ -19,10 +20,6 @@ useWords({
   howToLeaveVersionsAlone:
     'To keep theirs until the entry changes, set `onDrift: "keep"`. To leave the choice to others, drop `active`.',
 });
-
-export function strictnessIn(config: Values): Strictness {
-  return { failOn: texts(config.fail_on), silence: texts(config.silence) };
-}
 
 export class Context {
   /** Absent while the provider's own configuration is unknown. */

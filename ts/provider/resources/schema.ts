@@ -1,6 +1,6 @@
 // The attributes of the provider, the resource and the data source.
 import { SETTINGS } from "../../core/settings.generated.js";
-import type { Attribute, AttributeType, Schema } from "../protocol/index.js";
+import type { Attribute, AttributeType, Schema } from "../protocol/types.js";
 
 const MAP: AttributeType = ["map", "string"];
 const LIST: AttributeType = ["list", "string"];
@@ -81,6 +81,7 @@ const versionSchema: Schema = {
   include: optional(LIST, "Patterns of hidden paths to upload."),
   exclude: optional(LIST, "Patterns of paths to leave out."),
   executable: optional(LIST, "Patterns of files to make executable."),
+  line_endings: optional("string", "With `lf`, every CRLF in a text file becomes LF. The default is `keep`."),
   name: defaulted("string", "The version's name."),
   message: defaulted("string", "What changed in the version."),
   active: optional("bool", "Whether to keep this version live."),
@@ -89,6 +90,20 @@ const versionSchema: Schema = {
   provisioner_tags: optional(MAP, "The tags of the provisioners that may build it."),
   triggers: optional(MAP, "Any values. Changing one publishes a version."),
   accept: optional(LIST, "The ids of risks to workspaces that are meant."),
+  test: {
+    description: "If set, even to `{}`, a version must pass a test with real workspaces before it goes live.",
+    optional: true,
+    nesting: "single",
+    attributes: {
+      parameters: optional(MAP, "The values of the test workspaces' parameters."),
+      preset: optional("string", "The name of a preset whose values they get."),
+      timeout_ms: optional("number", "How long the test may take. The default is 15 minutes."),
+      upgrade: optional(
+        "bool",
+        "Whether to rehearse an update from the active version too. The default is true.",
+      ),
+    },
+  },
   adopt_secrets: optional(
     "bool",
     "Whether a secret that is given for the first time is the one that Coder has.",

@@ -12,8 +12,8 @@ import { checkDeletion, deleteTemplate, refreshTemplate } from "../../engine/tem
 import { type Resource, type Stored, UNKNOWN, type Values } from "../protocol/index.js";
 import { list, object, objects, text } from "./attributes.js";
 import { Claims } from "./claims.js";
-import { desiredBy, validate } from "./config.js";
-import { type Context, strictnessIn } from "./context.js";
+import { desiredBy, strictnessIn, validate } from "./config.js";
+import type { Context } from "./context.js";
 import { checkAgainstPlan, plannedState } from "./planned.js";
 import { templateSchema } from "./schema.js";
 import { appliedState, attributesOf, refreshedState, rememberedIn, viewIn } from "./state.js";

@@ -1,4 +1,4 @@
-import type { FileChange } from "../../../core/api.js";
+import type { FileChange, Risk } from "../../../core/api.js";
 import { imageType } from "../../file-kinds.js";
 import type { ShownFile } from "../../model.js";
 import { Picture } from "../files/picture.js";
@@ -12,6 +12,8 @@ interface FileChangeProps {
   before?: ShownFile;
   after?: ShownFile;
   split: boolean;
+  /** Those that point into this file. */
+  risks: Risk[];
 }
 
 /** Why a change has no lines to show. */
@@ -24,7 +26,7 @@ function remark({ change, before, after }: FileChangeProps): string {
 }
 
 export function FileChangeView(props: FileChangeProps) {
-  const { example } = useRoute();
+  const route = useRoute();
   const { status, path, before, after, additions, deletions, hunks, bytesChanged } = props.change;
   const modeChanged = (before?.executable ?? false) !== after?.executable && after !== undefined;
   const pictures = Object.entries({ Before: props.before, After: props.after }).flatMap(([side, file]) =>
@@ -40,7 +42,7 @@ export function FileChangeView(props: FileChangeProps) {
               <Visible text={before?.path ?? ""} /> →{" "}
             </span>
           )}
-          <a href={fileHref({ example, side: after ? undefined : "before" }, path)}>
+          <a href={fileHref({ ...route, side: after ? undefined : "before" }, path)}>
             <Visible text={path} />
           </a>
         </h4>

@@ -3,11 +3,11 @@ import { diff, readFiles } from "../../../core/index.js";
 import { sideBySide, withFolds } from "./rows.js";
 
 /** Each character is a line. */
-function rows(before: string, after: string, unfolded: number[] = []) {
+function rows(before: string, after: string, pinned: number[] = []) {
   const contents = (text: string) => readFiles({ "main.tf": "", file: text.replace(/./g, "$&\n") });
   const { hunks } = diff(contents(before), contents(after)).files[0];
   const cell = (line, side) => (line ? `${line[side]}${line.text}` : "");
-  return sideBySide(withFolds(hunks, [...after], new Set(unfolded)))
+  return sideBySide(withFolds(hunks, [...after], (line) => pinned.includes(line.after)))
     .map((row) =>
       row.kind === "fold" ? `(${row.count})` : `${cell(row.left, "before")}|${cell(row.right, "after")}`,
     )
@@ -26,6 +26,6 @@ test.each([
   expect(rows(before, after)).toBe(expected);
 });
 
-test("an opened fold numbers its lines on both sides", () => {
-  expect(rows("abcdef", "bcdef", [4])).toBe("1a| 2b|1b 3c|2c 4d|3d 5e|4e 6f|5f");
+test("a pinned line parts its fold, and is numbered on both sides", () => {
+  expect(rows("abcdefgh", "bcdefgh", [5])).toBe("1a| 2b|1b 3c|2c 4d|3d (1) 6f|5f (2)");
 });

@@ -14,30 +14,30 @@ export interface Pair {
   right?: DiffLine;
 }
 
-/**
- * The hunks' lines with folds around them. `afterLines` is the new file, from which the folds that
- * start at a line in `unfolded` are filled.
- */
+/** The first `count` lines of a fold. `afterLines` is the new file. */
+export function unfold({ before, after }: Fold, count: number, afterLines: string[]): DiffLine[] {
+  return afterLines
+    .slice(after - 1, after - 1 + count)
+    .map((text, at) => ({ kind: "context", text, before: before + at, after: after + at }));
+}
+
+/** The hunks' lines with folds around them. An unchanged line that `isPinned` stays out of its fold. */
 export function withFolds(
   hunks: Hunk[],
   afterLines: string[],
-  unfolded: ReadonlySet<number>,
+  isPinned: (line: Pick<DiffLine, "before" | "after">) => boolean,
 ): (DiffLine | Fold)[] {
   const rows: (DiffLine | Fold)[] = [];
   let [before, after] = [1, 1];
   const foldUpTo = (end: number) => {
-    if (end > after && !unfolded.has(after)) rows.push({ kind: "fold", before, after, count: end - after });
-    else {
-      for (let line = after; line < end; line++) {
-        rows.push({
-          kind: "context",
-          text: afterLines[line - 1] ?? "",
-          before: before + line - after,
-          after: line,
-        });
-      }
+    for (let open: Fold | undefined; after < end; before++, after++) {
+      const here: Fold = { kind: "fold", before, after, count: 1 };
+      if (isPinned(here)) {
+        open = undefined;
+        rows.push(...unfold(here, 1, afterLines));
+      } else if (open) open.count++;
+      else rows.push((open = here));
     }
-    [before, after] = [before + end - after, end];
   };
   for (const hunk of hunks) {
     // A hunk with no new lines names the line before it.

@@ -14,10 +14,10 @@ function value(state: VariableState | undefined, sensitive: boolean) {
   );
 }
 
-function what({ status, valueChanged, before, after }: VariableChange): string {
+function what({ status, valueChanged, uncompared, before, after }: VariableChange): string {
   if (!before || !after) return status;
   const aspects = [
-    valueChanged && "value changed",
+    valueChanged && (uncompared ? "cannot be compared, so it counts as changed" : "value changed"),
     before.type !== after.type && `type ${before.type ?? "not given"} → ${after.type ?? "not given"}`,
     before.sensitive !== after.sensitive && (after.sensitive ? "now sensitive" : "no longer sensitive"),
   ];

@@ -2,8 +2,11 @@ import { isError } from "../../../core/diagnostics.js";
 import type { Comparison } from "../../comparison.js";
 import { Icon } from "../parts/icon.js";
 
-function reason({ diff, before, after }: Comparison): string {
-  if (before.contentHash !== after.contentHash) return "The files that Coder receives differ.";
+function reason({ diff }: Comparison): string {
+  if (diff.files.some(({ before, after }) => before?.uploaded || after?.uploaded))
+    return "The files that Coder receives differ.";
+  if (diff.publishes && diff.variables.every((it) => it.uncompared || !it.valueChanged))
+    return "The files are the same, but a secret is given, and Coder does not reveal the one that it has.";
   if (diff.publishes)
     return "The files that Coder receives are the same, but the values of variables differ.";
   return "The files that Coder receives and the values of variables are the same.";
@@ -11,7 +14,7 @@ function reason({ diff, before, after }: Comparison): string {
 
 export function Verdict({ comparison }: { comparison: Comparison }) {
   const { publishes } = comparison.diff;
-  const blocked = comparison.after.diagnostics.some(isError);
+  const blocked = comparison.after.problems.some(isError);
   const [tone, icon, text] = blocked
     ? (["error", "error", "This cannot be published until its errors are fixed"] as const)
     : publishes
@@ -22,6 +25,8 @@ export function Verdict({ comparison }: { comparison: Comparison }) {
       <Icon name={icon} />
       <p>
         <strong>{text}</strong> {reason(comparison)}
+        {comparison.borrowsModes &&
+          " The folder's executable bits are unknown, and taken to be those of the other side."}
       </p>
     </div>
   );

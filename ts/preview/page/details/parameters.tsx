@@ -1,63 +1,85 @@
-import type { Argument, Parameter } from "../../../core/api.js";
-import { Place } from "../parts/place.js";
+import type { ComponentChildren } from "preact";
+import type { Form } from "../../../core/snapshots.js";
+import { useAnswers } from "../evaluation.js";
+import { Icon } from "../parts/icon.js";
+import { Paged } from "../parts/paged.js";
 import { State } from "../parts/state.js";
-import { Table } from "../parts/table.js";
-import { Value } from "../parts/value.js";
 import { Visible } from "../parts/visible.js";
+import { FieldView } from "./field.js";
 
-/** A constant as text, and an expression, which only Terraform can work out, as code. */
-function Text({ argument }: { argument?: Argument }) {
-  if (!argument) return null;
-  return argument.literal ? <Visible text={argument.text} /> : <Value text={argument.text} />;
+interface ParametersProps {
+  form: Form;
+  /** In a comparison, what the change does to a workspace with these answers. */
+  outcome: ComponentChildren;
 }
 
-function changeable({ mutable }: Parameter) {
-  if (mutable && !mutable.literal) return <Value text={mutable.text} />;
-  return mutable?.text === "true" ? "Yes" : "No";
-}
+export function Parameters({
+  form: { fields, presets, remoteModules, isComplete },
+  outcome,
+}: ParametersProps) {
+  const [answers, setAnswers] = useAnswers();
+  const unseen = [
+    remoteModules.length > 0 &&
+      `Remote modules may ask for more, which cannot be seen here: ${remoteModules.join(", ")}.`,
+    !isComplete && "The template could not be evaluated in full.",
+  ].filter(Boolean);
+  const isChosen = (values: [string, string][]) => values.every(([name, value]) => answers[name] === value);
 
-export function Parameters({ parameters }: { parameters: Parameter[] }) {
-  if (parameters.length === 0) {
-    return (
-      <State icon="options" title="No parameters">
-        <p>
-          The root module has no <code>coder_parameter</code>. Modules that it calls may add their own.
-        </p>
-      </State>
-    );
-  }
   return (
-    <>
-      <p class="intro">What developers are asked when they create a workspace. Modules may ask for more.</p>
-      <Table
-        label="Parameters"
-        items={parameters}
-        columns={{
-          Parameter: ({ name, displayName, description }) => (
-            <>
-              <Text argument={displayName ?? name} /> {displayName && <code class="quiet">{name.text}</code>}
-              <p>
-                <Text argument={description} />
-              </p>
-            </>
-          ),
-          Type: ({ type }) => (type ? <Text argument={type} /> : "string"),
-          Default: ({ default: value }) =>
-            value ? <Value text={value.text} /> : <span class="chip">required</span>,
-          Choices: ({ options }) =>
-            options.length > 0 && (
-              <ul class="choices">
-                {options.map(({ name, value }) => (
-                  <li class="chip" title={value?.text}>
-                    <Text argument={name ?? value} />
-                  </li>
-                ))}
-              </ul>
-            ),
-          "Can change later": changeable,
-          Declared: ({ location }) => <Place location={location} />,
-        }}
-      />
-    </>
+    <div class="form">
+      <form onSubmit={(event) => event.preventDefault()} aria-label="Parameters">
+        <div class="toolbar">
+          <p class="quiet">
+            What a developer is asked for a new workspace{outcome ? " on the earlier version" : ""}.
+          </p>
+          <span class="spacer" />
+          <button type="button" onClick={() => setAnswers({})}>
+            Reset
+          </button>
+        </div>
+        {presets.length > 0 && (
+          <div class="toolbar" role="group" aria-label="Presets">
+            <strong>Presets</strong>
+            {presets.map(({ name, values, isPartial }) => (
+              <button
+                type="button"
+                aria-pressed={values.length > 0 && isChosen(values)}
+                onClick={() => setAnswers(Object.fromEntries(values))}
+              >
+                <Visible text={isPartial ? `${name} (partly unknown)` : name} />
+              </button>
+            ))}
+          </div>
+        )}
+        {fields.length === 0 && <State icon="options" title="No parameters" />}
+        <Paged items={fields} noun="parameter">
+          {(shown) => (
+            <ul>
+              {shown.map((field, at) => {
+                const { name } = field.parameter;
+                const answer = name !== null && Object.hasOwn(answers, name) ? answers[name] : undefined;
+                return (
+                  <FieldView
+                    key={name ?? at}
+                    field={field}
+                    answer={answer}
+                    onAnswer={(value) => setAnswers({ ...answers, [name ?? ""]: value })}
+                  />
+                );
+              })}
+            </ul>
+          )}
+        </Paged>
+        {unseen.length > 0 && (
+          <p class="note">
+            <Icon name="info" />
+            <span>
+              <Visible text={unseen.join(" ")} />
+            </span>
+          </p>
+        )}
+      </form>
+      {outcome}
+    </div>
   );
 }

@@ -1,6 +1,5 @@
 import type { EffectiveVariable } from "../../../core/api.js";
 import type { Template } from "../../model.js";
-import { Icon } from "../parts/icon.js";
 import { Place } from "../parts/place.js";
 import { State } from "../parts/state.js";
 import { Table } from "../parts/table.js";
@@ -14,20 +13,15 @@ export function VariableValue({ variable }: { variable: EffectiveVariable }) {
   return <Value text={variable.value} />;
 }
 
-function origin({ origin, setAt }: EffectiveVariable) {
+function origin({ origin, setAt }: EffectiveVariable, isStored: boolean) {
   if (setAt) return <Place location={setAt} />;
   if (origin === "unset") return <span class="quiet">nowhere</span>;
-  return origin === "given" ? "stored in Coder" : "its default";
+  return origin === "given" ? (isStored ? "stored in Coder" : "given") : "its default";
 }
 
-export function Variables({ template: { variables, module } }: { template: Template }) {
+export function Variables({ template: { variables, stored } }: { template: Template }) {
   return (
     <>
-      {!module.complete && (
-        <p class="note warning">
-          <Icon name="warning" /> A Terraform file could not be read, so this list may be incomplete.
-        </p>
-      )}
       {variables.length === 0 ? (
         <State icon="options" title="No variables" />
       ) : (
@@ -46,7 +40,7 @@ export function Variables({ template: { variables, module } }: { template: Templ
                 </>
               ),
               Value: (variable) => <VariableValue variable={variable} />,
-              From: origin,
+              From: (variable) => origin(variable, !!stored),
               Type: ({ type }) => type && <Value text={type} />,
               Declared: ({ location }) => <Place location={location} />,
             }}

@@ -50,7 +50,7 @@ export function Files({ template }: { template: Template }) {
           file={file}
           files={files}
           isValueFile={valueFiles.has(path)}
-          diagnostics={template.diagnostics}
+          diagnostics={template.problems}
         >
           {drawerButton}
         </FileView>

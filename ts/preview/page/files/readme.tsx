@@ -70,6 +70,14 @@ export function Readme({ path, text, files }: ReadmeProps) {
     }
     const children = node.children.map(draw);
     if (node.tag === "a") return link(node.href ?? "", children);
+    if (node.alert) {
+      return (
+        <blockquote class={`alert alert-${node.alert}`}>
+          <strong>{node.alert}</strong>
+          {children}
+        </blockquote>
+      );
+    }
     // The page has two levels of headings above the file's own.
     const level = /^h(\d)$/.exec(node.tag)?.[1];
     return h(node.tag, { start: node.start, "aria-level": level && Number(level) + 2 }, children);

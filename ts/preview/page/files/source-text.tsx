@@ -25,7 +25,10 @@ export function SourceText({ path, text, diagnostics }: SourceTextProps) {
   const problems = new Map(diagnostics.toReversed().map((problem) => [problem.location?.line, problem]));
 
   useLayoutEffect(() => {
-    if (from) reveal(from - 1, 4);
+    if (!from) return;
+    reveal(from - 1, 4);
+    // On a small screen the file itself starts below the fold.
+    scroller.current?.scrollIntoView({ block: "nearest" });
   }, [from]);
 
   const extendSelection = (event: MouseEvent, line: number) => {

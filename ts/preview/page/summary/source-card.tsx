@@ -26,7 +26,7 @@ interface SourceCardProps {
 
 export function SourceCard({ entry, side, onOptions, onClose, children }: SourceCardProps) {
   const { label, template, input } = entry;
-  const { example } = useRoute();
+  const route = useRoute();
   const [editing, setEditing] = useState(false);
   const contents = packable(entry);
 
@@ -72,7 +72,7 @@ export function SourceCard({ entry, side, onOptions, onClose, children }: Source
           <Hash hash={template.contentHash} />
           <PackedSize template={template} />
           {(!side || sizeLevel(template) !== "fine") && (
-            <Room template={template} route={{ example, side }} />
+            <Room template={template} route={{ ...route, side }} />
           )}
         </dl>
       )}

@@ -1,0 +1,128 @@
+//! A tree as it is read from a storage, folder by folder.
+
+use super::rules::{self, Rules};
+use super::storage::Storage;
+use super::walk::{self, Picked, Selection, Walk};
+use super::{Adjustment, Contents, Format, LineEndings, Options, size};
+use crate::diagnostic::Diagnostic;
+use crate::limits::Refusal;
+use crate::order::Order;
+use crate::tree::{Excluded, Host, TemplateFile, path};
+
+pub struct Reading<'a> {
+    pub storage: &'a mut dyn Storage,
+    pub host: &'a dyn Host,
+    /// What is uploaded.
+    pub files: Vec<TemplateFile>,
+    pub adjusted: Vec<Adjustment>,
+    format: Format,
+    rules: Rules,
+    limit: u64,
+    line_endings: Option<LineEndings>,
+    picked: Vec<Picked>,
+    value_files: Vec<TemplateFile>,
+    excluded: Vec<Excluded>,
+    problems: Vec<Diagnostic>,
+    size_problem: Option<Diagnostic>,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(
+        storage: &'a mut dyn Storage,
+        format: Format,
+        options: &Options,
+        host: &'a dyn Host,
+    ) -> Result<Self, Refusal> {
+        let limit = size::upload_limit(options.max_archive_bytes)?;
+        let rules = Rules::new(options, !matches!(format, Format::Directory | Format::Files), host)?;
+        let (files, adjusted, picked, value_files, excluded, problems, size_problem) = Default::default();
+        let line_endings = options.line_endings;
+        Ok(Self {
+            storage,
+            host,
+            files,
+            adjusted,
+            format,
+            rules,
+            limit,
+            line_endings,
+            picked,
+            value_files,
+            excluded,
+            problems,
+            size_problem,
+        })
+    }
+
+    /// Puts the storage's folder `source` at `place` in the tree.
+    pub fn add_folder(&mut self, place: &str, source: &str) -> Result<(), Refusal> {
+        let Selection { files: mut picked, excluded, problems } =
+            Walk::new(self.storage, &self.rules, self.host).run(place, source)?;
+        self.excluded.extend(excluded);
+        self.problems.extend(problems);
+        picked.retain(|file| {
+            let is_private = !file.holds_values
+                && path::within(&file.path, place)
+                    .is_some_and(|rest| rules::is_values(rest) && !rest.contains('/'));
+            let reason = "a module's own variable values are never uploaded".to_owned();
+            self.excluded.extend(is_private.then(|| Excluded { path: file.path.clone(), reason }));
+            !is_private
+        });
+        picked.order_by(|a, b| a.path.cmp(&b.path));
+        self.picked.extend(picked.iter().cloned());
+        self.picked.order_by(|a, b| a.path.cmp(&b.path));
+        self.size_problem = size::check(&self.picked, self.limit)?;
+
+        let read = self.storage.read(&picked.iter().map(|file| file.source.as_str()).collect::<Vec<_>>())?;
+        for (file, bytes) in picked.into_iter().zip(read) {
+            match bytes {
+                Ok(bytes) => {
+                    let bytes = self.with_line_endings(&file.path, bytes);
+                    let list = if file.holds_values { &mut self.value_files } else { &mut self.files };
+                    list.push(TemplateFile::new(file.path, bytes, file.executable, self.host));
+                }
+                Err(fault) => self.problems.push(walk::problem(&file.path, fault)),
+            }
+        }
+        Ok(())
+    }
+
+    fn with_line_endings(&mut self, path: &str, bytes: Vec<u8>) -> Vec<u8> {
+        if self.line_endings != Some(LineEndings::Lf) {
+            return bytes;
+        }
+        let Some(text) =
+            std::str::from_utf8(&bytes).ok().filter(|it| it.contains("\r\n") && !it.contains('\0'))
+        else {
+            return bytes;
+        };
+        self.adjusted.push(Adjustment {
+            path: path.to_owned(),
+            reason: "CRLF line ends are made LF".to_owned(),
+            from: None,
+        });
+        text.replace("\r\n", "\n").into_bytes()
+    }
+
+    /// Whether a `source` could lead out of the template. It spares most templates a second parse.
+    pub fn may_call_outside(&self) -> bool {
+        let climbs = |file: &TemplateFile| {
+            String::from_utf8_lossy(&file.bytes)
+                .lines()
+                .any(|line| line.contains("..") && line.contains("source"))
+        };
+        self.files.iter().any(|file| {
+            rules::is_terraform(path::file_name(&file.path)) && (file.path.ends_with(".json") || climbs(file))
+        })
+    }
+
+    pub fn finish(mut self) -> Contents {
+        self.files.order_by(|a, b| a.path.cmp(&b.path));
+        // Terraform reads terraform.tfvars, then terraform.tfvars.json, then the others by name.
+        self.value_files.order_by_key(|file| rules::is_auto_values(&file.path));
+        self.problems.extend(self.size_problem);
+        let contents =
+            Contents::new(self.format, self.files, self.value_files, self.excluded, self.problems, self.host);
+        Contents { adjusted: self.adjusted, ..contents }
+    }
+}

@@ -1,0 +1,58 @@
+import { randomUUID } from "node:crypto";
+import { type Command, Option } from "commander";
+import { JSON_HELP } from "../flags.js";
+import { withAcceptOption } from "../changes.js";
+import { withExamples } from "../help.js";
+import { type PageOptions, sessionOfReview, withPageOptions, writeReport } from "../page.js";
+import { type ProposalOptions, withValueOptions } from "../proposal.js";
+import { readReview, review } from "../review/index.js";
+import { renderAnnotations, renderMarkdown, renderText, toJson } from "../review/render.js";
+import { withSourceOptions } from "../source.js";
+import { print, printJson, printNote, visible } from "../terminal.js";
+
+interface ReviewOptions extends ProposalOptions, PageOptions {
+  base?: string;
+  markdown?: boolean;
+  json?: boolean;
+  annotate?: boolean;
+}
+
+export function registerReview(program: Command): void {
+  const command = program
+    .command("review")
+    .description(
+      "report what a push or a deploy would do to every template, worst first; it writes nothing to Coder",
+    )
+    .argument("<path>", "a directory of templates, a synthesized stack, or cdktf.out")
+    .option("--base <path>", "compare with this, as it is in another checkout, and not with Coder")
+    .option("--json", JSON_HELP)
+    .addOption(new Option("--markdown", "print one comment for a pull request").conflicts("json"))
+    .option("--annotate", "also mark the lines, for GitHub Actions")
+    .action(run);
+  withExamples(withSourceOptions(withAcceptOption(withValueOptions(withPageOptions(command)))), [
+    "review ./templates",
+    "review cdktf.out --out review.html",
+    "review ./templates --base ../main/templates --markdown > comment.md",
+  ]);
+}
+
+async function run(path: string, options: ReviewOptions): Promise<void> {
+  const { base, json, markdown, out, annotate } = options;
+  const all = await review(await readReview(path, base, options), options);
+  if (out !== undefined) {
+    writeReport(out, sessionOfReview(all, base ?? "Coder", options));
+    printNote(`Wrote ${visible(out)}`);
+  }
+
+  if (json) printJson(toJson(all));
+  else if (markdown) print(renderMarkdown(all));
+  else if (!process.env.GITHUB_ACTIONS) print(renderText(all));
+  else {
+    // The runner would obey a line of a template that looks like one of its commands.
+    const token = randomUUID();
+    print([`::stop-commands::${token}`, ...renderText(all), `::${token}::`]);
+  }
+  // The runner reads both streams, and a report may be going to a file.
+  if (annotate) print(renderAnnotations(all), json || markdown ? process.stderr : process.stdout);
+  if (all.some(({ status }) => status === "error")) process.exitCode = 1;
+}

@@ -1,0 +1,97 @@
+// The flags of a test, and what is made of its report.
+import type { Command } from "commander";
+import XmlBuilder from "fast-xml-builder";
+import { formatDiagnostic, isError } from "../core/index.js";
+import type { TestOptions, TestReport } from "../engine/testing/index.js";
+import { writeOut } from "./files.js";
+import { append, readParameters, UsageError, wholeNumber } from "./flags.js";
+import { printNote, visibleLines } from "./terminal.js";
+
+export interface TestFlags {
+  test?: boolean;
+  parameter?: string[];
+  preset?: string;
+  testTimeoutMs?: number;
+  upgrade?: boolean;
+  keepFailed?: boolean;
+  junit?: string;
+}
+
+export function withTestOptions(command: Command, { isOptional = true } = {}): Command {
+  command.optionsGroup("Test:");
+  if (isOptional) command.option("--test", "prove the version with real workspaces before it goes live");
+  return command
+    .option("--parameter <name=value>", "a value for the test workspaces (repeatable)", append)
+    .option("--preset <name>", "a preset whose values they get")
+    .option(
+      "--test-timeout-ms <ms>",
+      "how long the test may take (default: 15 minutes)",
+      wholeNumber(1, 86_400_000),
+    )
+    .option("--no-upgrade", "do not rehearse an update from the active version")
+    .option("--keep-failed", "keep a workspace that failed, until a later test")
+    .option("--junit <file>", "write the result as JUnit XML")
+    .optionsGroup("Options:");
+}
+
+export function readTest(flags: TestFlags): TestOptions | undefined {
+  const { test, parameter, preset, testTimeoutMs: timeoutMs, upgrade, keepFailed, junit } = flags;
+  if (test) return { parameters: readParameters(parameter), preset, timeoutMs, upgrade, keepFailed };
+  if (upgrade === false || [parameter, preset, timeoutMs, keepFailed, junit].some((it) => it !== undefined))
+    throw new UsageError("the flags of a test need --test");
+  return undefined;
+}
+
+export interface Tested {
+  template: string;
+  report: TestReport;
+}
+
+export function showTest({ rehearsals }: TestReport): void {
+  for (const { name, status, note, durationMs } of rehearsals) {
+    const took =
+      status === "skipped"
+        ? ""
+        : ` ${status === "passed" ? "in" : "after"} ${(durationMs / 1000).toFixed(1)} s`;
+    printNote(`Test ${name}: ${status}${took}.${status === "failed" ? "" : ` ${note}`}`);
+  }
+}
+
+/** Runs `work`, and writes `--junit` however that ends, so that CI never reads an earlier run's. */
+export async function withJunit<T>({ junit }: TestFlags, work: (tested: Tested[]) => Promise<T>): Promise<T> {
+  const tested: Tested[] = [];
+  if (junit === undefined) return work(tested);
+  // A path that cannot be written fails before anything is published.
+  writeOut(junit, toJunit(tested));
+  try {
+    return await work(tested);
+  } finally {
+    writeOut(junit, toJunit(tested));
+  }
+}
+
+function toJunit(tested: readonly Tested[]): string {
+  // XML has no way to write these, nor most control characters.
+  const text = (given: string) => visibleLines(given).replace(/[\ufffe\uffff]/g, "");
+  const testsuite = tested.map(({ template, report: { rehearsals } }) => {
+    const count = (wanted: string) => rehearsals.filter(({ status }) => status === wanted).length;
+    const testcase = rehearsals.map(({ name, status, note, durationMs, diagnostics }) => {
+      const [error, all] = [diagnostics.find(isError), text(diagnostics.map(formatDiagnostic).join("\n"))];
+      return {
+        ...{ $classname: template, $name: name, $time: durationMs / 1000 },
+        ...(error && { failure: { $type: error.code, $message: text(error.summary), "#text": all } }),
+        ...(status === "skipped" && { skipped: { $message: text(note) } }),
+        ...(!error && { "system-out": text(`${note}\n${all}`).trim() }),
+      };
+    });
+    return {
+      $name: template,
+      $tests: rehearsals.length,
+      $failures: count("failed"),
+      $skipped: count("skipped"),
+      testcase,
+    };
+  });
+  const builder = new XmlBuilder({ ignoreAttributes: false, attributeNamePrefix: "$", format: true });
+  return builder.build({ "?xml": { $version: "1.0", $encoding: "UTF-8" }, testsuites: { testsuite } });
+}

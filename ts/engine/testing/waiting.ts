@@ -1,0 +1,44 @@
+// Polling until a deadline.
+import { setTimeout as sleep } from "node:timers/promises";
+import { CoderError, type WorkspaceBuild } from "../../client/index.js";
+import type { Deployment } from "../deployment.js";
+
+/** Coder allows each path 512 requests a minute. */
+const LEAST_PAUSE_MS = 125;
+const MOST_PAUSE_MS = 1000;
+
+/** Reads until `isFinal` or the deadline, and gives the last that it saw. It outlasts a restart of Coder. */
+export async function poll<T>(
+  { signal }: Deployment,
+  deadlineMs: number,
+  first: T,
+  read: () => Promise<T>,
+  isFinal: (seen: T) => boolean,
+): Promise<T> {
+  const started = Date.now();
+  let seen = first;
+  while (!isFinal(seen) && Date.now() < deadlineMs) {
+    // A hundredth of the wait so far is too little to notice.
+    await sleep(Math.min(Math.max((Date.now() - started) / 100, LEAST_PAUSE_MS), MOST_PAUSE_MS), undefined, {
+      signal,
+    });
+    try {
+      seen = await read();
+    } catch (error) {
+      if (!(error instanceof CoderError && error.mayPass) || Date.now() >= deadlineMs) throw error;
+    }
+  }
+  return seen;
+}
+
+export function isOver({ job }: WorkspaceBuild): boolean {
+  return !!job.completed_at;
+}
+
+export function awaitBuild(
+  deployment: Deployment,
+  build: WorkspaceBuild,
+  deadlineMs: number,
+): Promise<WorkspaceBuild> {
+  return poll(deployment, deadlineMs, build, () => deployment.client.workspaces.build(build.id), isOver);
+}
