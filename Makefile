@@ -5,13 +5,14 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 
-.PHONY: test quick lint build pkg protocol docs format demo sandbox bench
+.PHONY: test quick lint build pkg launcher wine protocol docs format demo sandbox bench
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: lint build
-	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium actionlint wasm
+	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium firefox python actionlint wasm mingw
 	$(RUN) cargo test --locked
 	$(RUN) vitest run
+	scripts/launcher.sh test
 	scripts/pkg.sh test
 
 ## The tests that need neither Terraform nor a browser.
@@ -24,6 +25,7 @@ quick: build
 lint:
 	@$(TOOLS) packages rust shellcheck actionlint
 	scripts/pkg.sh check
+	scripts/launcher.sh check
 	$(RUN) node --import tsx scripts/generate.ts check
 	$(RUN) node --import tsx scripts/boundaries.ts
 	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
@@ -62,15 +64,26 @@ pkg:
 	scripts/pkg.sh build
 	$(RUN) node --import tsx scripts/generate.ts
 
+## Rebuilds the committed launcher for Windows.
+launcher:
+	@$(TOOLS) mingw
+	scripts/launcher.sh build
+
+## Runs the launcher, the provider and the command line as Windows programs, under Wine.
+wine: build
+	@$(TOOLS) wine mingw
+	$(RUN) vitest run --project wine
+
 ## Generates the provider's wire types after a change to plugin.proto.
 protocol:
 	@$(TOOLS) packages
 	cd ts/provider/protocol && buf generate
 
-## Generates docs/constructs.md after a change to the constructs' doc comments.
+## Generates the reference pages after a change to the constructs' doc comments, the commands or the schema.
 docs:
 	@$(TOOLS) packages
 	$(RUN) node --import tsx scripts/construct-docs.ts >docs/constructs.md
+	$(RUN) node --import tsx scripts/reference.ts
 
 format:
 	$(RUN) cargo fmt

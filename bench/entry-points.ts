@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { NODE_BUNDLE } from "../scripts/bundle.js";
-import { PROVIDER_BUNDLE, PROVIDER_HOME } from "../ts/constructs/install.js";
+import { PROVIDER_BUNDLE, STACK_HOME } from "../ts/installation/packages.js";
 import { startSandbox } from "../ts/sandbox/index.js";
 import { type Figure, race, ratio } from "./measure.js";
 import { loginTo, Project, ROOT } from "./project.js";
@@ -22,7 +22,7 @@ async function withIndexOf(name: keyof typeof PRIVATE, project: Project): Promis
     ...NODE_BUNDLE,
     plugins: name === "undici" ? [redirect, ...NODE_BUNDLE.plugins] : [redirect],
     entryPoints: [join(ROOT, "ts/provider/main.ts")],
-    outfile: join(project.directory, PROVIDER_HOME, PROVIDER_BUNDLE),
+    outfile: join(project.directory, STACK_HOME, PROVIDER_BUNDLE),
   });
 }
 

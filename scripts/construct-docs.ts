@@ -16,7 +16,14 @@ compile, and any other \`string\` is checked at synth.`;
 /** The sections, in reading order. Every export must be one of them. */
 const ORDER = [
   ...["CoderProvider", "CoderProviderProps", "StrictnessProps"],
-  ...["CoderTemplate", "CoderTemplateProps", "TemplateSettings", "TemplateVersionProps", "VariableValue"],
+  ...[
+    "CoderTemplate",
+    "CoderTemplateProps",
+    "TemplateSettings",
+    "TemplateVersionProps",
+    "VersionTestProps",
+    "VariableValue",
+  ],
   ...["AutoStopRequirement", "TemplateAcl", "AccessEntry", "TemplateVersionAttributes"],
   ...["CoderSecret", "CoderSecretProps", "DataCoderTemplate", "DataCoderTemplateProps"],
 ];

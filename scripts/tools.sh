@@ -25,6 +25,14 @@ conda() {
   micromamba create --yes --quiet --prefix "$tools/$name" --override-channels --channel conda-forge "$@" >&2
 }
 
+# debian NAME HOW_TO_GET_IT PACKAGE...
+debian() {
+  if ! has apt-get || [ "$(id -u)" != 0 ]; then missing "$1" "$2"; fi
+  shift 2
+  apt-get update -qq >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+}
+
 # link NAME PROGRAM...
 link() {
   local name=$1 program
@@ -97,11 +105,17 @@ ensure() {
       ;;
     chromium)
       if [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome; then return; fi
-      if ! has apt-get || [ "$(id -u)" != 0 ]; then
-        missing Chromium "Install it with your package manager, or set CHROMIUM to its path."
-      fi
-      apt-get update -qq >&2
-      DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-liberation >&2
+      debian Chromium "Install it with your package manager, or set CHROMIUM to its path." chromium fonts-liberation
+      ;;
+    firefox) has firefox-esr || has firefox || debian Firefox "Install it with your package manager." firefox-esr ;;
+    mingw) has x86_64-w64-mingw32-gcc || debian mingw-w64 "Install it with your package manager." gcc-mingw-w64-x86-64-win32 ;;
+    wine)
+      has wine || debian Wine "Install it with your package manager." wine wine64
+      CONDA_SUBDIR=win-64 conda windows "The tests need Node and Terraform for Windows." --platform win-64 nodejs=20 terraform
+      ;;
+    python)
+      [ -x "$tools/python/bin/python" ] || python3 -m venv "$tools/python"
+      "$tools/python/bin/pip" install --quiet --disable-pip-version-check --requirement "$root/examples/python/requirements.txt" >&2
       ;;
     rust)
       if at_least 1.95 cargo --version && cargo clippy --version >/dev/null 2>&1 && cargo fmt --version >/dev/null 2>&1; then

@@ -4,7 +4,7 @@ import { unzipSync } from "fflate";
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { PROVIDER_SOURCE } from "../../ts/constructs/install.js";
+import { PROVIDER_SOURCE } from "../../ts/installation/packages.js";
 import { ROOT, writeFiles } from "../support/terraform.js";
 import { ADDRESS, live, open, source, variable } from "./project.js";
 

@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { connect as connectTls } from "node:tls";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { NODE_BUNDLE } from "../../scripts/bundle.js";
-import { PROVIDER_BUNDLE, PROVIDER_HOME } from "../../ts/constructs/install.js";
+import { PROVIDER_BUNDLE, STACK_HOME } from "../../ts/installation/packages.js";
 import { createCertificate } from "../../ts/provider/protocol/certificate.js";
 import { OLD_TERRAFORM, scratch, Stack, start } from "../support/terraform.js";
 
-const BUNDLE = `${PROVIDER_HOME}/${PROVIDER_BUNDLE}`;
+const BUNDLE = `${STACK_HOME}/${PROVIDER_BUNDLE}`;
 const entryPoints = [join(import.meta.dirname, "echo-provider.ts")];
 const bundle = (await build({ ...NODE_BUNDLE, entryPoints, write: false })).outputFiles[0].contents;
 

@@ -67,7 +67,7 @@ export class CdkProject {
 
   /** What `npm install` would leave, without the wait. Only this project's CDK is there. */
   link(): this {
-    for (const path of ["package.json", "dist/constructs", "dist/provider", "pkg/core_bg.wasm"]) {
+    for (const path of ["package.json", "dist/constructs", "dist/provider", "pkg/core_bg.wasm", "launcher"]) {
       cpSync(join(ROOT, path), this.path("node_modules/cdktf-coder", path), { recursive: true });
     }
     for (const name of [this.library, "constructs", ".bin/tsx"]) {

@@ -16,7 +16,8 @@ import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { onTestFinished } from "vitest";
-import { installProvider, PROVIDER_NAME, PROVIDER_SOURCE } from "../../ts/constructs/install.js";
+import { PROVIDER_NAME, PROVIDER_SOURCE } from "../../ts/installation/packages.js";
+import { installProvider } from "../../ts/installation/stack.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const OLD_TERRAFORM = join(ROOT, ".tools/old-terraform/bin/terraform");

@@ -57,12 +57,10 @@ export function sessionOfReview(
       ];
       const { sources } = sessionOf(readings);
       // The review has judged it, with all that it knows of Coder.
-      const judged = sources
-        .slice(-1)
-        .map(({ template, ...rest }) => ({
-          ...rest,
-          template: template && { ...template, problems: diagnostics },
-        }));
+      const judged = sources.slice(-1).map(({ template, ...rest }) => ({
+        ...rest,
+        template: template && { ...template, problems: diagnostics },
+      }));
       const isPair = sources.length > 1 && !!diff && diff.files.length + diff.variables.length > 0;
       const session = {
         sources: [...(isPair ? sources.slice(0, 1) : []), ...judged],

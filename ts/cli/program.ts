@@ -1,3 +1,4 @@
+import withCompletions from "@bomb.sh/tab/commander";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
@@ -6,6 +7,8 @@ import { FailureWithResult } from "./changes.js";
 import { registerAdopt } from "./commands/adopt.js";
 import { registerDiff } from "./commands/diff.js";
 import { registerImpact } from "./commands/impact.js";
+import { registerInit } from "./commands/init.js";
+import { registerInstallProvider } from "./commands/install-provider.js";
 import { registerInspect } from "./commands/inspect.js";
 import { registerPack } from "./commands/pack.js";
 import { registerPreview } from "./commands/preview.js";
@@ -48,7 +51,7 @@ function withoutValue(message: string): string {
   return message.replace(/^(error: unknown option '[^=]*)=.*'/s, "$1'");
 }
 
-function createProgram(): Command {
+export function createProgram(): Command {
   const program = new Command("cdktf-coder")
     .description("Work with Coder workspace templates from a terminal or a pipeline.")
     .version(version)
@@ -57,6 +60,7 @@ function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError(USAGE_HINT)
     .configureOutput({ outputError: (text, write) => write(visibleLines(withoutValue(text))) });
+  registerInit(program);
   registerInspect(program);
   registerPack(program);
   registerPreview(program);
@@ -71,7 +75,9 @@ function createProgram(): Command {
   registerRollback(program);
   registerPrune(program);
   registerAdopt(program);
+  registerInstallProvider(program);
   program.commands.forEach(withWarningOptions);
+  withCompletions(program, { completionCommandName: "completion" });
   return withExamples(program, [
     "inspect ./templates/docker",
     "push docker -d ./templates/docker",

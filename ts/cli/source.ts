@@ -35,6 +35,7 @@ function byteCount(text: string): number {
 /** Adds the flags of {@link SourceOptions}. */
 export function withSourceOptions(command: Command): Command {
   command
+    .optionsGroup("Source:")
     .option("--subdirectory <path>", "the template's folder within the source")
     .option("--include <pattern>", "upload these hidden paths (as in .gitignore; repeatable)", append)
     .option("--exclude <pattern>", "leave these paths out (repeatable)", append)

@@ -75,8 +75,8 @@ function isTaken(target: string, path: string): boolean {
   return true;
 }
 
-/** Checks every path before it writes any. It follows no link below `target`, and removes nothing else. */
-export function writeTree(target: string, files: readonly OutputFile[], force = false): void {
+/** Checks every path before it writes any. It follows no link below `target`, and removes nothing else. `force` is absent for a command that has no such flag. */
+export function writeTree(target: string, files: readonly OutputFile[], force?: boolean): void {
   try {
     const taken = new Set(files.filter(({ path }) => isTaken(target, path)).map(({ path }) => path));
     if (taken.size > 0 && !force) {
@@ -84,7 +84,7 @@ export function writeTree(target: string, files: readonly OutputFile[], force = 
       throw failure(
         "would-overwrite",
         `${counted(taken.size, "file")} in ${JSON.stringify(target)} would be overwritten: ${shown}`,
-        "Nothing was written. Pass --force, or choose another folder.",
+        `Nothing was written. ${force === undefined ? "Choose" : "Pass --force, or choose"} another folder.`,
       );
     }
   } catch (error) {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createSecureContext } from "node:tls";
 import { failure } from "../core/diagnostics.js";
 import { extraHeaders } from "./headers.js";
+import { keyringToken } from "./keyring.js";
 import { proxyFor } from "./proxy.js";
 
 /** All that is needed to reach one Coder deployment. */
@@ -35,7 +36,7 @@ export async function resolveConnection(
     const detail = "Write it as https://coder.example.com, with no user name or password.";
     throw failure("invalid-url", "The Coder URL is not valid", detail);
   }
-  const token = given.token?.trim() || env.CODER_SESSION_TOKEN?.trim() || storedToken(url, env);
+  const token = given.token?.trim() || env.CODER_SESSION_TOKEN?.trim() || (await storedToken(url, env));
   if (!/^[\x21-\x7e]+$/.test(token)) {
     const detail = "It holds a space, a line break or a character outside ASCII. Copy it again.";
     throw failure("invalid-token", "The Coder session token is not valid", detail);
@@ -57,13 +58,14 @@ function originOf(address: string): string | undefined {
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url.origin : undefined;
 }
 
-function storedToken(url: string, env: NodeJS.ProcessEnv): string {
+async function storedToken(url: string, env: NodeJS.ProcessEnv): Promise<string> {
   const storedUrl = originOf(readLogin("url", env));
-  const token = storedUrl === url && readLogin("session", env);
+  const token = storedUrl === url && (readLogin("session", env) || (await keyringToken(url, env)));
   if (token) return token;
   let detail = `Set CODER_SESSION_TOKEN, or run \`coder login ${url}\`.`;
   if (storedUrl === url) {
-    detail += " If Coder's CLI keeps the token in the system's keyring, `coder login token` prints it.";
+    detail +=
+      " A token in the system's keyring is read with `coder login token`, so that must be on the PATH.";
   } else if (storedUrl) {
     detail += ` The stored login is for ${storedUrl}, and its token is sent nowhere else.`;
   }

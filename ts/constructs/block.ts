@@ -4,7 +4,7 @@ import type { IConstruct } from "constructs";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { checkStrictness, judge, type Strictness } from "../core/strictness.js";
 import { type InputMap, knownPart } from "./input.js";
-import { PROVIDER_NAME, PROVIDER_VERSION } from "./install.js";
+import { PROVIDER_NAME, STACK_VERSION } from "../installation/packages.js";
 import { requireSameLibrary } from "./library.js";
 import { report } from "./report.js";
 import { checkShape, type Shape, toAttributes } from "./shape.js";
@@ -12,7 +12,7 @@ import { strictnessOf } from "./strictness.js";
 import { notYet, type Resolve, resolverFor, toInput } from "./tokens.js";
 
 export const TEMPLATE_TYPE = `${PROVIDER_NAME}_template`;
-export const GENERATOR = { providerName: PROVIDER_NAME, providerVersionConstraint: PROVIDER_VERSION };
+export const GENERATOR = { providerName: PROVIDER_NAME, providerVersionConstraint: STACK_VERSION };
 
 /** Checks well-shaped props, and may rewrite them in place. */
 export type Refine = (props: InputMap) => Diagnostic[];

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newStack } from "../../tests/support/synth.js";
 import { CoderProvider } from "./index.js";
-import { PROVIDER_HOME, PROVIDER_SOURCE } from "./install.js";
+import { STACK_HOME, PROVIDER_SOURCE } from "../installation/packages.js";
 
 const LOCK = "out/stacks/main/.terraform.lock.hcl";
 const locked = (address, version) =>
@@ -17,7 +17,7 @@ test("the configuration holds only what was given", () => {
 });
 
 test("nodeBinary is copied in, and removed again once it is no longer set", () => {
-  const node = `${PROVIDER_HOME}/node`;
+  const node = `${STACK_HOME}/node`;
   const withNode = newStack({ "bin/node": "binary" }, { nodeBinary: "bin/node" });
   withNode.app.synth();
   expect(readFileSync(join(withNode.directory, node), "utf8")).toBe("binary");

@@ -1,4 +1,4 @@
-import type { IResolvable, TerraformMetaArguments } from "cdktf";
+import type { IResolvable, TerraformMetaArguments, TerraformStack } from "cdktf";
 import { SETTINGS } from "../core/settings.generated.js";
 import type { Choice } from "./choice.js";
 import type { CoderSecret } from "./secret.js";
@@ -59,7 +59,7 @@ export interface CoderTemplateProps<
 }
 
 /**
- * An entry of `versions`. It has exactly one of `directory`, `files`, `archiveFile` and `archiveBase64`.
+ * An entry of `versions`. It has exactly one of `directory`, `files`, `archiveFile`, `archiveBase64` and `stack`.
  * A relative path starts at the project directory or, if it holds a token, at the stack directory.
  */
 export interface TemplateVersionProps {
@@ -83,6 +83,11 @@ export interface TemplateVersionProps {
    * @default - another source is given
    */
   readonly archiveBase64?: string;
+  /**
+   * The template, written in the CDK. It is published as `main.tf.json` with its assets, and not deployed itself.
+   * @default - another source is given
+   */
+  readonly stack?: TerraformStack;
   /**
    * The version's name in Coder. It must be a new one whenever a new version is built.
    * @default - the first 12 digits of the content hash
@@ -233,7 +238,7 @@ const entries: Shape = {
   list: { props: { name: "string", id: "string", role: "string" } satisfies Shapes<AccessEntry> },
 };
 
-const VERSION_PROPS: Shapes<TemplateVersionProps> = {
+const VERSION_PROPS: Shapes<Omit<TemplateVersionProps, "stack">> = {
   directory: "string",
   files: { map: "file" },
   archiveFile: "string",

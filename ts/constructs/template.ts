@@ -10,7 +10,8 @@ import type { TemplateSettings } from "./settings.generated.js";
 import { VersionSource } from "./source.js";
 import { offerForStaging, stagedPath } from "./staging.js";
 import { hclAttributes, jsonAttributes } from "./syntax.js";
-import { type CoderTemplateProps, TEMPLATE_PROPS } from "./template-props.js";
+import { type CoderTemplateProps, TEMPLATE_PROPS, type TemplateVersionProps } from "./template-props.js";
+import { withStackAsFiles } from "./template-stack.js";
 import { checkSecrets, encodeVariables } from "./variables.js";
 
 /** Tokens for what an entry of `versions` has published. */
@@ -53,8 +54,16 @@ export class CoderTemplate<
     const given = SETTINGS.flatMap(({ name }) => (props[name] === undefined ? [] : [[name, props[name]]]));
     this.settings = Object.freeze(Object.fromEntries(given) as TemplateSettings);
     this.#versions = props.versions;
-    this.#attributes = attributesOf(this, withoutMetaArguments(props), TEMPLATE_PROPS, (input) =>
-      this.#refine(input),
+    const entries = props.versions as TemplateVersionProps[] | undefined;
+    const versions =
+      Array.isArray(entries) && entries.some((it) => it?.stack)
+        ? entries.map((it, at) => withStackAsFiles(this, it, at))
+        : entries;
+    this.#attributes = attributesOf(
+      this,
+      withoutMetaArguments({ ...props, versions }),
+      TEMPLATE_PROPS,
+      (input) => this.#refine(input),
     );
     offerForStaging(this, () => {
       this.#synthesize();

@@ -6,7 +6,7 @@ let terminal: number | null | undefined;
 
 function openTerminal(): number | null {
   try {
-    return openSync("/dev/tty", constants.O_WRONLY);
+    return openSync(process.platform === "win32" ? "\\\\.\\CONOUT$" : "/dev/tty", constants.O_WRONLY);
   } catch {
     return null;
   }

@@ -3,20 +3,29 @@ import pLimit from "p-limit";
 import { DiagnosticError, failure } from "../../core/index.js";
 import { type Deployment, requireTemplate, type Template } from "../../engine/deployment.js";
 import { listTemplates } from "../../engine/templates.js";
-import { projectFiles } from "../adopt/project.js";
-import { type Adopted, defaultSettings, referenceOf, survey } from "../adopt/survey.js";
+import { findProject } from "../project/existing.js";
+import { quoted } from "../project/literal.js";
+import {
+  addition,
+  type Declaration,
+  deployCommand,
+  type KindOptions,
+  kindOf,
+  projectFiles,
+  withKindOptions,
+} from "../project/scaffold.js";
+import { type Adopted, defaultSettings, referenceOf, survey } from "../project/survey.js";
 import { templateJson } from "../changes.js";
 import { JSON_HELP, UsageError } from "../flags.js";
 import { withExamples } from "../help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { counted, print, printDiagnostics, printJson, visible } from "../terminal.js";
+import { counted, print, printDiagnostics, printJson, printNote, visible } from "../terminal.js";
 import { writeTree } from "../tree.js";
 import { passed } from "../warnings.js";
 
-interface AdoptOptions extends LoginOptions {
+interface AdoptOptions extends LoginOptions, KindOptions {
   out: string;
   withVersions?: boolean;
-  cdktn?: boolean;
   force?: boolean;
   json?: boolean;
 }
@@ -26,15 +35,17 @@ const PARALLEL_TEMPLATES = 8;
 export function registerAdopt(program: Command): void {
   const command = program
     .command("adopt")
-    .description("write a CDK project that takes over existing templates without changing them")
+    .description(
+      "write a project that takes over existing templates without changing them, or add them to one",
+    )
     .argument("[templates...]", "names, or organization/name (default: all, or all of --org)")
     .option("-o, --out <directory>", "where to write the project", "coder-templates")
     .option("--with-versions", "manage the active versions too, from their files on disk")
-    .option("--cdktn", "write it for CDK Terrain instead of CDKTF")
-    .option("--force", "overwrite files that are there")
+
+    .option("--force", "write a whole project, over the files that are there")
     .option("--json", JSON_HELP)
     .action(adopt);
-  withExamples(withLoginOptions(command), [
+  withExamples(withLoginOptions(withKindOptions(command)), [
     "adopt --out infra",
     "adopt docker research/jupyter --with-versions",
   ]);
@@ -59,6 +70,18 @@ async function surveyAll(deployment: Deployment, names: string[], options: Adopt
   });
 }
 
+const HEADING = [
+  "A template without `versions` has only its settings and access managed here, so a pipeline may publish to it.",
+  "The first deploy imports each template. Removing one here leaves it in Coder, until you drop its deletion policy.",
+];
+
+function declarationOf({ template, props = {}, inherited }: Adopted): Declaration {
+  // Coder's names hold no underscore, so no two templates share an id. Terraform's cannot start with a digit.
+  const id = `${template.organization_name}_${template.name}`.replace(/^\d/, "_$&");
+  const note = `Coder keeps the values of ${inherited.map(quoted).join(", ")}, and carries them over to new versions.`;
+  return { id, props, importFrom: referenceOf(template), note: inherited.length > 0 ? note : undefined };
+}
+
 async function adopt(names: string[], options: AdoptOptions): Promise<void> {
   const { out, force, json } = options;
   if (out === "") throw new UsageError("--out is empty; write . for the current directory");
@@ -66,7 +89,11 @@ async function adopt(names: string[], options: AdoptOptions): Promise<void> {
     url: deployment.url,
     surveyed: await surveyAll(deployment, names, options),
   }));
-  const adopted = surveyed.filter(({ props }) => props);
+  const existing = force ? undefined : findProject(out);
+  const isDeclared = ({ template }: Adopted) => existing?.declares(template.organization_name, template.name);
+  for (const { template } of surveyed.filter(isDeclared))
+    printNote(`Left out ${referenceOf(template)}: the project names it already.`);
+  const adopted = surveyed.filter((it) => it.props && !isDeclared(it));
   const diagnostics = passed(
     surveyed.flatMap((each) => each.diagnostics),
     options,
@@ -79,17 +106,32 @@ async function adopt(names: string[], options: AdoptOptions): Promise<void> {
     ]);
   }
 
-  const library = options.cdktn ? "cdktn" : "cdktf";
-  writeTree(out, projectFiles(adopted, url, library), force);
+  const [kind, declarations] = [existing?.kind ?? kindOf(options), adopted.map(declarationOf)];
+  if ((options.hcl || options.cdktn) && kind !== kindOf(options))
+    throw new UsageError(`${JSON.stringify(out)} holds a project of another kind, ${kind}`);
+  const added = existing && {
+    path: `${existing.freeName}.${kind === "hcl" ? "tf" : "ts"}`,
+    bytes: addition(declarations, kind),
+  };
+  const files = added ? [added] : projectFiles({ kind, declarations, heading: HEADING, url });
+  writeTree(out, [...files, ...adopted.flatMap((each) => each.files)], !!force);
+
   printDiagnostics(diagnostics);
   if (json) {
     const templates = adopted.map(({ template, version = null }) => ({ ...templateJson(template), version }));
-    return printJson({ out, templates, diagnostics });
+    return printJson({ out, added: added?.path ?? null, templates, diagnostics });
   }
   const versions = counted(adopted.filter(({ version }) => version).length, "active version");
   const managed = options.withVersions ? `settings, and ${versions}` : "settings only";
-  print([
-    visible(`Wrote a project for ${counted(adopted.length, "template")} (${managed}) to ${out}`),
-    `To import them, run this there: npm install && npx ${library} deploy`,
-  ]);
+  const what = `${counted(adopted.length, "template")} (${managed})`;
+  if (!added)
+    return print([
+      visible(`Wrote a project for ${what} to ${out}`),
+      `To import them, run this there: ${deployCommand(kind)}`,
+    ]);
+  const next =
+    kind === "hcl"
+      ? "The next apply imports them."
+      : `To import them, call adopt(stack) from "./${existing.freeName}" in your app, and deploy.`;
+  print([visible(`Added ${what} to ${out}, in ${added.path}`), next]);
 }

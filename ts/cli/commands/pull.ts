@@ -61,7 +61,7 @@ async function pull(name: string, given: string | undefined, options: PullOption
     });
   }
   const diagnostics = passed(doubts, options);
-  writeTree(directory, files, options.force);
+  writeTree(directory, files, !!options.force);
   for (const { path, reason } of excluded) printNote(`Left out ${visible(path)}: ${reason}`);
   printDiagnostics(diagnostics);
 

@@ -91,6 +91,7 @@ function listenerFor(clientCertificate: string | undefined, accept: (socket: Soc
 /** Listens on a socket in a private folder or, where there can be none, on loopback. */
 async function listen(listener: Listener): Promise<string> {
   try {
+    if (process.platform === "win32") throw new Error("Terraform does not take a named pipe");
     const folder = mkdtempSync(join(tmpdir(), "codercdk-"));
     process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
     const path = join(folder, "grpc");
@@ -99,10 +100,19 @@ async function listen(listener: Listener): Promise<string> {
       return `unix|${path}`;
     }
   } catch {
-    // TMPDIR is missing, full or read-only.
+    // This is Windows, or TMPDIR is missing, full or read-only.
   }
   await once(listener.listen(0, "127.0.0.1"), "listening");
   return `tcp|127.0.0.1:${(listener.address() as AddressInfo).port}`;
+}
+
+/** Windows gives an orphan no new parent, and the launcher stands between. It says which process Terraform is. */
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
+  }
 }
 
 /**
@@ -116,7 +126,12 @@ function outliveInterrupts(provider: Provider, calls: Set<Promise<void>>): void 
 
   const parent = process.ppid;
   const watch = setInterval(() => {
-    if (process.ppid === parent) return;
+    if (
+      process.platform === "win32"
+        ? isRunning(Number(process.env.CDKTF_CODER_PARENT ?? parent))
+        : process.ppid === parent
+    )
+      return;
     clearInterval(watch);
     provider.stop();
     setTimeout(() => process.exit(1), ORPHAN_GRACE_MS);

@@ -1,14 +1,14 @@
 // What the provider's configuration means for its resources.
+import { existsSync } from "node:fs";
 import { failure, throwOnErrors } from "../../core/index.js";
 import { checkStrictness, type Strictness } from "../../core/strictness.js";
-import { useWords } from "../../core/words.js";
+import { API_WORDS, useWords, type Words } from "../../core/words.js";
 import { connect, type Deployment } from "../../engine/deployment.js";
 import type { Values } from "../protocol/index.js";
 import { hasUnknown, strings, text } from "./attributes.js";
 import { strictnessIn } from "./config.js";
 
-// Most users write constructs, so advice names their props.
-useWords({
+const PROP_WORDS: Words = {
   values: "tfVars",
   secrets: "sensitiveTfVars",
   howToAbandon: 'To leave the template in Coder, first apply `deletionPolicy: "abandon"`.',
@@ -19,7 +19,25 @@ useWords({
     'To manage it, call importFrom("{}") on the CoderTemplate, or write an import block with id = "{}".',
   howToLeaveVersionsAlone:
     'To keep theirs until the entry changes, set `onDrift: "keep"`. To leave the choice to others, drop `active`.',
-});
+};
+
+/** The same advice for someone who writes HCL. */
+function inHcl(words: Words): Words {
+  const respell = (text: string) =>
+    text
+      .replace(/[a-z]+([A-Z][a-z\d]+)+/g, (name) =>
+        name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+      )
+      .replace(/(`\w+): /g, "$1 = ");
+  const respelt = Object.entries(words).map(([term, text]) => [term, respell(text)] as const);
+  return {
+    ...Object.fromEntries(respelt),
+    howToImport: 'To manage it, write an import block with id = "{}".',
+  };
+}
+
+// Only a stack that the constructs have synthesized brings its own provider.
+useWords(existsSync("terraform.d/codercdk") ? PROP_WORDS : inHcl({ ...API_WORDS, ...PROP_WORDS }));
 
 export class Context {
   /** Absent while the provider's own configuration is unknown. */

@@ -4,7 +4,6 @@
 // file. That command asks every provider's registry and ignores local mirrors, so it fails on ours.
 // They read the file line by line, comments included, so a comment that lists each provider keeps
 // them from running it. `terraform init` then locks the others as usual.
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import coerce from "semver/functions/coerce.js";
@@ -16,12 +15,9 @@ export interface Requirement {
   readonly version?: string;
 }
 
-/** A provider whose package is a single file. */
 interface LocalProvider {
   readonly source: string;
-  readonly version: string;
-  readonly fileName: string;
-  readonly contents: string;
+  readonly entry: string;
 }
 
 const NOTE = "/* Written by cdktf-coder for the CDK command line. Terraform ignores it.";
@@ -40,21 +36,8 @@ export function writeLockFile(
     address === ours.source || isOutgrown(address, entry, others) ? "" : entry,
   );
   const listed = others.map(({ source }) => `provider "${expand(source)}" {\n  constraints = ""\n}\n`);
-  const parts = [kept.trim(), entryOf(ours), listed.length > 0 && `${NOTE}\n${listed.join("")}*/`];
+  const parts = [kept.trim(), ours.entry, listed.length > 0 && `${NOTE}\n${listed.join("")}*/`];
   writeFileSync(path, `${parts.filter(Boolean).join("\n\n")}\n`);
-}
-
-function entryOf({ source, version, fileName, contents }: LocalProvider): string {
-  const sha256 = (text: string) => createHash("sha256").update(text);
-  // Go's dirhash, which Terraform calls h1.
-  const hash = sha256(`${sha256(contents).digest("hex")}  ${fileName}\n`).digest("base64");
-  return `provider "${source}" {
-  version     = "${version}"
-  constraints = "${version}"
-  hashes = [
-    "h1:${hash}",
-  ]
-}`;
 }
 
 /** A source address as the CDK command lines spell it. */

@@ -1,0 +1,75 @@
+import type { Command } from "commander";
+import { JSON_HELP, UsageError } from "../flags.js";
+import { withExamples } from "../help.js";
+import {
+  deployCommand,
+  type KindOptions,
+  kindOf,
+  projectFiles,
+  withKindOptions,
+} from "../project/scaffold.js";
+import { print, printJson, visible } from "../terminal.js";
+import { writeTree } from "../tree.js";
+
+const TEMPLATE = `# This builds on any Coder, since it makes no real machine. Replace the two resources with your own.
+terraform {
+  required_providers {
+    coder = { source = "coder/coder" }
+  }
+}
+
+data "coder_workspace" "this" {}
+
+data "coder_parameter" "size" {
+  name    = "size"
+  default = "small"
+
+  option {
+    name  = "Small"
+    value = "small"
+  }
+  option {
+    name  = "Large"
+    value = "large"
+  }
+}
+
+# It outlives a stop, as a disk does.
+resource "terraform_data" "home" {
+  input = data.coder_workspace.this.id
+}
+
+# It exists only while the workspace runs, as a machine does.
+resource "terraform_data" "machine" {
+  count = data.coder_workspace.this.start_count
+  input = data.coder_parameter.size.value
+}
+`;
+
+export function registerInit(program: Command): void {
+  const command = program
+    .command("init")
+    .description("write a project with a small template; it overwrites nothing")
+    .argument("[directory]", "where to write it", ".")
+    .option("--json", JSON_HELP)
+    .action(init);
+  withExamples(withKindOptions(command), ["init infra", "init infra --hcl"]);
+}
+
+function init(out: string, options: KindOptions & { json?: boolean }): void {
+  if (out === "") throw new UsageError("the directory is empty; write . for the current one");
+  const kind = kindOf(options);
+  const props = {
+    name: "hello",
+    failOn: ["workspace-stuck", "workspace-loses-data"],
+    versions: [{ directory: "./templates/hello", active: true }],
+  };
+  const heading = ["It finds Coder through CODER_URL and CODER_SESSION_TOKEN, or through `coder login`."];
+  const files = [
+    ...projectFiles({ kind, heading, declarations: [{ id: "hello", props }] }),
+    { path: "templates/hello/main.tf", bytes: TEMPLATE },
+  ];
+  writeTree(out, files);
+  if (options.json) printJson({ out, files: files.map(({ path }) => path) });
+  else print([visible(`Wrote a project to ${out}`), `To deploy it, run this there: ${deployCommand(kind)}`]);
+}

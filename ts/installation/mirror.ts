@@ -1,0 +1,52 @@
+// The provider as a folder in which plain Terraform and OpenTofu find it. It needs nothing of this package afterwards.
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { MIRROR_HOME, mirrorLauncher, packaged, PROVIDER_FILES, PROVIDER_SOURCE } from "./packages.js";
+
+const { APPDATA = "", TF_CLI_CONFIG_FILE, TERRAFORM_CONFIG, XDG_CONFIG_HOME } = process.env;
+const isWindows = process.platform === "win32";
+
+/** Both look there, unless their configuration says where to. */
+export function defaultMirror(): string {
+  return isWindows ? join(APPDATA, "terraform.d", "plugins") : join(homedir(), ".terraform.d", "plugins");
+}
+
+/** By their paths in the mirror. The layout is unpacked, so that a launcher can tell which mirror it is from. */
+export function mirrorFiles(): { path: string; bytes: Uint8Array; executable: boolean }[] {
+  const { version, packages } = mirrorLauncher();
+  const launchers = Object.entries(packages).flatMap(([platform, files]) =>
+    Object.entries(files).map(([name, bytes]) => ({
+      path: `${PROVIDER_SOURCE}/${version}/${platform}/${name}`,
+      bytes,
+      executable: true,
+    })),
+  );
+  return [
+    ...PROVIDER_FILES.map((path) => ({
+      path: `${MIRROR_HOME}/${path}`,
+      bytes: readFileSync(packaged(path)),
+      executable: false,
+    })),
+    ...launchers,
+  ];
+}
+
+/** The CLI configuration files whose `provider_installation` block would keep Terraform from `mirror`, or send it to a registry. */
+export function conflictingConfigurations(mirror: string): string[] {
+  const given = TF_CLI_CONFIG_FILE || TERRAFORM_CONFIG;
+  const usual = isWindows
+    ? [join(APPDATA, "terraform.rc"), join(APPDATA, "tofu.rc")]
+    : [
+        join(homedir(), ".terraformrc"),
+        join(homedir(), ".tofurc"),
+        join(XDG_CONFIG_HOME ?? join(homedir(), ".config"), "opentofu/tofurc"),
+      ];
+  const slashed = (text: string) => text.replace(/\\+/g, "/");
+  return (given ? [given] : usual).filter((path) => {
+    const text = existsSync(path) ? readFileSync(path, "utf8").replace(/^\s*(#|\/\/).*/gm, "") : "";
+    const remotes = text.match(/\b(direct|network_mirror)\s*\{[^}]*\}/g) ?? [];
+    const asksRemote = remotes.some((block) => !/codercdk\.invalid|\binclude\b/.test(block));
+    return text.includes("provider_installation") && (asksRemote || !slashed(text).includes(slashed(mirror)));
+  });
+}
