@@ -11,7 +11,7 @@ TOOLS := scripts/tools.sh
 test: lint build
 	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium firefox python actionlint wasm mingw
 	$(RUN) cargo test --locked
-	$(RUN) vitest run
+	$(RUN) vitest run --project unit --project e2e
 	scripts/launcher.sh test
 	scripts/pkg.sh test
 
@@ -71,7 +71,7 @@ launcher:
 
 ## Runs the launcher, the provider and the command line as Windows programs, under Wine.
 wine: build
-	@$(TOOLS) wine mingw
+	@$(TOOLS) wine terraform providers
 	$(RUN) vitest run --project wine
 
 ## Generates the provider's wire types after a change to plugin.proto.

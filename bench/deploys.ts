@@ -58,9 +58,9 @@ async function smallPlan(scratch: string, latencyMs: number): Promise<Figure> {
   try {
     const one = await (await new Project(join(scratch, "one"), "one", 1, loginTo(sandbox)).synth()).deploy();
     const id = await randomIds(join(scratch, "id"), 1);
-    const times = await race(31, { ours: () => one.plan(), random: () => id.plan() });
+    const times = await race(15, { ours: () => one.plan(), random: () => id.plan() });
     const what = `Plan with no changes, 1 template, ${latencyMs} ms round trip`;
-    return ratio(what, times.ours, times.random, "`random_id`", 2.5);
+    return ratio(what, times.ours, times.random, "`random_id`", 2);
   } finally {
     await sandbox.close();
   }
@@ -93,7 +93,7 @@ export async function* plans(scratch: string): AsyncIterable<Figure> {
     const what = "Plan with no changes, 200 templates";
     yield binary
       ? ratio(what, times.many, times.peer, "coderd", 1)
-      : ratio(what, times.many, times.peer, "`random_id`");
+      : ratio(what, times.many, times.peer, "`random_id`", 2);
     yield ratio("Plan, ten times the templates (200)", times.many, times.few, "a tenth", 12);
     yield* requestCounts(sandbox, many, "Requests of that plan", 2);
     yield* requestCounts(
@@ -123,6 +123,19 @@ async function* edits(sandbox: Sandbox, project: Project): AsyncIterable<Figure>
   const [measured, target] = [[...counts].join("; "), "1 upload, 1 build"];
   yield { what: "Edit one of 200 templates", measured, target, met: measured === target };
   yield atMost("From that build's end to Terraform's exit", median(lags) / 1000, 0.5, "s");
+}
+
+export async function* largePlan(scratch: string): AsyncIterable<Figure> {
+  const sandbox = await startSandbox({ rateLimits: false, buildMs: 0, latencyMs: ROUND_TRIP_MS });
+  const deployed = async (name: string, count: number) => (await new Project(join(scratch, name), name, count, loginTo(sandbox)).synth()).deploy();
+  try {
+    const [many, few] = [await deployed("many", 1000), await deployed("few", 100)];
+    yield atMost("Provider memory, plan of 1,000 templates", await many.peakMegabytes((env) => many.plan(env)), 250, "MB");
+    const times = await race(1, { many: () => many.plan(), few: () => few.plan() });
+    yield ratio("Plan, ten times the templates (1,000)", times.many, times.few, "a tenth", 12);
+  } finally {
+    await sandbox.close();
+  }
 }
 
 /** Runs under Coder's real limit, so it takes about five minutes. */

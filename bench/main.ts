@@ -3,17 +3,23 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { archives } from "./archives.js";
-import { firstDeploy, plans, synth } from "./deploys.js";
+import { firstDeploy, largePlan, plans, synth } from "./deploys.js";
 import { entryPoints } from "./entry-points.js";
 import { impact, risks } from "./impact.js";
 import { preview } from "./preview.js";
+import { besideCoder, newValue, pushAll, testOverhead } from "./pushes.js";
 
 const BENCHMARKS = {
   archives,
   synth,
   plans,
+  "large-plan": largePlan,
   risks,
   impact,
+  test: testOverhead,
+  "push-all": pushAll,
+  "new-value": newValue,
+  "beside-coder": besideCoder,
   preview,
   "first-deploy": firstDeploy,
   "entry-points": entryPoints,

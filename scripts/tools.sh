@@ -111,7 +111,7 @@ ensure() {
     mingw) has x86_64-w64-mingw32-gcc || debian mingw-w64 "Install it with your package manager." gcc-mingw-w64-x86-64-win32 ;;
     wine)
       has wine || debian Wine "Install it with your package manager." wine wine64
-      CONDA_SUBDIR=win-64 conda windows "The tests need Node and Terraform for Windows." --platform win-64 nodejs=20 terraform
+      conda windows "The tests need Node for Windows." --platform win-64 nodejs=20
       ;;
     python)
       [ -x "$tools/python/bin/python" ] || python3 -m venv "$tools/python"

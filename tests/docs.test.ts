@@ -6,7 +6,7 @@ import MarkdownIt from "markdown-it";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { runCli } from "./support/cli.js";
-import { ROOT } from "./support/terraform.js";
+import { cleanEnvironment, ROOT, scratch } from "./support/terraform.js";
 
 const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
 const parse = (page: string) => new MarkdownIt().parse(read(page), {});
@@ -32,8 +32,6 @@ declare global {
 
 test("the README's example is the minimal one, which the tests deploy", () => {
   expect(read("README.md")).toContain(`\`\`\`ts\n${read("examples/minimal/main.ts")}\`\`\``);
-  const config = /^echo '(.*)' > cdktf\.json$/m.exec(read("README.md"))![1];
-  expect(JSON.parse(config)).toEqual(JSON.parse(read("examples/minimal/cdktf.json")));
 });
 
 test("TypeScript compiles against the built package", () => {
@@ -55,13 +53,18 @@ test("TypeScript compiles against the built package", () => {
   expect(ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), host)).toBe("");
 });
 
+test("HCL blocks parse", () => {
+  expect(blocks("hcl").length).toBeGreaterThan(1);
+  for (const { content } of blocks("hcl")) execFileSync("terraform", ["fmt", "-"], { input: content, env: cleanEnvironment(scratch()) });
+});
+
 test("shell blocks parse, and use commands and flags that exist", () => {
   const used = new Map<string, string[]>();
   for (const { content } of blocks("sh")) {
     execFileSync("bash", ["-n"], { input: content });
     const lines = content
       .replaceAll("\\\n", " ")
-      .matchAll(/(?:^|npx |\| |\$\()cdktf-coder (\w+)([^#|>)\n]*)/gm);
+      .matchAll(/(?:^|npx |\| |\$\()cdktf-coder ([\w-]+)([^#|>)\n]*)/gm);
     for (const [, command, rest] of lines)
       used.set(command, [...(used.get(command) ?? []), ...(rest.match(/(?<= )--?[a-zA-Z][\w-]*/g) ?? [])]);
   }

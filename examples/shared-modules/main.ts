@@ -1,5 +1,5 @@
-// Two templates on one Terraform module. Each has a symbolic link, `modules`, to the shared folder, and the
-// link is uploaded as the files behind it. An edit to the module publishes a version of both.
+// Two templates on one Terraform module, which each names by a relative path. It is bundled with both, so an
+// edit to it publishes a version of both.
 import { App, TerraformStack } from "cdktf";
 import { CoderProvider, CoderTemplate } from "cdktf-coder";
 

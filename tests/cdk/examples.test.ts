@@ -19,7 +19,7 @@ test("the demo deploys docker, shows an edit, publishes it, and leaves the user'
   );
   expect(output).toMatch(/1 added.*cdktf diff.*~ "prepare\.sh".*changed prepare\.sh.*0 added, 1 changed/);
   expect(output).toMatch(
-    /these versions [\da-f]{12} [\da-f]{12} \(active\) ==> To deploy it to your own Coder/,
+    /these versions [\da-f]{12} [\da-f]{12} \(active\) .*3 workspaces: 2 fine, 1 stuck stuck 1 option "sh" .* - bob\/dev/,
   );
   expect(own.sandbox.requests).toEqual([]);
 });
@@ -35,13 +35,13 @@ test("environments renders a template for each stack", async () => {
   expect(production).toContain('"CODER_AGENT_TOKEN=${coder_agent.shell.token}"');
 });
 
-test("shared-modules uploads the linked module with each template", async () => {
+test("shared-modules uploads the module with each template", async () => {
   const { coder, project } = await example("shared-modules", "tofu");
   await project.deploy();
   for (const name of ["go", "python"]) {
     expect((await activeVersion(coder, name)).files).toEqual({
-      "main.tf": Buffer.from(project.read(`templates/${name}/main.tf`)),
-      "modules/workspace/main.tf": Buffer.from(project.read("modules/workspace/main.tf")),
+      "main.tf": Buffer.from(project.read(`templates/${name}/main.tf`).replace("../../", "./_shared/")),
+      "_shared/modules/workspace/main.tf": Buffer.from(project.read("modules/workspace/main.tf")),
     });
   }
 });

@@ -74,9 +74,3 @@ test("an archive of the repository gives the hash of its checkout", () => {
   expect(contents.contentHash).toBe(load("b").contentHash);
 });
 
-test("a module outside the template is an error that shows the link to make", () => {
-  const { root, load } = repository();
-  rmSync(join(root, "templates/a/common"));
-  writeFiles(root, { "templates/a/main.tf": USES_COMMON.replace("./common", "../../modules/common") });
-  expect(() => throwOnErrors(load("a").diagnostics)).toThrow(/ln -s .*\.\.\/\.\.\/modules\/common/);
-});

@@ -94,6 +94,20 @@ async function expectLoads(project: CdkProject) {
   expect(JSON.parse(stdout).files).toMatchObject([{ path: "main.tf" }]);
 }
 
+/** A project of its own, which outlives the copy that wrote it. */
+async function expectInitDeploys(installed: CdkProject, coder, kind: string) {
+  const project = new CdkProject(coder, { library: installed.library });
+  await installed.run("node_modules/.bin/cdktf-coder", "init", project.directory, kind);
+  rmSync(installed.path("node_modules"), { recursive: true });
+  project.edit(kind === "--hcl" ? "main.tf" : "main.ts", /name(:| +=) "hello"/.exec(project.read(kind === "--hcl" ? "main.tf" : "main.ts"))![0], `name${kind === "--hcl" ? " =" : ":"} "fresh"`);
+  // The tests have the CDK's command line already, and it is slow to install.
+  if (kind !== "--hcl") await npm(project.directory, "pkg", "delete", `devDependencies.${installed.library}-cli`);
+  await npm(project.directory, "install");
+  if (kind === "--hcl") for (const args of [["init"], ["apply", "-auto-approve"]]) await project.run("terraform", ...args);
+  else await project.deploy();
+  expect(`${(await activeVersion(coder, "fresh")).files["main.tf"]}`).toBe(project.read("templates/hello/main.tf"));
+}
+
 function typeCheck(project: CdkProject, ...files: string[]) {
   const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
   return project.run(
@@ -110,7 +124,8 @@ function typeCheck(project: CdkProject, ...files: string[]) {
 }
 
 test("the tarball holds only what users need", () => {
-  expect(packed.filter((path) => path !== "README.md").sort()).toEqual([
+  expect(packed).toEqual(expect.arrayContaining(["README.md", "docs/commands.md", "examples/hcl/main.tf"]));
+  expect(packed.filter((path) => !/^(docs|examples)\/|\.md$/.test(path)).sort()).toEqual([
     "LICENSE",
     "dist/THIRD-PARTY-NOTICES.txt",
     "dist/cli/main.cjs",
@@ -124,6 +139,7 @@ test("the tarball holds only what users need", () => {
     "dist/core/index.d.cts",
     "dist/preview/index.html",
     "dist/provider/main.cjs",
+    "launcher/launcher.exe",
     "package.json",
     "pkg/core_bg.wasm",
   ]);
@@ -148,10 +164,10 @@ test.for([
 // So package.json names cdktn in `peerDependenciesMeta` alone, which is an optional peer to pnpm and Yarn.
 test.for([
   ["cdktf", /^npm install git\S+ (.+)$/m],
-  ["cdktn", /For cdktn, install `(.+?)`/],
-] as const)("the README's packages for %s resolve beside this one", async ([library, pattern]) => {
+  ["cdktn", /cdktn example, install `(.+?)`/],
+] as const)("the examples' packages for %s resolve beside this one", async ([library, pattern]) => {
   const project = new CdkProject({ env: {} }).write({ "package.json": "{}" });
-  const names = pattern.exec(readFileSync(join(ROOT, "README.md"), "utf8"))[1].split(" ");
+  const names = pattern.exec(readFileSync(join(ROOT, "examples/README.md"), "utf8"))[1].split(" ");
   await npm(project.directory, "install", "--package-lock-only", tarball, ...names);
   expect(JSON.parse(project.read("package-lock.json")).packages).toHaveProperty([`node_modules/${library}`]);
 });
@@ -161,7 +177,7 @@ test("the tarball installs beside cdktf, loads, types the examples and deploys",
   await expectLoads(project);
 
   const examples = readdirSync(join(source, "examples")).filter(
-    (name) => name !== "cdktn" && name !== "README.md",
+    (name) => name !== "cdktn" && existsSync(join(source, "examples", name, "main.ts")),
   );
   cpSync(join(source, "examples"), project.path("examples"), { recursive: true });
   project.write({ "core.mts": 'export { readArchive, type Contents } from "cdktf-coder/core";' });
@@ -169,6 +185,7 @@ test("the tarball installs beside cdktf, loads, types the examples and deploys",
 
   await project.deploy();
   expect(`${(await activeVersion(coder, "hello")).files["main.tf"]}`).toBe(project.read("template/main.tf"));
+  await expectInitDeploys(project, coder, "--hcl");
 });
 
 test("a git URL installs beside cdktn, loads, types its example and deploys", async () => {
@@ -182,4 +199,5 @@ test("a git URL installs beside cdktn, loads, types its example and deploys", as
     seats: "25",
     licence_key: "*redacted*",
   });
+  await expectInitDeploys(project, coder, "--cdktn");
 });

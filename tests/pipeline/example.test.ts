@@ -1,5 +1,5 @@
 // examples/pipeline has a fixed name, so it goes to a stand-in even when a real Coder is given.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { CdkProject, forThisTest } from "../support/cdk.js";
@@ -39,7 +39,7 @@ test("the workflow's commands roll versions out, and the app deploys only settin
     project.run(
       "sh",
       "-c",
-      "git init -q && git add template && git -c user.name=test -c user.email=test@example.com commit -qm Edit",
+      "git init -q && git add templates && git -c user.name=test -c user.email=test@example.com commit -qm Edit",
     );
   const template = async () => (await coder.client.templateByName("default", "scratchpad"))!;
   const active = async () => coder.client.version((await template()).active_version_id);
@@ -52,11 +52,16 @@ test("the workflow's commands roll versions out, and the app deploys only settin
   Object.assign(project.env, coder.env);
   await project.deploy();
 
-  project.edit("template/main.tf", "from the scratchpad", "from ``` the main branch");
+  project.edit("templates/scratchpad/main.tf", "from the scratchpad", "from ``` the main branch");
   await commit();
   await runStep("Compare");
-  expect(project.read("summary.md")).toMatch(/would publish[^]*\n````diff\n[^]*\n\+.*``` the main branch/);
+  expect(project.read("summary.md")).toMatch(/1 template: 1 changed[^]*\n````diff\n[^]*\n\+.*``` the main branch/);
   await runStep("Publish", "b");
+  expect(readFileSync(`${temporary}/tests.xml`, "utf8")).toContain('tests="2" failures="0" skipped="0"');
+
+  coder.sandbox.addWorkspace((await active())!.id);
+  project.edit("templates/scratchpad/main.tf", '"note"', '"renamed"');
+  await expect(runStep("Publish", "c")).rejects.toThrow("1 workspace would lose data");
 
   await project.run("terraform", "-chdir=cdktf.out/stacks/templates", "plan", "-detailed-exitcode");
   expect([(await active())!.name, (await template()).display_name]).toEqual(["bbbbbbbbbbbb", "Scratchpad"]);

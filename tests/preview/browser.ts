@@ -16,7 +16,8 @@ export function useBrowser() {
   afterAll(() => browser?.close());
 
   return async (url: string, options: BrowserContextOptions = {}) => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+    const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+    const page = await context.newPage();
     page.setDefaultTimeout(30_000);
     const faults: string[] = [];
     const requests: string[] = [];
@@ -28,7 +29,7 @@ export function useBrowser() {
     );
     page.on("request", (request) => /^(blob|data):/.test(request.url()) || requests.push(request.url()));
     onTestFinished(async () => {
-      await page.close();
+      await context.close();
       expect(faults).toEqual([]);
     });
     await page.goto(url);

@@ -67,6 +67,9 @@ test("serves a directory with the command line's hash, and follows its changes",
 
   child.kill("SIGINT");
   await texts(page, ".masthead .chip").toEqual(["Disconnected"]);
+  writeFileSync(join(folder, "main.tf"), "# three\n");
+  await serve(folder, "--port", new URL(url).port);
+  await texts(page, ".masthead .chip, .line").toEqual(["Live", "# three"]);
 });
 
 test("a served comparison follows a secret that changes, without sending it", async () => {
@@ -82,7 +85,7 @@ test("a served comparison follows a secret that changes, without sending it", as
   await texts(page, ".verdict strong").toEqual(["This would publish a new version"]);
 
   const event = await page.evaluate(
-    () => new Promise((resolve) => (new EventSource("events").onmessage = ({ data }) => resolve(data))),
+    async () => (await fetch("session")).text(),
   );
   expect(spelledOut(decodeSession(event))).toContain("(sensitive)");
   expect(spelledOut(decodeSession(event))).not.toContain("SECRET");
@@ -92,6 +95,7 @@ test("with no source it serves the empty page", async () => {
   const { page } = await open((await serve()).url);
   await choose(page, "Choose an archive", SAMPLE);
   await texts(page, ".title .quiet").toEqual(["8 files"]);
+  await texts(page, ".masthead .chip").toEqual([]);
 });
 
 test("answers only on loopback, to its own origin", async () => {
@@ -103,7 +107,7 @@ test("answers only on loopback, to its own origin", async () => {
     response.destroy();
     return response.statusCode;
   };
-  for (const path of ["/", "/events"]) {
+  for (const path of ["/", "/session"]) {
     expect(await status(path)).toBe(200);
     expect(await status(path, { host: `localhost:${port}`, origin: `http://localhost:${port}` })).toBe(200);
     expect(await status(path, { host: `other.example:${port}` })).toBe(403);

@@ -23,7 +23,7 @@ test("lists every kind of change, and filters by kind", async () => {
   await texts(page, ".change > header").toEqual([
     "removed build/motd −1",
     "renamed NOTES.txt → docs/NOTES.txt",
-    "changed main.tf +2 −1",
+    "changed main.tf +2 −5",
     "changed scripts/doctor now executable",
     "added scripts/stop.sh executable +3",
     "changed terraform.tfvars values, not uploaded +2 −2",

@@ -44,10 +44,7 @@ test("lists variables with their origin, and masks secrets in tfvars too", async
 
 test("lists parameters, providers and modules", async () => {
   const { page } = await open(`${EXAMPLE}&tab=parameters`);
-  await texts(page, "tbody tr").toEqual([
-    "Memory memory How much memory the workspace may use. number 4096 4 GiB 8 GiB Yes main.tf:10",
-    "Repository repository Cloned into the home folder on the first start. string required No main.tf:28",
-  ]);
+  await texts(page, ".field label").toEqual(["Memory memory", "Repository repository"]);
   await tab(page, "Dependencies");
   await texts(page, "tbody tr").toEqual([
     "coder coder/coder ~> 2.5 main.tf:3",
@@ -69,7 +66,7 @@ test("renders the README with the template's own images and links", async () => 
   await texts(page, ".readme h1").toEqual(["Docker workspace"]);
   await texts(page, ".readme th").toEqual(["Parameter", "Meaning"]);
   await expect.poll(() => page.getByAltText("A container").evaluate((image) => image.naturalWidth)).toBe(96);
-  await page.getByRole("link", { name: "Source" }).click();
+  await page.getByRole("link", { name: "Source", exact: true }).click();
   await texts(page, ".line:first-child").toEqual(["# Docker workspace"]);
   await page.goBack();
   await page.locator(".readme").getByRole("link", { name: "build/Dockerfile" }).click();
@@ -85,7 +82,7 @@ test("markup in names, files, READMEs and SVGs stays text", async () => {
     "__proto__/constructor": "plain\n",
     "reversed.sh": "echo \u202eon\n",
     "drawing.svg": svg,
-    "README.md": `${markup}\n\n[run](javascript:alert(4)) [page](data:text/html,x) ![badge](https://example.invalid/b.png) ![own](drawing.svg)\n`,
+    "README.md": `${markup}\n\n<p onclick="alert(6)"><script>alert(5)</script> <b>bold</b> <!-- Note --></p>\n\n[run](javascript:alert(4)) [page](data:text/html,x) ![badge](https://example.invalid/b.png) ![own](drawing.svg)\n`,
   });
 
   await page.getByRole("treeitem", { name: `${markup}.html` }).click();
@@ -97,8 +94,8 @@ test("markup in names, files, READMEs and SVGs stays text", async () => {
   await texts(page, ".line").toEqual(["echo U+202Eon"]);
 
   await goTo(page, "README.md");
-  await texts(page, ".readme p:first-child").toEqual([markup]);
-  await texts(page, ".readme .chip").toEqual(["badge (not in the template, so not loaded)"]);
+  await texts(page, ".readme p:first-of-type").toEqual(["<script>alert(5) bold"]);
+  await texts(page, ".readme .chip").toEqual(["Image (not in the template, so not loaded)", "badge (not in the template, so not loaded)"]);
   expect(await page.locator(".readme a").count()).toBe(0);
   await goTo(page, "drawing.svg");
   await expect.poll(() => page.locator(".picture img").evaluate((image) => image.naturalWidth)).toBe(8);

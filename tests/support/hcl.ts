@@ -21,3 +21,26 @@ export const main = (...blocks: string[]) => ({ "main.tf": WORKSPACE + blocks.jo
 /** An immutable parameter with these options, of which the first is the default. */
 export const region = (...values: string[]) =>
   parameter("region", `default = "${values[0]}"`, options(...values));
+
+/** An agent, with a machine that runs it as a process of the provisioner. That takes `coder` on its PATH. */
+export function liveAgent(name: string, script: string): string {
+  const start = [
+    'folder="/tmp/agent-${self.input}" && mkdir -p $folder && cd $folder',
+    "coder agent --auth=token --no-reap --devcontainers-enable=false --pprof-address= --prometheus-address= --debug-address= --log-dir=$folder --script-data-dir=$folder >/dev/null 2>&1 &",
+    "printf $! >pid",
+  ];
+  const environment = `{ CODER_AGENT_URL = data.coder_workspace.me.access_url, CODER_AGENT_TOKEN = coder_agent.${name}.token }`;
+  return (
+    agent(name, `startup_script = "${script}"`) +
+    resource(
+      `runs_${name}`,
+      WHILE_RUNNING,
+      `input = coder_agent.${name}.id`,
+      `triggers_replace = coder_agent.${name}.token`,
+      block('provisioner "local-exec"', `command = ${JSON.stringify(start.join("\n"))}`, `environment = ${environment}`),
+      block('provisioner "local-exec"', "when = destroy", 'command = "kill -9 $(cat /tmp/agent-${self.input}/pid); rm -rf /tmp/agent-${self.input}"'),
+    )
+  );
+}
+
+export const agent = (name: string, ...lines: string[]) => block(`resource "coder_agent" "${name}"`, 'os = "linux"', 'arch = "amd64"', ...lines);

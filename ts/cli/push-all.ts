@@ -13,7 +13,7 @@ import type { Tested } from "./testing.js";
 
 const PARALLEL_CHECKS = 16;
 /** Coder queues the builds itself. This only bounds how many are polled. */
-const PARALLEL_BUILDS = 12;
+const PARALLEL_BUILDS = 64;
 
 interface Row {
   name: string;

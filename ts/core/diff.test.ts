@@ -61,7 +61,7 @@ describe("files", () => {
         { path: "z/moved", status: "renamed", before: { path: "moved" }, bytesChanged: false },
       ],
     });
-    expect(diff(after, after)).toEqual({ publishes: false, files: [], variables: [] });
+    expect(diff(after, after)).toEqual({ publishes: false, files: [], variables: [], risks: [] });
   });
 
   test("hunks turn any old text into the new", () => {

@@ -1,5 +1,5 @@
 // The copy of this package that is running, as a tarball for npm. Its name at npm is not ours.
-import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -10,14 +10,12 @@ export function packSelf(): Uint8Array {
   const root = fileURLToPath(new URL("../..", import.meta.url));
   const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8")) as { files: string[] };
   const expand = (path: string): string[] =>
-    lstatSync(join(root, path)).isDirectory()
+    statSync(join(root, path)).isDirectory()
       ? readdirSync(join(root, path))
           .filter((name) => !/^(node_modules|cdktf\.out|\.terraform|imports)$|\.tfstate/.test(name))
           .sort()
           .flatMap((name) => expand(join(path, name)))
-      : lstatSync(join(root, path)).isFile()
-        ? [path]
-        : [];
+      : [path];
   const paths = ["LICENSE", ...manifest.files].filter((path) => existsSync(join(root, path))).flatMap(expand);
   const file = (path: string, bytes: Uint8Array) => ({
     path: `package/${path.replaceAll(sep, "/")}`,

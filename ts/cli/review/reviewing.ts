@@ -105,6 +105,9 @@ async function withCoder(deployment: Deployment, subject: Subject): Promise<Foun
   const prepared = await prepare(deployment, desired, { template, applying: false });
   const { plan, observation } = prepared;
 
+  // A value that only Terraform knows was left out of the plan, and so looks missing or inherited there.
+  const isSound = ({ code, summary }: Diagnostic) =>
+    !code.startsWith("variable-") || !subject.unknown.some((it) => summary.includes(`"${it.replace("the variable ", "")}"`));
   const entry = mainEntry(subject);
   const live = template && entry && (await observation.version(template.activeVersionId));
   const activation = plan.steps.map(({ action }) => action).find((it) => it.kind === "activate");
@@ -129,8 +132,7 @@ async function withCoder(deployment: Deployment, subject: Subject): Promise<Foun
       ? changedSettings(Object.fromEntries(earlier), written)
       : changedSettings({}, { ...desired.settings, name: undefined }),
     notes: plan.steps.filter(({ action }) => action.kind !== "configure").map(({ reason }) => reason),
-    diagnostics: [
-      ...judge(plan.diagnostics, ...(desired.strictness ?? [])),
+    diagnostics: [...judge(plan.diagnostics.filter(isSound), ...(desired.strictness ?? [])),
       ...checksOf(prepared),
       ...(impact?.diagnostics ?? []),
     ],

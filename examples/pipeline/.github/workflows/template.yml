@@ -6,10 +6,10 @@ name: Template
 
 on:
   pull_request:
-    paths: [template/**]
+    paths: [templates/**, modules/**]
   push:
     branches: [main]
-    paths: [template/**]
+    paths: [templates/**, modules/**]
 
 permissions:
   contents: read
@@ -41,15 +41,23 @@ jobs:
       - name: Compare
         run: |
           git worktree add --detach "$RUNNER_TEMP/base" HEAD^1
-          npx cdktf-coder diff "$RUNNER_TEMP/base/template" template --markdown > "$RUNNER_TEMP/comment.md"
-          cat "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
+          npx cdktf-coder review templates --base "$RUNNER_TEMP/base/templates" --markdown --annotate |
+            tee "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
       # A fork's token may not comment. Its comparison is in the job's summary.
       - name: Comment
-        if: github.event.pull_request.head.repo.full_name == github.repository
+        if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
         env:
           GH_TOKEN: ${{ github.token }}
           PULL_REQUEST: ${{ github.event.pull_request.number }}
-        run: gh pr comment "$PULL_REQUEST" --body-file "$RUNNER_TEMP/comment.md"
+        run: |
+          comments="repos/$GITHUB_REPOSITORY/issues"
+          own='.[] | select(.user.login == "github-actions[bot]" and (.body | startswith("<!-- cdktf-coder review -->"))) | .id'
+          id=$(gh api --paginate "$comments/$PULL_REQUEST/comments" --jq "$own" | tail -n 1)
+          if [ -n "$id" ]; then
+            gh api --silent --method PATCH "$comments/comments/$id" --field "body=@$RUNNER_TEMP/comment.md"
+          else
+            gh api --silent --method POST "$comments/$PULL_REQUEST/comments" --field "body=@$RUNNER_TEMP/comment.md"
+          fi
 
   release:
     if: github.event_name == 'push'
@@ -62,11 +70,12 @@ jobs:
         with:
           node-version: 22
       - run: npm ci --ignore-scripts
+      # For each template that changed: build a version, check its impact, test it, and only then activate it.
       - name: Publish
         env:
           CODER_URL: ${{ vars.CODER_URL }}
           CODER_SESSION_TOKEN: ${{ secrets.CODER_SESSION_TOKEN }}
           MESSAGE: ${{ github.event.head_commit.message }}
         run: |
-          npx cdktf-coder push scratchpad --directory template --name "${GITHUB_SHA:0:12}" --message="$MESSAGE"
-          npx cdktf-coder prune scratchpad --keep 20
+          npx cdktf-coder push --all templates --name "${GITHUB_SHA:0:12}" --message="$MESSAGE" --silence name-unused \
+            --fail-on workspace-stuck,workspace-loses-data --test --junit "$RUNNER_TEMP/tests.xml"

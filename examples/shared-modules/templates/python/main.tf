@@ -1,4 +1,4 @@
 module "workspace" {
-  source = "./modules/workspace"
+  source = "../../modules/workspace"
   image  = "python:3"
 }
