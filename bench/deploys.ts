@@ -127,10 +127,16 @@ async function* edits(sandbox: Sandbox, project: Project): AsyncIterable<Figure>
 
 export async function* largePlan(scratch: string): AsyncIterable<Figure> {
   const sandbox = await startSandbox({ rateLimits: false, buildMs: 0, latencyMs: ROUND_TRIP_MS });
-  const deployed = async (name: string, count: number) => (await new Project(join(scratch, name), name, count, loginTo(sandbox)).synth()).deploy();
+  const deployed = async (name: string, count: number) =>
+    (await new Project(join(scratch, name), name, count, loginTo(sandbox)).synth()).deploy();
   try {
     const [many, few] = [await deployed("many", 1000), await deployed("few", 100)];
-    yield atMost("Provider memory, plan of 1,000 templates", await many.peakMegabytes((env) => many.plan(env)), 250, "MB");
+    yield atMost(
+      "Provider memory, plan of 1,000 templates",
+      await many.peakMegabytes((env) => many.plan(env)),
+      250,
+      "MB",
+    );
     const times = await race(1, { many: () => many.plan(), few: () => few.plan() });
     yield ratio("Plan, ten times the templates (1,000)", times.many, times.few, "a tenth", 12);
   } finally {

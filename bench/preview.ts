@@ -31,7 +31,8 @@ const TYPIST = `(async () => {
 })()`;
 
 async function formTime(browser: Browser, scratch: string): Promise<number> {
-  const size = 'data "coder_parameter" "size" {\n  name = "size"\n  type = "number"\n  default = 5\n  validation {\n    max = 9\n  }\n}\n';
+  const size =
+    'data "coder_parameter" "size" {\n  name = "size"\n  type = "number"\n  default = 5\n  validation {\n    max = 9\n  }\n}\n';
   write(scratch, { "form.tar.gz": tarGz({ ...FULL_TEMPLATE, "size.tf": size }) });
   const page = await browser.newPage();
   await page.goto(`${pathToFileURL(join(ROOT, "dist/preview/index.html")).href}#tab=parameters`);
@@ -58,7 +59,12 @@ export async function* preview(scratch: string): AsyncIterable<Figure> {
       await page.close();
     }
     yield atMost("Preview of a 1 MiB archive, from the drop to the tree", median(times), 300, "ms");
-    yield atMost("The form of a 1 MiB template, from a key to its answer", await formTime(browser, scratch), 50, "ms");
+    yield atMost(
+      "The form of a 1 MiB template, from a key to its answer",
+      await formTime(browser, scratch),
+      50,
+      "ms",
+    );
   } finally {
     await browser.close();
   }

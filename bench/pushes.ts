@@ -14,13 +14,17 @@ const { CODER_BINARY, CODER_TEST_URL: url, CODER_TEST_TOKEN: token } = process.e
 const real = url && token ? { CODER_URL: url, CODER_SESSION_TOKEN: token } : undefined;
 
 /** Runs `work` with a prefix for names, and deletes the templates that have it. */
-async function* withPrefix(login: Environment, work: (prefix: string, client: CoderClient) => AsyncIterable<Figure>): AsyncIterable<Figure> {
+async function* withPrefix(
+  login: Environment,
+  work: (prefix: string, client: CoderClient) => AsyncIterable<Figure>,
+): AsyncIterable<Figure> {
   const client = new CoderClient({ url: login.CODER_URL!, token: login.CODER_SESSION_TOKEN! });
   const prefix = `bench-${randomBytes(3).toString("hex")}`;
   try {
     yield* work(prefix, client);
   } finally {
-    for (const { id, name } of await client.templates()) if (name.startsWith(prefix)) await client.deleteTemplate(id);
+    for (const { id, name } of await client.templates())
+      if (name.startsWith(prefix)) await client.deleteTemplate(id);
     await client.close();
   }
 }
@@ -31,8 +35,14 @@ function writeMany(scratch: string, prefix: string): void {
 
 /** Coder's own time for a version of each: all are asked for at once, and the last one's end is read off its job. */
 async function buildTime(client: CoderClient, templates: Template[]): Promise<number> {
-  const versions = await Promise.all(templates.map(async (it) => (await client.version(it.active_version_id))!));
-  const begun = await Promise.all(versions.map((it) => client.createVersion(it.organization_id, { fileId: it.job.file_id, templateId: it.template_id })));
+  const versions = await Promise.all(
+    templates.map(async (it) => (await client.version(it.active_version_id))!),
+  );
+  const begun = await Promise.all(
+    versions.map((it) =>
+      client.createVersion(it.organization_id, { fileId: it.job.file_id, templateId: it.template_id }),
+    ),
+  );
   const ends = [];
   for (const { id } of begun) {
     let end;
@@ -43,7 +53,9 @@ async function buildTime(client: CoderClient, templates: Template[]): Promise<nu
 }
 
 export async function* newValue(scratch: string): AsyncIterable<Figure> {
-  const sandbox = real ? undefined : await startSandbox({ rateLimits: false, buildMs: 10_000, latencyMs: 30 });
+  const sandbox = real
+    ? undefined
+    : await startSandbox({ rateLimits: false, buildMs: 10_000, latencyMs: 30 });
   const login = real ?? loginTo(sandbox!);
   yield* withPrefix(login, async function* (prefix, client) {
     writeMany(scratch, prefix);
@@ -54,7 +66,13 @@ export async function* newValue(scratch: string): AsyncIterable<Figure> {
 
     const templates = (await client.templates()).filter(({ name }) => name.startsWith(prefix));
     const where = real ? "a real Coder" : "builds of 10 s";
-    yield ratio(`A new value for 60 templates, ${where}`, took, await buildTime(client, templates), "Coder's own builds", 1.2);
+    yield ratio(
+      `A new value for 60 templates, ${where}`,
+      took,
+      await buildTime(client, templates),
+      "Coder's own builds",
+      1.2,
+    );
   });
   await sandbox?.close();
 }
@@ -67,21 +85,32 @@ export async function* pushAll(scratch: string): AsyncIterable<Figure> {
 
   sandbox.requests.length = 0;
   await cli(["push", "--all", "all", "--var", "image=debian"], scratch, loginTo(sandbox));
-  yield atMost("Uploads for a new value in those 60", sandbox.writes.filter(({ path }) => path.endsWith("/files")).length, 0, "uploads");
+  yield atMost(
+    "Uploads for a new value in those 60",
+    sandbox.writes.filter(({ path }) => path.endsWith("/files")).length,
+    0,
+    "uploads",
+  );
   await sandbox.close();
 }
 
 export async function* testOverhead(scratch: string): AsyncIterable<Figure> {
   const buildMs = 700;
   const sandbox = await startSandbox({ rateLimits: false, buildMs, latencyMs: 10 });
-  const agent = 'resource "coder_agent" "a" {\n  startup_script = "echo"\n}\nresource "terraform_data" "m" {\n  input = coder_agent.a.init_script\n}\n';
+  const agent =
+    'resource "coder_agent" "a" {\n  startup_script = "echo"\n}\nresource "terraform_data" "m" {\n  input = coder_agent.a.init_script\n}\n';
   for (const name of ["v1", "v2"]) {
     write(join(scratch, "t"), { "main.tf": agent, name });
     await cli(["push", "t", "-d", "t", "--name", name, "--activate=false"], scratch, loginTo(sandbox));
   }
   const { test } = await race(5, { test: () => cli(["test", "t", "v2"], scratch, loginTo(sandbox)) });
   // A fresh workspace takes two builds, and the update five.
-  yield atMost("A test's time beyond Coder's seven builds, 10 ms round trip", (test - 7 * buildMs) / 1000, 2, "s");
+  yield atMost(
+    "A test's time beyond Coder's seven builds, 10 ms round trip",
+    (test - 7 * buildMs) / 1000,
+    2,
+    "s",
+  );
   await sandbox.close();
 }
 
@@ -91,8 +120,12 @@ export async function* besideCoder(scratch: string): AsyncIterable<Figure> {
     write(join(scratch, "t"), template("beside"));
     const quiet = { ...real, CODER_NO_VERSION_WARNING: "true", CODER_DISABLE_NETWORK_TELEMETRY: "true" };
     const ours = () => cli(["push", `${prefix}-ours`, "-d", "t"], scratch, real);
-    const coder = () => run(CODER_BINARY, ["templates", "push", `${prefix}-coder`, "-d", "t", "--yes"], scratch, quiet);
-    const edited = (push: () => unknown) => () => (appendFileSync(join(scratch, "t/main.tf"), "# edited\n"), push());
+    const coder = () =>
+      run(CODER_BINARY, ["templates", "push", `${prefix}-coder`, "-d", "t", "--yes"], scratch, quiet);
+    const edited = (push: () => unknown) => () => (
+      appendFileSync(join(scratch, "t/main.tf"), "# edited\n"),
+      push()
+    );
 
     const changed = await race(15, { ours: edited(ours), coder: edited(coder) });
     yield ratio("An edited push", changed.ours, changed.coder, "`coder templates push`", 1);

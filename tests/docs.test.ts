@@ -55,7 +55,8 @@ test("TypeScript compiles against the built package", () => {
 
 test("HCL blocks parse", () => {
   expect(blocks("hcl").length).toBeGreaterThan(1);
-  for (const { content } of blocks("hcl")) execFileSync("terraform", ["fmt", "-"], { input: content, env: cleanEnvironment(scratch()) });
+  for (const { content } of blocks("hcl"))
+    execFileSync("terraform", ["fmt", "-"], { input: content, env: cleanEnvironment(scratch()) });
 });
 
 test("shell blocks parse, and use commands and flags that exist", () => {

@@ -1,4 +1,4 @@
-"""Run `cdktf-coder install-provider` and `cdktf get` first."""
+"""Run `cdktf-coder install-provider`, `cdktf get` and `cdktf deploy --skip-provider-lock`."""
 
 from pathlib import Path
 

@@ -7,23 +7,35 @@ import { CdkProject, type Library } from "../support/cdk.js";
 import { activeVersion } from "../support/stored.js";
 import { createWorkspace } from "../support/workspaces.js";
 
-test("the example is published with its asset, passes its test, and has its risks read", async ({ onTestFinished }) => {
+test("the example is published with its asset, passes its test, and has its risks read", async ({
+  onTestFinished,
+}) => {
   const it = await open();
-  const project = new CdkProject(it.coder).link().copyExample("in-the-cdk").edit("main.ts", 'name: "typed"', `name: "${it.name}"`);
+  const project = new CdkProject(it.coder)
+    .link()
+    .copyExample("in-the-cdk")
+    .edit("main.ts", 'name: "typed"', `name: "${it.name}"`);
   expect((await project.deploy()).output).not.toContain("unfinished");
   const { id, files, message } = await activeVersion(it.coder, it.name);
-  expect([Object.keys(files), message]).toEqual([[expect.stringMatching(/^assets\/.*motd\.txt$/), "main.tf.json"], ""]);
+  expect([Object.keys(files), message]).toEqual([
+    [expect.stringMatching(/^assets\/.*motd\.txt$/), "main.tf.json"],
+    "",
+  ]);
   expect(`${files["main.tf.json"]}`).not.toMatch(/backend|metadata/);
   expect(readdirSync(project.path("cdktf.out/stacks"))).toEqual(["templates"]);
 
   const workspace = await createWorkspace(it.coder, id);
   onTestFinished(workspace.remove);
   expect(workspace.first.status).toBe("running");
-  expect((await project.edit("main.ts", '"home"', '"disk"').cdk("diff")).output).toContain("1 workspace would lose data");
+  expect((await project.edit("main.ts", '"home"', '"disk"').cdk("diff")).output).toContain(
+    "1 workspace would lose data",
+  );
 });
 
 async function synthesize(library: Library, more = "") {
-  const project = new CdkProject({ env: {} }, { library }).link().write({ "files/.hidden": "a", "files/b": "b" });
+  const project = new CdkProject({ env: {} }, { library })
+    .link()
+    .write({ "files/.hidden": "a", "files/b": "b" });
   utimesSync(project.path("files/b"), 0, Math.random() * 1e9);
   project.app(`const inner = new cdk.TerraformStack(app, "inner");
 new CoderProvider(stack, "coder");
@@ -38,7 +50,12 @@ ${more}`);
 
 test("its hash does not depend on the folder or the time", async () => {
   const [first, second] = [await synthesize("cdktn"), await synthesize("cdktn")];
-  expect(first.files.map(({ path }) => path.replace(/.*\//, ""))).toEqual(["archive.zip", ".hidden", "b", "main.tf.json"]);
+  expect(first.files.map(({ path }) => path.replace(/.*\//, ""))).toEqual([
+    "archive.zip",
+    ".hidden",
+    "b",
+    "main.tf.json",
+  ]);
   expect(first.contentHash).toBe(second.contentHash);
 });
 

@@ -9,7 +9,8 @@ import { block } from "../support/hcl.js";
 import { scratch, writeFiles } from "../support/terraform.js";
 
 const call = (source: string, name = "m") => block(`module "${name}"`, `source = "${source}"`);
-const texts = ({ files }) => Object.fromEntries(files.map(({ path, bytes }) => [path, Buffer.from(bytes).toString()]));
+const texts = ({ files }) =>
+  Object.fromEntries(files.map(({ path, bytes }) => [path, Buffer.from(bytes).toString()]));
 
 function load(files, options = {}, root = scratch()) {
   writeFiles(root, { "cdktf.json": "{}", ...files });
@@ -40,7 +41,9 @@ describe("a module outside the template", () => {
       "inner/main.tf.json": '{"module": {"m": {"source": "../_shared/common"}}}',
       "main.tf": `\uFEFF# é\r\n${call("./_shared/modules/x")}${call("./inner", "n")}`,
     });
-    expect(contents.adjusted).toContainEqual(expect.objectContaining({ path: "_shared/modules/x", from: "../../modules/x" }));
+    expect(contents.adjusted).toContainEqual(
+      expect.objectContaining({ path: "_shared/modules/x", from: "../../modules/x" }),
+    );
   });
 
   test("has one hash from a folder, a file map, an archive and its own upload", () => {
@@ -48,22 +51,39 @@ describe("a module outside the template", () => {
     const root = scratch();
     writeFiles(root, PROJECT);
     const subdirectory = "templates/a";
-    const others = [readFiles(PROJECT, { subdirectory }), readArchive(execFileSync("tar", ["-cz", "."], { cwd: root }), { subdirectory }), readArchive(pack(contents)), readFiles(texts(contents))];
+    const others = [
+      readFiles(PROJECT, { subdirectory }),
+      readArchive(execFileSync("tar", ["-cz", "."], { cwd: root }), { subdirectory }),
+      readArchive(pack(contents)),
+      readFiles(texts(contents)),
+    ];
     expect(others.map((it) => it.contentHash)).toEqual(Array(4).fill(contents.contentHash));
   });
 
   test("never takes the place of other files", () => {
-    const files = { "templates/a/main.tf": call("../x") + call("../../x", "n"), "templates/a/_shared/x/own.txt": "", "templates/x/main.tf": "# near", "x/main.tf": "# far" };
-    expect(texts(load(files))).toMatchObject({ "_shared/x/own.txt": "", "_shared-2/x/main.tf": "# near", "_shared-3/x/main.tf": "# far" });
+    const files = {
+      "templates/a/main.tf": call("../x") + call("../../x", "n"),
+      "templates/a/_shared/x/own.txt": "",
+      "templates/x/main.tf": "# near",
+      "x/main.tf": "# far",
+    };
+    expect(texts(load(files))).toMatchObject({
+      "_shared/x/own.txt": "",
+      "_shared-2/x/main.tf": "# near",
+      "_shared-3/x/main.tf": "# far",
+    });
   });
 
-  test.for(["../../../outside", "../../link", "../absent", "../", "../../.terraform/m"])("%s is refused", (source) => {
-    const top = scratch();
-    writeFiles(top, { "outside/main.tf": "", "project/.terraform/m/main.tf": "" });
-    symlinkSync("../outside", join(top, "project/link"));
-    const { files, diagnostics } = load({ "templates/a/main.tf": call(source) }, {}, join(top, "project"));
-    expect([files.length, diagnostics.map(({ code }) => code)]).toEqual([1, ["module-outside-template"]]);
-  });
+  test.for(["../../../outside", "../../link", "../absent", "../", "../../.terraform/m"])(
+    "%s is refused",
+    (source) => {
+      const top = scratch();
+      writeFiles(top, { "outside/main.tf": "", "project/.terraform/m/main.tf": "" });
+      symlinkSync("../outside", join(top, "project/link"));
+      const { files, diagnostics } = load({ "templates/a/main.tf": call(source) }, {}, join(top, "project"));
+      expect([files.length, diagnostics.map(({ code }) => code)]).toEqual([1, ["module-outside-template"]]);
+    },
+  );
 
   test("counts towards the size limit", () => {
     const files = { "templates/a/main.tf": call("../x"), "templates/x/big": "x".repeat(2 ** 20) };
@@ -72,9 +92,16 @@ describe("a module outside the template", () => {
 });
 
 test("lineEndings evens out text, and nothing else", () => {
-  const files = (end: string) => ({ "main.tf": `locals {}${end}`, "run.sh": `a${end}b\rc`, binary: "\0\r\n" });
+  const files = (end: string) => ({
+    "main.tf": `locals {}${end}`,
+    "run.sh": `a${end}b\rc`,
+    binary: "\0\r\n",
+  });
   const evened = readFiles(files("\r\n"), { lineEndings: "lf" });
-  expect([evened.contentHash, evened.adjusted!.map(({ path }) => path)]).toEqual([readFiles(files("\n")).contentHash, ["main.tf", "run.sh"]]);
+  expect([evened.contentHash, evened.adjusted!.map(({ path }) => path)]).toEqual([
+    readFiles(files("\n")).contentHash,
+    ["main.tf", "run.sh"],
+  ]);
   expect(texts(readFiles(files("\r\n")))).toEqual(files("\r\n"));
 });
 
@@ -88,10 +115,19 @@ describe("in a checkout whose file system", () => {
     git("init", "--quiet");
     git("add", "--all");
     const read = () => load({}, {}, root);
-    return { git, read, hash: read().contentHash, chmod: (path: string, mode: number) => chmodSync(join(root, path), mode), root };
+    return {
+      git,
+      read,
+      hash: read().contentHash,
+      chmod: (path: string, mode: number) => chmodSync(join(root, path), mode),
+      root,
+    };
   }
 
-  test.for([["calls no file executable", 0o644], ["calls every file executable", 0o755]] as const)("%s, Git's index says which are", ([, mode]) => {
+  test.for([
+    ["calls no file executable", 0o644],
+    ["calls every file executable", 0o755],
+  ] as const)("%s, Git's index says which are", ([, mode]) => {
     const { git, read, hash, chmod } = checkout();
     git("config", "core.fileMode", "false");
     for (const path of [".git/HEAD", "templates/a/main.tf", "templates/a/é.sh"]) chmod(path, mode);
@@ -103,6 +139,8 @@ describe("in a checkout whose file system", () => {
     git("config", "core.symlinks", "false");
     rmSync(join(root, "templates/a/link"));
     git("checkout", "--", ".");
-    expect(read().diagnostics).toMatchObject([{ code: "link-as-text", detail: expect.stringContaining("core.symlinks") }]);
+    expect(read().diagnostics).toMatchObject([
+      { code: "link-as-text", detail: expect.stringContaining("core.symlinks") },
+    ]);
   });
 });

@@ -1,9 +1,9 @@
 // What other programs make of the tar that is uploaded.
 import { execFileSync } from "node:child_process";
-import { readFileSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { readFileSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { pack, readArchive, throwOnErrors } from "../../ts/core/index.js";
+import { pack, readArchive } from "../../ts/core/index.js";
 import { loadContents } from "../../ts/engine/sources.js";
 import { cleanEnvironment, scratch, writeFiles } from "../support/terraform.js";
 import { hashOf, randomTree, toTar } from "../support/trees.js";
@@ -73,4 +73,3 @@ test("an archive of the repository gives the hash of its checkout", () => {
   const contents = loadContents({ archiveFile, subdirectory: "templates/b" }, { baseDirectory: root });
   expect(contents.contentHash).toBe(load("b").contentHash);
 });
-

@@ -74,17 +74,31 @@ onEveryServer((server) => {
   test("a workspace's builds show their resources, logs and what they deleted", async () => {
     const { workspaces } = server.client;
     const name = server.coder.uniqueName();
-    const { id, latest_build: first } = await workspaces.create(name, { versionId, values: [["size", "7"]] }, 60_000);
+    const { id, latest_build: first } = await workspaces.create(
+      name,
+      { versionId, values: [["size", "7"]] },
+      60_000,
+    );
     await finishBuild(server.coder, first);
-    expect(await workspaces.build(first.id)).toMatchObject({ transition: "start", job: { status: "succeeded" }, resources: [{ type: "terraform_data" }, { type: "terraform_data" }] });
+    expect(await workspaces.build(first.id)).toMatchObject({
+      transition: "start",
+      job: { status: "succeeded" },
+      resources: [{ type: "terraform_data" }, { type: "terraform_data" }],
+    });
     expect((await workspaces.own(name)).map((it) => it.id)).toEqual([id]);
-    await expect(workspaces.begin(id, "start", { values: [["size", "70"]] })).rejects.toMatchObject({ status: 400 });
+    await expect(workspaces.begin(id, "start", { values: [["size", "70"]] })).rejects.toMatchObject({
+      status: 400,
+    });
 
     const stop = await finishBuild(server.coder, await workspaces.begin(id, "stop"));
     const { provisioner_timings: timings } = await workspaces.timings(stop.id);
-    expect(timings!.filter(({ action }) => action === "delete")).toMatchObject([{ stage: "apply", resource: "terraform_data.machine[0]" }]);
+    expect(timings!.filter(({ action }) => action === "delete")).toMatchObject([
+      { stage: "apply", resource: "terraform_data.machine[0]" },
+    ]);
     expect((await workspaces.logs(stop.id)).map(({ stage }) => stage)).toContain("Stopping workspace");
-    expect((await server.raw("PATCH", `/workspacebuilds/${stop.id}/cancel?expect_status=pending`)).status).toBeGreaterThanOrEqual(400);
+    expect(
+      (await server.raw("PATCH", `/workspacebuilds/${stop.id}/cancel?expect_status=pending`)).status,
+    ).toBeGreaterThanOrEqual(400);
     expect([await workspaces.presets(versionId), await workspaces.externalAuth(versionId)]).toEqual([[], []]);
 
     await finishBuild(server.coder, await workspaces.begin(id, "delete"));

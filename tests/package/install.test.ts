@@ -99,13 +99,21 @@ async function expectInitDeploys(installed: CdkProject, coder, kind: string) {
   const project = new CdkProject(coder, { library: installed.library });
   await installed.run("node_modules/.bin/cdktf-coder", "init", project.directory, kind);
   rmSync(installed.path("node_modules"), { recursive: true });
-  project.edit(kind === "--hcl" ? "main.tf" : "main.ts", /name(:| +=) "hello"/.exec(project.read(kind === "--hcl" ? "main.tf" : "main.ts"))![0], `name${kind === "--hcl" ? " =" : ":"} "fresh"`);
+  project.edit(
+    kind === "--hcl" ? "main.tf" : "main.ts",
+    /name(:| +=) "hello"/.exec(project.read(kind === "--hcl" ? "main.tf" : "main.ts"))![0],
+    `name${kind === "--hcl" ? " =" : ":"} "fresh"`,
+  );
   // The tests have the CDK's command line already, and it is slow to install.
-  if (kind !== "--hcl") await npm(project.directory, "pkg", "delete", `devDependencies.${installed.library}-cli`);
+  if (kind !== "--hcl")
+    await npm(project.directory, "pkg", "delete", `devDependencies.${installed.library}-cli`);
   await npm(project.directory, "install");
-  if (kind === "--hcl") for (const args of [["init"], ["apply", "-auto-approve"]]) await project.run("terraform", ...args);
+  if (kind === "--hcl")
+    for (const args of [["init"], ["apply", "-auto-approve"]]) await project.run("terraform", ...args);
   else await project.deploy();
-  expect(`${(await activeVersion(coder, "fresh")).files["main.tf"]}`).toBe(project.read("templates/hello/main.tf"));
+  expect(`${(await activeVersion(coder, "fresh")).files["main.tf"]}`).toBe(
+    project.read("templates/hello/main.tf"),
+  );
 }
 
 function typeCheck(project: CdkProject, ...files: string[]) {

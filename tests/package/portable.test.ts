@@ -14,10 +14,17 @@ import { ROOT, scratch, writeFiles } from "../support/terraform.js";
 async function project() {
   const [coder, cwd] = [await forThisTest(startStandIn()), scratch()];
   writeFiles(cwd, { terraformrc: "" });
-  const env = { ...process.env, ...coder.env, CHECKPOINT_DISABLE: "1", TF_CLI_CONFIG_FILE: join(cwd, "terraformrc"), TF_VAR_licence_key: "a-key" };
+  const env = {
+    ...process.env,
+    ...coder.env,
+    CHECKPOINT_DISABLE: "1",
+    TF_CLI_CONFIG_FILE: join(cwd, "terraformrc"),
+    TF_VAR_licence_key: "a-key",
+  };
   const run = (program: string, ...args: string[]) => promisify(execFile)(program, args, { cwd, env });
-  const apply = async (...first: string[]) => {
-    for (const args of [["init"], ["apply", "-auto-approve"], ["plan", "-detailed-exitcode"]]) await run("terraform", ...first, ...args);
+  const apply = async (folder = ".") => {
+    for (const args of [["init"], ["apply", "-auto-approve"], ["plan", "-detailed-exitcode"]])
+      await promisify(execFile)("terraform", args, { cwd: join(cwd, folder), env });
   };
   return { coder, cwd, run, apply, cli: (...args: string[]) => run(process.execPath, CLI, ...args) };
 }
@@ -25,9 +32,17 @@ async function project() {
 test("a checkout has the hash of its commit", async () => {
   const { cwd, run, cli } = await project();
   writeFiles(cwd, { "t/main.tf": "locals {}\r\n", "t/run.sh": "ls\r\n" });
-  for (const args of [["init"], ["config", "core.fileMode", "false"], ["add", "t"], ["update-index", "--chmod=+x", "t/run.sh"]]) await run("git", ...args);
+  for (const args of [
+    ["init"],
+    ["config", "core.fileMode", "false"],
+    ["add", "t"],
+    ["update-index", "--chmod=+x", "t/run.sh"],
+  ])
+    await run("git", ...args);
   const { stdout } = await cli("push", "it", "-d", "t", "--line-endings=lf", "--json");
-  expect(JSON.parse(stdout).version.contentHash).toBe(readFiles({ "main.tf": "locals {}\n", "run.sh": "ls\n" }, { executable: ["*.sh"] }).contentHash);
+  expect(JSON.parse(stdout).version.contentHash).toBe(
+    readFiles({ "main.tf": "locals {}\n", "run.sh": "ls\n" }, { executable: ["*.sh"] }).contentHash,
+  );
 });
 
 test("plain Terraform applies", async () => {
@@ -48,6 +63,6 @@ new coder.CoderTemplate(stack, "it", { name: "it", versions: [{ directory: "t", 
 app.synth();`;
   writeFiles(cwd, { "t/main.tf": "locals {}\n", "main.cjs": app });
   await run(process.execPath, "main.cjs");
-  await apply("-chdir=cdktf.out/stacks/main");
+  await apply("cdktf.out/stacks/main");
   expect(Object.keys((await activeVersion(coder, "it")).files)).toEqual(["main.tf"]);
 });

@@ -55,7 +55,9 @@ test("the workflow's commands roll versions out, and the app deploys only settin
   project.edit("templates/scratchpad/main.tf", "from the scratchpad", "from ``` the main branch");
   await commit();
   await runStep("Compare");
-  expect(project.read("summary.md")).toMatch(/1 template: 1 changed[^]*\n````diff\n[^]*\n\+.*``` the main branch/);
+  expect(project.read("summary.md")).toMatch(
+    /1 template: 1 changed[^]*\n````diff\n[^]*\n\+.*``` the main branch/,
+  );
   await runStep("Publish", "b");
   expect(readFileSync(`${temporary}/tests.xml`, "utf8")).toContain('tests="2" failures="0" skipped="0"');
 

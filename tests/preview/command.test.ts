@@ -84,9 +84,7 @@ test("a served comparison follows a secret that changes, without sending it", as
   writeFileSync(join(folder, "terraform.tfvars"), 'key = "SECRET-2"\n');
   await texts(page, ".verdict strong").toEqual(["This would publish a new version"]);
 
-  const event = await page.evaluate(
-    async () => (await fetch("session")).text(),
-  );
+  const event = await page.evaluate(async () => (await fetch("session")).text());
   expect(spelledOut(decodeSession(event))).toContain("(sensitive)");
   expect(spelledOut(decodeSession(event))).not.toContain("SECRET");
 });

@@ -6,12 +6,21 @@ import { expect, test } from "vitest";
 import { ARCHIVES, PAGE } from "./fixtures.js";
 
 test("it opens an archive, compares, and evaluates the form", async ({ onTestFinished }) => {
-  const executablePath = execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"], { encoding: "utf8" }).trim();
-  const extraPrefsFirefox = { "network.dns.disabled": true, "toolkit.telemetry.enabled": false, "app.update.enabled": false };
+  const executablePath = execFileSync("sh", ["-c", "command -v firefox-esr || command -v firefox"], {
+    encoding: "utf8",
+  }).trim();
+  const extraPrefsFirefox = {
+    "network.dns.disabled": true,
+    "toolkit.telemetry.enabled": false,
+    "app.update.enabled": false,
+  };
   const browser = await launch({ browser: "firefox", executablePath, extraPrefsFirefox, timeout: 120_000 });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
-  const texts = (selector: string) => expect.poll(() => page.$$eval(selector, (all) => all.map((it) => it.textContent.trim())), { timeout: 60_000 });
+  const texts = (selector: string) =>
+    expect.poll(() => page.$$eval(selector, (all) => all.map((it) => it.textContent.trim())), {
+      timeout: 60_000,
+    });
 
   await page.goto(PAGE);
   await (await page.waitForSelector("input[multiple]"))!.uploadFile(join(ARCHIVES, "gnu.tar.gz"));

@@ -21,7 +21,10 @@ const PHONE = { viewport: { width: 375, height: 720 }, colorScheme: "dark" } as 
 
 async function dropped(...all) {
   const { page } = await open(PAGE);
-  await drop(page, all.map((files, at) => archiveOf(files, `${at}.tar`)));
+  await drop(
+    page,
+    all.map((files, at) => archiveOf(files, `${at}.tar`)),
+  );
   await page.locator(".workspace").waitFor();
   return page;
 }
@@ -33,11 +36,20 @@ async function expectAccessible(page) {
 
 test("a risk sits at its line, even an unchanged one or one that is gone", async () => {
   const filler = numberedLines(30, (number) => `# ${number}`);
-  const page = await dropped(main(region("eu", "us", "x"), filler, resource("disk")), main(region("eu", "us"), filler));
+  const page = await dropped(
+    main(region("eu", "us", "x"), filler, resource("disk")),
+    main(region("eu", "us"), filler),
+  );
   await texts(page, ".changes > .risk .chip").toEqual(["stuck", "loses data"]);
-  const above = await page.locator(".diff .risk").evaluateAll((all) => all.map((it) => it.previousElementSibling.previousElementSibling.previousElementSibling.textContent));
+  const above = await page
+    .locator(".diff .risk")
+    .evaluateAll((all) =>
+      all.map((it) => it.previousElementSibling.previousElementSibling.previousElementSibling.textContent),
+    );
   expect(above).toEqual(["option {", 'resource "terraform_data" "disk" {']);
-  await texts(page, ".diff .risk pre").toEqual([expect.stringContaining("removed { from = terraform_data.disk")]);
+  await texts(page, ".diff .risk pre").toEqual([
+    expect.stringContaining("removed { from = terraform_data.disk"),
+  ]);
 });
 
 test("the values of the form stand for one workspace, and survive a reload and a swap", async () => {
@@ -79,7 +91,16 @@ test("the form follows conditions, presets and validation, and the resources fol
   await expectAccessible(page);
 
   await tab(page, "Resources");
-  await texts(page, "tbody :is(th, .chip)").toEqual(["terraform_data.card", "survives", "terraform_data.disk", "survives", "module.ide", "unknown", "terraform_data.machine", "is destroyed"]);
+  await texts(page, "tbody :is(th, .chip)").toEqual([
+    "terraform_data.card",
+    "survives",
+    "terraform_data.disk",
+    "survives",
+    "module.ide",
+    "unknown",
+    "terraform_data.machine",
+    "is destroyed",
+  ]);
   await tab(page, "Dependencies");
   await texts(page, "tbody tr:has-text('ide') td:nth-child(3)").toEqual(["v2"]);
 });
@@ -87,7 +108,10 @@ test("the form follows conditions, presets and validation, and the resources fol
 test("what a push would refuse or ignore is a problem, and a list that may be incomplete says so", async () => {
   const page = await dropped({ "main.tf": 'variable "region" {}\n', "terraform.tfvars": 'regoin = "eu"\n' });
   await tab(page, "Problems");
-  await texts(page, ".problems strong").toEqual([expect.stringContaining('"region" has no value'), expect.stringContaining('"regoin" is not declared')]);
+  await texts(page, ".problems strong").toEqual([
+    expect.stringContaining('"region" has no value'),
+    expect.stringContaining('"regoin" is not declared'),
+  ]);
   await drop(page, [archiveOf({ "main.tf": "data {{" })], { x: 100, y: 400 });
   await tab(page, "Parameters");
   await texts(page, ".panel > .note").toEqual([expect.stringContaining("may be incomplete")]);
@@ -96,13 +120,19 @@ test("what a push would refuse or ignore is a problem, and a list that may be in
 test("a chosen folder equals its own archive, though its modes are unknown", async () => {
   const { files } = readArchive(readFileSync(join(ARCHIVES, "gnu.tar.gz")));
   const { page } = await open(PAGE);
-  await choose(page, "Choose a folder", folderOf(Object.fromEntries(files.map(({ path, bytes }) => [path, bytes]))));
+  await choose(
+    page,
+    "Choose a folder",
+    folderOf(Object.fromEntries(files.map(({ path, bytes }) => [path, bytes]))),
+  );
   await page.getByRole("button", { name: "Options" }).click();
   await page.getByLabel("include").fill("*");
   await page.getByRole("button", { name: "Apply" }).click();
   await page.getByRole("button", { name: "Compare…" }).click();
   await choose(page, "Choose an archive", join(ARCHIVES, "gnu.tar.gz"));
-  await texts(page, ".verdict").toEqual([expect.stringMatching(/would not publish.*executable bits are unknown/)]);
+  await texts(page, ".verdict").toEqual([
+    expect.stringMatching(/would not publish.*executable bits are unknown/),
+  ]);
 });
 
 test("unfolding hides no change, and the focus stays in the view", async () => {
@@ -114,12 +144,17 @@ test("unfolding hides no change, and the focus stays in the view", async () => {
 });
 
 test("a README's HTML and alerts are rendered, and on a phone a linked line is on the screen", async () => {
-  const page = await dropped({ "main.tf": numberedLines(300, (number) => `# ${number}`), "README.md": "<details><summary>More</summary>\n\nText\n\n</details>\n\n> [!WARNING]\n> Careful\n" });
+  const page = await dropped({
+    "main.tf": numberedLines(300, (number) => `# ${number}`),
+    "README.md": "<details><summary>More</summary>\n\nText\n\n</details>\n\n> [!WARNING]\n> Careful\n",
+  });
   await page.getByRole("treeitem", { name: "README.md" }).click();
   await texts(page, ".readme :is(summary, .alert-warning)").toEqual(["More", "Warning Careful"]);
   await page.setViewportSize(PHONE.viewport);
   await page.evaluate(() => void (location.hash = "file=main.tf&line=299"));
-  await expect.poll(async () => (await page.locator(".line.selected").boundingBox())!.y).toBeLessThan(PHONE.viewport.height - 20);
+  await expect
+    .poll(async () => (await page.locator(".line.selected").boundingBox())!.y)
+    .toBeLessThan(PHONE.viewport.height - 20);
 });
 
 async function crowd() {
@@ -127,13 +162,20 @@ async function crowd() {
   for (const name of ["v1", "v2"]) {
     await it.seed({ ...main(region("eu", "us")), name }, { name });
     const { id } = await it.active();
-    for (let at = 0; at < 1000; at++) it.sandbox.addWorkspace(id, { name: `private-${name}-${at}`, values: { region: at % 10 ? "eu" : "us" } });
+    for (let at = 0; at < 1000; at++)
+      it.sandbox.addWorkspace(id, {
+        name: `private-${name}-${at}`,
+        values: { region: at % 10 ? "eu" : "us" },
+      });
   }
   writeFiles(join(it.root, "all", it.name), main(region("eu")));
   writeFiles(join(it.root, "all/<b>"), main());
   const report = async (...args: string[]) => {
     await it.run(...args, "--out", "report.html");
-    return { url: pathToFileURL(join(it.root, "report.html")).href, html: readFileSync(join(it.root, "report.html"), "utf8") };
+    return {
+      url: pathToFileURL(join(it.root, "report.html")).href,
+      html: readFileSync(join(it.root, "report.html"), "utf8"),
+    };
   };
   return { ...it, report };
 }
@@ -152,7 +194,10 @@ test("a report has the impact on 2,000 workspaces, and names only on request", a
   await texts(page, ".chart li").toEqual(["v1 100 stuck 900 fine", "v2 100 stuck 900 fine"]);
   await page.getByRole("link", { name: "1800 fine" }).click();
   await page.reload();
-  await texts(page, "tbody tr:first-child, .more").toEqual(["Workspace 201 fine v1 by hand", "Show more (1,600 rows left)"]);
+  await texts(page, "tbody tr:first-child, .more").toEqual([
+    "Workspace 201 fine v1 by hand",
+    "Show more (1,600 rows left)",
+  ]);
   await expectAccessible(page);
 });
 
@@ -161,7 +206,10 @@ test("one page has every template, worst first", async () => {
   const { url, html } = await it.report("review", "all");
   expect(html).not.toMatch(/private-v|alice/);
   const { page } = await open(url);
-  await texts(page, "tbody tr").toEqual(["<b> error 1 error", `${it.name} changed 200 stuck 1800 fine 2 files 1 warning`]);
+  await texts(page, "tbody tr").toEqual([
+    "<b> error 1 error",
+    `${it.name} changed 200 stuck 1800 fine 2 files 1 warning`,
+  ]);
   await expectAccessible(page);
   await page.getByRole("link", { name: it.name }).click();
   await page.locator(".changes > .risk").getByRole("link").click();
@@ -176,7 +224,10 @@ test("one page has every template, worst first", async () => {
 test("a served version in Coder follows a push, in any number of tabs", async () => {
   const it = await openCoder({});
   await it.seed({ "main.tf": "# one\n" });
-  const child = spawn(process.execPath, [CLI, "preview", `coder:${it.name}`], { env: { ...process.env, ...it.coder.env }, stdio: ["ignore", "pipe", "ignore"] });
+  const child = spawn(process.execPath, [CLI, "preview", `coder:${it.name}`], {
+    env: { ...process.env, ...it.coder.env },
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   onTestFinished(() => void child.kill("SIGKILL"));
   const [url] = await once(createInterface(child.stdout), "line");
   const { page } = await open(url);
@@ -188,9 +239,16 @@ test("a served version in Coder follows a push, in any number of tabs", async ()
 
 /** This project's own templates, and those of a clone of coder/registry if there is one. */
 function realTemplates(): string[] {
-  const inside = (folder: string) => (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }).filter((it) => it.isDirectory()).map(({ name }) => join(folder, name)) : []);
+  const inside = (folder: string) =>
+    existsSync(folder)
+      ? readdirSync(folder, { withFileTypes: true })
+          .filter((it) => it.isDirectory())
+          .map(({ name }) => join(folder, name))
+      : [];
   const { CODER_REGISTRY } = process.env;
-  const registry = CODER_REGISTRY ? inside(join(CODER_REGISTRY, "registry")).flatMap((it) => inside(join(it, "templates"))) : [];
+  const registry = CODER_REGISTRY
+    ? inside(join(CODER_REGISTRY, "registry")).flatMap((it) => inside(join(it, "templates")))
+    : [];
   return [join(ROOT, "examples/docker/template"), ...registry];
 }
 
@@ -201,7 +259,11 @@ test.for(realTemplates())("the page's parameters of %s are those of inspect", as
   await page.locator(".form").waitFor();
   const expected = listParameters(contents);
   await texts(page, ".field label").toEqual(expected.map(({ name }) => expect.stringContaining(name!)));
-  const counts = await page.locator(".field").evaluateAll((all) => all.map((it) => [...it.querySelectorAll("option")].filter(({ text }) => text !== "Choose one").length));
+  const counts = await page
+    .locator(".field")
+    .evaluateAll((all) =>
+      all.map((it) => [...it.querySelectorAll("option")].filter(({ text }) => text !== "Choose one").length),
+    );
   expect(counts).toEqual(expected.map(({ options, type }) => options?.length || (type === "bool" ? 2 : 0)));
   await tab(page, "Resources");
   await page.locator(".panel-resources :is(table, .state h3)").waitFor();

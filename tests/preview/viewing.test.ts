@@ -95,7 +95,10 @@ test("markup in names, files, READMEs and SVGs stays text", async () => {
 
   await goTo(page, "README.md");
   await texts(page, ".readme p:first-of-type").toEqual(["<script>alert(5) bold"]);
-  await texts(page, ".readme .chip").toEqual(["Image (not in the template, so not loaded)", "badge (not in the template, so not loaded)"]);
+  await texts(page, ".readme .chip").toEqual([
+    "Image (not in the template, so not loaded)",
+    "badge (not in the template, so not loaded)",
+  ]);
   expect(await page.locator(".readme a").count()).toBe(0);
   await goTo(page, "drawing.svg");
   await expect.poll(() => page.locator(".picture img").evaluate((image) => image.naturalWidth)).toBe(8);

@@ -121,8 +121,8 @@ export class CdkProject {
     return this.run("node22", join(ROOT, "scripts/cdk-clis/node_modules/.bin", this.library), ...args);
   }
 
-  deploy(...stacks: string[]) {
-    return this.cdk("deploy", "--auto-approve", ...stacks);
+  deploy(...args: string[]) {
+    return this.cdk("deploy", "--auto-approve", ...args);
   }
 
   /** Runs Terraform or OpenTofu in the directory of the only stack, and throws when it fails. */

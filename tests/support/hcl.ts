@@ -37,10 +37,19 @@ export function liveAgent(name: string, script: string): string {
       WHILE_RUNNING,
       `input = coder_agent.${name}.id`,
       `triggers_replace = coder_agent.${name}.token`,
-      block('provisioner "local-exec"', `command = ${JSON.stringify(start.join("\n"))}`, `environment = ${environment}`),
-      block('provisioner "local-exec"', "when = destroy", 'command = "kill -9 $(cat /tmp/agent-${self.input}/pid); rm -rf /tmp/agent-${self.input}"'),
+      block(
+        'provisioner "local-exec"',
+        `command = ${JSON.stringify(start.join("\n"))}`,
+        `environment = ${environment}`,
+      ),
+      block(
+        'provisioner "local-exec"',
+        "when = destroy",
+        'command = "kill -9 $(cat /tmp/agent-${self.input}/pid); rm -rf /tmp/agent-${self.input}"',
+      ),
     )
   );
 }
 
-export const agent = (name: string, ...lines: string[]) => block(`resource "coder_agent" "${name}"`, 'os = "linux"', 'arch = "amd64"', ...lines);
+export const agent = (name: string, ...lines: string[]) =>
+  block(`resource "coder_agent" "${name}"`, 'os = "linux"', 'arch = "amd64"', ...lines);

@@ -12,30 +12,37 @@ const READS_BUILD = { kind: "hold", method: "GET", path: /\/workspacebuilds\/[^/
 async function template(standIn?: object, active = files("a")) {
   const it = await open(standIn);
   const id = await it.seed(active, { name: "v1" });
-  const workspaces = async () => (await it.client.workspaces.ofTemplate({ id, name: it.name })).map(({ name }) => name).sort();
+  const workspaces = async () =>
+    (await it.client.workspaces.ofTemplate({ id, name: it.name })).map(({ name }) => name).sort();
   return { ...it, workspaces };
 }
 
-test.for(["500", "lost-reply"] as const)("with a %s for each request in turn, no workspace remains", async (kind) => {
-  const attempt = async (nth: number) => {
-    const it = await template({});
-    it.checkout(files("b"));
-    await it.push("--name=v2", "--activate=false");
-    const fault = it.sandbox.inject({ kind, nth });
-    const { code, stderr } = await it.run("promote", it.name, "v2", "--test");
-    fault.release();
-    expect(await it.workspaces(), `request ${nth}: ${stderr}`).toEqual([]);
-    if (code === 0) expect(stderr).toMatch(/fresh: passed[^]*upgrade: passed/);
-    return fault;
-  };
-  const limit = pLimit(6);
-  let faulted = 0;
-  for (let first = 1; faulted === first - 1; first += 12) {
-    const results = await limit.map(Array.from({ length: 12 }, (_, at) => first + at), attempt);
-    faulted += results.filter(({ hits }) => hits > 0).length;
-  }
-  expect(faulted).toBeGreaterThan(30);
-});
+test.for(["500", "lost-reply"] as const)(
+  "with a %s for each request in turn, no workspace remains",
+  async (kind) => {
+    const attempt = async (nth: number) => {
+      const it = await template({});
+      it.checkout(files("b"));
+      await it.push("--name=v2", "--activate=false");
+      const fault = it.sandbox.inject({ kind, nth });
+      const { code, stderr } = await it.run("promote", it.name, "v2", "--test");
+      fault.release();
+      expect(await it.workspaces(), `request ${nth}: ${stderr}`).toEqual([]);
+      if (code === 0) expect(stderr).toMatch(/fresh: passed[^]*upgrade: passed/);
+      return fault;
+    };
+    const limit = pLimit(6);
+    let faulted = 0;
+    for (let first = 1; faulted === first - 1; first += 12) {
+      const results = await limit.map(
+        Array.from({ length: 12 }, (_, at) => first + at),
+        attempt,
+      );
+      faulted += results.filter(({ hits }) => hits > 0).length;
+    }
+    expect(faulted).toBeGreaterThan(30);
+  },
+);
 
 test.for([
   ["Ctrl-C", READS_BUILD],
@@ -51,16 +58,23 @@ test.for([
   expect([await it.workspaces(), (await it.active()).name]).toEqual([[], "v1"]);
 });
 
-test("after a kill, the next run deletes its leftover, and no other workspace", async ({ onTestFinished }) => {
+test("after a kill, the next run deletes its leftover, and no other workspace", async ({
+  onTestFinished,
+}) => {
   const it = await template(undefined, main(resource("disk")));
   const next = main(resource("disk", 'input = "b"'));
   const soon = Date.now() + 600_000;
   // One of a test that is running here, one from another machine, and a look-alike.
   const others = [newName(soon), newName(soon, "other", 1), "cdktf-test-000000000000000000000"];
-  for (const name of others) onTestFinished((await createWorkspace(it.coder, (await it.active()).id, {}, name)).remove);
+  for (const name of others)
+    onTestFinished((await createWorkspace(it.coder, (await it.active()).id, {}, name)).remove);
   await createWorkspace(it.coder, (await it.active()).id, {}, newName(Date.now() - 3_600_000, "other", 1));
 
-  const killed = await it.pushThrough({ kind: "hold-reply", method: "POST", path: "/users/me/workspaces" }, next, "--test");
+  const killed = await it.pushThrough(
+    { kind: "hold-reply", method: "POST", path: "/users/me/workspaces" },
+    next,
+    "--test",
+  );
   killed.child.kill("SIGKILL");
   await killed.done;
   expect((await it.workspaces()).length).toBeGreaterThan(others.length);
@@ -96,7 +110,9 @@ test("--keep-failed keeps it, with an autostop, until the next test", async () =
 
 test("a quota is explained, and a script that never ends is named", async () => {
   const it = await template({}, main(liveAgent("dev", "echo waiting; sleep infinity")));
-  expect((await it.run("test", it.name, "--test-timeout-ms=2000")).stderr).toMatch(/still running "Startup Script"[^]*waiting/);
+  expect((await it.run("test", it.name, "--test-timeout-ms=2000")).stderr).toMatch(
+    /still running "Startup Script"[^]*waiting/,
+  );
   it.sandbox.state.quota = 0;
   expect((await it.run("test", it.name)).stderr).toContain("no quota left");
   expect(await it.workspaces()).toEqual([]);

@@ -3,7 +3,17 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { open as openStack } from "../lifecycle/project.js";
 import { open, variable } from "../pipeline/pipeline.js";
-import { agent, block, liveAgent, main, moved, options, parameter, resource, WHILE_RUNNING } from "../support/hcl.js";
+import {
+  agent,
+  block,
+  liveAgent,
+  main,
+  moved,
+  options,
+  parameter,
+  resource,
+  WHILE_RUNNING,
+} from "../support/hcl.js";
 
 const [DISK, SOUND] = [resource("disk"), liveAgent("dev", "echo ready")];
 const stages = ({ test }) => test.rehearsals.map(({ status }) => status).join(" ");
@@ -17,34 +27,56 @@ async function template(files = main(DISK), settings = {}) {
     expect(await it.client.workspaces.ofTemplate({ id, name: it.name }), stderr).toEqual([]);
     return { code, stderr, ...JSON.parse(stdout), active: (await it.active()).name };
   };
-  const push = (next, ...flags: string[]) => (it.checkout(next), run("push", it.name, "-d", "t", "--name=v2", "--test", ...flags));
+  const push = (next, ...flags: string[]) => (
+    it.checkout(next),
+    run("push", it.name, "-d", "t", "--name=v2", "--test", ...flags)
+  );
   return { ...it, id, run, push };
 }
 
 test("a sound change passes both rehearsals, and an unchanged run tests nothing", async () => {
   const it = await template(main(DISK, SOUND));
-  const next = main(resource("home"), moved("terraform_data.disk", "terraform_data.home"), SOUND, liveAgent("second", "echo too"));
+  const next = main(
+    resource("home"),
+    moved("terraform_data.disk", "terraform_data.home"),
+    SOUND,
+    liveAgent("second", "echo too"),
+  );
   const pushed = await it.push(next, "-m", "As given", "--junit", "test.xml");
   expect([pushed.code, pushed.active, stages(pushed)], pushed.stderr).toEqual([0, "v2", "passed passed"]);
   expect(pushed.test.rehearsals[0].note).toMatch(/dev, second|second, dev/);
   expect((await it.active()).message).toBe("As given");
-  expect(readFileSync(`${it.root}/test.xml`, "utf8")).toMatch(/tests="2" failures="0"[^]*name="fresh"[^]*name="upgrade"/);
+  expect(readFileSync(`${it.root}/test.xml`, "utf8")).toMatch(
+    /tests="2" failures="0"[^]*name="fresh"[^]*name="upgrade"/,
+  );
   expect(await it.withoutWrites(() => it.push(next))).toMatchObject({ changed: false, test: null });
 });
 
 test("a failing script is named with its log, and a rerun tests again without a build", async () => {
   const it = await template();
-  const broken = main(DISK, variable("key", "sensitive = true"), liveAgent("dev", "echo '<b> & ${var.key}'; exit 3"));
+  const broken = main(
+    DISK,
+    variable("key", "sensitive = true"),
+    liveAgent("dev", "echo '<b> & ${var.key}'; exit 3"),
+  );
   const pushed = await it.push(broken, "--var", "key=hunter2-hunter2", "--junit", "test.xml");
   expect([pushed.code, pushed.active, stages(pushed)]).toEqual([1, "v1", "failed skipped"]);
-  expect(pushed.stderr).toMatch(/at "start a fresh workspace": the script "Startup Script" of agent dev ended with exit code 3\n.*\n +<b> & \(sensitive\)/);
+  expect(pushed.stderr).toMatch(
+    /at "start a fresh workspace": the script "Startup Script" of agent dev ended with exit code 3\n.*\n +<b> & \(sensitive\)/,
+  );
   const junit = readFileSync(`${it.root}/test.xml`, "utf8");
   expect(junit).toMatch(/<failure type="test-failed"[^]*&lt;b&gt; &amp; \(sensitive\)/);
   expect(junit + JSON.stringify(pushed)).not.toContain("hunter2");
 
-  for (const command of [["promote", it.name, "v2", "--test"], ["test", it.name, "v2"]])
+  for (const command of [
+    ["promote", it.name, "v2", "--test"],
+    ["test", it.name, "v2"],
+  ])
     expect(await it.run(...command)).toMatchObject({ code: 1, active: "v1", test: { passed: false } });
-  expect((await it.versions()).map(({ message }) => message)).toEqual(["", "This version has not passed its test."]);
+  expect((await it.versions()).map(({ message }) => message)).toEqual([
+    "",
+    "This version has not passed its test.",
+  ]);
 });
 
 test.for([
@@ -56,46 +88,86 @@ test.for([
   expect([pushed.code, pushed.active, stages(pushed)], pushed.stderr).toEqual([1, "v1", "passed failed"]);
   expect(pushed.stderr).toContain(`at "${stage}": it destroyed terraform_data.disk`);
   const [, id] = /--accept (\S+)\./.exec(pushed.stderr)!;
-  expect(await it.push(main(disk, SOUND), "--accept", id)).toMatchObject({ code: 0, built: false, active: "v2" });
+  expect(await it.push(main(disk, SOUND), "--accept", id)).toMatchObject({
+    code: 0,
+    built: false,
+    active: "v2",
+  });
 });
 
 test("values come from the preset and the flags, and a missing one fails before any workspace", async () => {
   const it = await template();
-  const preset = block('data "coder_workspace_preset" "p"', 'name = "Big"', 'parameters = { size = "l", team = "1" }');
+  const preset = block(
+    'data "coder_workspace_preset" "p"',
+    'name = "Big"',
+    'parameters = { size = "l", team = "1" }',
+  );
   const check = block('provisioner "local-exec"', 'command = "exit ${data.coder_parameter.team.value}"');
-  const next = main(DISK, parameter("size", options("s", "l")), parameter("team"), preset, resource("check", check));
+  const next = main(
+    DISK,
+    parameter("size", options("s", "l")),
+    parameter("team"),
+    preset,
+    resource("check", check),
+  );
 
   const missing = await it.push(next);
-  expect(missing.test.rehearsals[0]).toMatchObject({ workspace: null, diagnostics: [{ code: "test-parameters", summary: "the test needs a value for size, team" }] });
+  expect(missing.test.rehearsals[0]).toMatchObject({
+    workspace: null,
+    diagnostics: [{ code: "test-parameters", summary: "the test needs a value for size, team" }],
+  });
   expect((await it.push(next, "--preset", "Huge")).stderr).toContain("Its presets: Big.");
-  expect((await it.push(next, "--preset", "Big", "--parameter", "size=xl")).stderr).toMatch(/Coder refused it[^]*size[^]*--parameter/);
+  expect((await it.push(next, "--preset", "Big", "--parameter", "size=xl")).stderr).toMatch(
+    /Coder refused it[^]*size[^]*--parameter/,
+  );
   expect((await it.push(next, "--preset", "Big")).stderr).toMatch(/its build failed[^]*local-exec/);
   const pushed = await it.push(next, "--preset", "Big", "--parameter", "team=0");
-  expect([pushed.active, stages(pushed), pushed.test.rehearsals[0].note], pushed.stderr).toEqual(["v2", "passed passed", "It built, and has no agent to wait for."]);
+  expect([pushed.active, stages(pushed), pushed.test.rehearsals[0].note], pushed.stderr).toEqual([
+    "v2",
+    "passed passed",
+    "It built, and has no agent to wait for.",
+  ]);
 });
 
 test("an agent that never connects is waited for until the time is up", async () => {
   const it = await template();
-  const next = main(DISK, agent("dev", "connection_timeout = 1"), resource("machine", WHILE_RUNNING, "input = coder_agent.dev.id"));
+  const next = main(
+    DISK,
+    agent("dev", "connection_timeout = 1"),
+    resource("machine", WHILE_RUNNING, "input = coder_agent.dev.id"),
+  );
   const { code, stderr } = await it.push(next, "--test-timeout-ms", it.sandbox ? "3000" : "20000");
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/late to connect[^]*ran out of time.*agent dev has not connected/)]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/late to connect[^]*ran out of time.*agent dev has not connected/),
+  ]);
 });
 
 test("a deprecated template and an account that is not linked make no workspace", async () => {
   const it = await template();
   await it.client.updateSettings(it.id, { deprecation_message: "Gone" });
   // Without a licence, Coder deprecates nothing.
-  if ((await it.template()).deprecated) expect((await it.run("test", it.name)).stderr).toContain("is deprecated");
+  if ((await it.template()).deprecated)
+    expect((await it.run("test", it.name)).stderr).toContain("is deprecated");
   await it.client.updateSettings(it.id, { deprecation_message: "" });
-  const { code, stderr } = await it.push(main(DISK, block('data "coder_external_auth" "it"', 'id = "forge"')));
+  const { code, stderr } = await it.push(
+    main(DISK, block('data "coder_external_auth" "it"', 'id = "forge"')),
+  );
   // A real Coder builds it only if it has such a provider.
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/external account "forge"[^]*external-auth\/forge|"forge" is not configured/)]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/external account "forge"[^]*external-auth\/forge|"forge" is not configured/),
+  ]);
 });
 
 test("a broken active version does not hold back its repair", async () => {
   const it = await template(main(resource("disk", block('provisioner "local-exec"', 'command = "exit 1"'))));
   const pushed = await it.push(main(DISK));
-  expect([pushed.active, stages(pushed), pushed.diagnostics.map(({ code }) => code)]).toEqual(["v2", "passed skipped", ["upgrade-untested"]]);
+  expect([pushed.active, stages(pushed), pushed.diagnostics.map(({ code }) => code)]).toEqual([
+    "v2",
+    "passed skipped",
+    ["upgrade-untested"],
+  ]);
 });
 
 test("a staged version is tested once, and --no-upgrade leaves the update out", async () => {
@@ -110,7 +182,10 @@ test("a new template is live before its test, and says so until it passes", asyn
   const it = await open();
   it.checkout(main(resource("disk", block('provisioner "local-exec"', 'command = "exit 1"'))));
   const push = () => it.run("push", it.name, "-d", "t", "--test");
-  expect(await push()).toMatchObject({ code: 1, stderr: expect.stringMatching(/live before its first version is tested[^]*created all the same/) });
+  expect(await push()).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/live before its first version is tested[^]*created all the same/),
+  });
   expect(await push()).toMatchObject({ code: 1, stderr: expect.stringContaining("the test failed") });
   expect(await it.versions()).toHaveLength(1);
 });

@@ -13,19 +13,38 @@ import { lastingScratch, ROOT, scratch, start, writeFiles } from "../support/ter
 
 const prefix = lastingScratch();
 const windowsPath = (path: string) => `Z:${path.replaceAll("/", "\\")}`;
-const [NODE, RELAY] = [join(ROOT, ".tools/windows/node.exe"), join(ROOT, "tests/wine/relay.cjs")];
-const WINE = { WINEPREFIX: prefix, WINEDEBUG: "-all", WINEDLLOVERRIDES: "mscoree,mshtml=", WINEPATH: windowsPath(join(NODE, "..")) };
+const [NODE, RELAY] = [join(ROOT, ".tools/windows/node.exe"), join(ROOT, "tests/wine/relay.mjs")];
+const WINE = {
+  WINEPREFIX: prefix,
+  WINEDEBUG: "-all",
+  WINEDLLOVERRIDES: "mscoree,mshtml=",
+  WINEPATH: windowsPath(join(NODE, "..")),
+};
 const PACKAGE = `${PROVIDER_SOURCE}/${MIRROR_VERSION}`;
 const LAUNCHER = `terraform.d/plugins/${PACKAGE}/windows_amd64/terraform-provider-codercdk.exe`;
 const read = (path: string) => (existsSync(path) ? readFileSync(path, "utf8") : "");
 
-beforeAll(() => void execFileSync("wine", ["winecfg", "-v", "win10"], { env: { ...process.env, ...WINE }, stdio: "ignore" }));
+beforeAll(
+  () =>
+    void execFileSync("wine", ["winecfg", "-v", "win10"], {
+      env: { ...process.env, ...WINE },
+      stdio: "ignore",
+    }),
+);
 afterAll(() => rmSync(prefix, { recursive: true, force: true }));
 
 function wine(project: CdkProject, args: string[], env = {}) {
   const output = join(scratch(), "output");
-  const { done } = start("sh", ["-c", 'exec wine "$@" >/dev/null 2>&1', "sh", NODE, RELAY, output, ...args], project.directory, { ...project.env, ...WINE, ...env });
-  return { output, done: done.then(({ code }) => ({ code, stdout: read(output), stderr: read(`${output}.err`) })) };
+  const { done } = start(
+    "sh",
+    ["-c", 'exec wine "$@" >/dev/null 2>&1', "sh", NODE, RELAY, output, ...args],
+    project.directory,
+    { ...project.env, ...WINE, ...env },
+  );
+  return {
+    output,
+    done: done.then(({ code }) => ({ code, stdout: read(output), stderr: read(`${output}.err`) })),
+  };
 }
 
 async function installed() {
@@ -38,7 +57,10 @@ async function installed() {
 
 test("a checkout with CRLF pushes the version that Linux would", async () => {
   const { project, cli, json, name, root } = await installed();
-  const files = (end: string) => ({ "t/main.tf": `module "m" {${end}source = "../m"${end}}${end}`, "m/main.tf": `locals {}${end}` });
+  const files = (end: string) => ({
+    "t/main.tf": `module "m" {${end}source = "../m"${end}}${end}`,
+    "m/main.tf": `locals {}${end}`,
+  });
   project.write(files("\r\n"));
   writeFiles(root, files("\n"));
   expect(await cli("push", name, "-d", "t", "--line-endings=lf", "--test")).toMatchObject({ code: 0 });
@@ -50,10 +72,13 @@ test("a checkout with CRLF pushes the version that Linux would", async () => {
 test("Terraform applies through the launcher, with mutual TLS over TCP", async () => {
   const { project, coder } = await installed();
   const shim = `terraform.d/plugins/${PACKAGE}/linux_amd64/terraform-provider-codercdk`;
-  project.write({ [shim]: `#!/bin/sh\nout=$(mktemp -p .)\nwine ${NODE} ${RELAY} $out ${LAUNCHER} >/dev/null 2>&1 &\nuntil [ -s $out ]; do sleep 0.1; done\ncat $out\nwait\n` });
+  project.write({
+    [shim]: `#!/bin/sh\nout=$(mktemp -p .)\nwine ${NODE} ${RELAY} $out ${LAUNCHER} >/dev/null 2>&1 &\nuntil [ -s $out ]; do sleep 0.1; done\ncat $out\nwait\n`,
+  });
   chmodSync(project.path(shim), 0o755);
   Object.assign(project.env, WINE, { TF_VAR_licence_key: "a-key" });
-  for (const args of [["init"], ["apply", "-auto-approve"], ["plan", "-detailed-exitcode"]]) await project.run("terraform", ...args);
+  for (const args of [["init"], ["apply", "-auto-approve"], ["plan", "-detailed-exitcode"]])
+    await project.run("terraform", ...args);
   expect((await activeVersion(coder, "plain")).values.greeting).toBe("Hello from HCL");
 });
 

@@ -15,7 +15,7 @@ import {
 import { type Deployment, findOrganization } from "./deployment.js";
 import { Observation, type Surroundings, type TemplateView } from "./observation.js";
 import type { Settings } from "./settings.js";
-import type { TestOptions } from "./testing/index.js";
+import type { TestOptions } from "./testing/options.js";
 
 /** For a caller that declares all of a template, and keeps state. */
 export const DEPLOY: Policy = { managesSettings: true, relabels: true, remembers: true, storesValues: true };

@@ -107,7 +107,8 @@ async function withCoder(deployment: Deployment, subject: Subject): Promise<Foun
 
   // A value that only Terraform knows was left out of the plan, and so looks missing or inherited there.
   const isSound = ({ code, summary }: Diagnostic) =>
-    !code.startsWith("variable-") || !subject.unknown.some((it) => summary.includes(`"${it.replace("the variable ", "")}"`));
+    !code.startsWith("variable-") ||
+    !subject.unknown.some((it) => summary.includes(`"${it.replace("the variable ", "")}"`));
   const entry = mainEntry(subject);
   const live = template && entry && (await observation.version(template.activeVersionId));
   const activation = plan.steps.map(({ action }) => action).find((it) => it.kind === "activate");
@@ -132,7 +133,8 @@ async function withCoder(deployment: Deployment, subject: Subject): Promise<Foun
       ? changedSettings(Object.fromEntries(earlier), written)
       : changedSettings({}, { ...desired.settings, name: undefined }),
     notes: plan.steps.filter(({ action }) => action.kind !== "configure").map(({ reason }) => reason),
-    diagnostics: [...judge(plan.diagnostics.filter(isSound), ...(desired.strictness ?? [])),
+    diagnostics: [
+      ...judge(plan.diagnostics.filter(isSound), ...(desired.strictness ?? [])),
       ...checksOf(prepared),
       ...(impact?.diagnostics ?? []),
     ],

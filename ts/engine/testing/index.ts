@@ -8,6 +8,7 @@ import { wordsFor } from "../../core/words.js";
 import type { Deployment } from "../deployment.js";
 import { screenError } from "../masking.js";
 import { ruleOf } from "../workspaces.js";
+import type { TestOptions } from "./options.js";
 import { sweep } from "./removal.js";
 import { TestWorkspace } from "./workspace.js";
 
@@ -15,16 +16,7 @@ const TIMEOUT_MS = 15 * 60_000;
 /** Each test has a machine running, however many templates a run has. */
 const inTurn = pLimit(4);
 
-export interface TestOptions {
-  parameters?: Readonly<Record<string, string>>;
-  preset?: string;
-  /** For both rehearsals together, without the deletes. @default - 15 minutes */
-  timeoutMs?: number;
-  /** @default true */
-  upgrade?: boolean;
-  /** A workspace that failed is left to look at. */
-  keepFailed?: boolean;
-}
+export type { TestOptions };
 
 export interface TestSubject extends TestOptions {
   template: Template;

@@ -23,7 +23,7 @@ export interface Instance {
   name: string;
   address: string;
   body: Body;
-  text(value: Json | undefined): Promise<string | undefined>;
+  text: (value: Json | undefined) => Promise<string | undefined>;
 }
 
 export interface Configuration {

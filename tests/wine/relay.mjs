@@ -1,7 +1,9 @@
-// Runs a Windows program with Windows pipes, which Wine cannot make of Unix ones: relay.cjs OUTPUT PROGRAM ARGUMENT...
+// Runs a Windows program with Windows pipes, which Wine cannot make of Unix ones: relay.mjs OUTPUT PROGRAM ARGUMENT...
 // It appends what the program prints to OUTPUT, and kills the program alone once OUTPUT.kill exists.
-const { spawn } = require("node:child_process");
-const { appendFileSync, existsSync } = require("node:fs");
+import { spawn } from "node:child_process";
+import { appendFileSync, existsSync } from "node:fs";
+import process from "node:process";
+import { setInterval } from "node:timers";
 
 const [output, program, ...args] = process.argv.slice(2);
 const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
