@@ -74,7 +74,7 @@ for (const [owner, shell] of [
 const source = join(project, "template/main.tf");
 writeFileSync(source, readFileSync(source, "utf8").replace(/ +option \{[^}]+"sh"\s+\}\n/, ""));
 
-const impact = ["impact", "docker", "-d", "template", "--names", "--silence", "variable-kept"];
+const impact = ["impact", "docker-dev", "-d", "template", "--names", "--silence", "variable-kept"];
 say(`See whom that would hurt: cdktf-coder ${impact.slice(0, 5).join(" ")}`);
 await run(process.execPath, join(ROOT, "dist/cli/main.cjs"), impact);
 await sandbox.close();

@@ -18,7 +18,9 @@ export function noticesOf(dependencies: readonly Dependency[]): string {
     const files = readdirSync(directory).filter((file) =>
       /^(licen[cs]e|copying|copyright|notice)/i.test(file),
     );
-    const texts = files.sort().map((file) => readFileSync(join(directory, file), "utf8").trim());
+    const texts = files
+      .sort()
+      .map((file) => readFileSync(join(directory, file), "utf8").replaceAll("\r\n", "\n").trim());
     for (const text of texts.length > 0
       ? texts
       : ["Its package names this licence, and holds no text of it."]) {

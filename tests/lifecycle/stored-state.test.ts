@@ -65,7 +65,9 @@ test.for(["terraform", "tofu"])(
     // Init insists on the old provider though it is never asked about the resource, so ours stands in.
     const official = `${binary === "tofu" ? "registry.opentofu.org" : "registry.terraform.io"}/coder/coderd`;
     const plugins = join(stack.directory, "terraform.d/plugins");
-    for (const zip of readdirSync(join(plugins, PROVIDER_SOURCE))) {
+    for (const zip of readdirSync(join(plugins, PROVIDER_SOURCE)).filter(
+      (name) => !name.includes("windows"),
+    )) {
       const launcher = unzipSync(readFileSync(join(plugins, PROVIDER_SOURCE, zip)))[
         "terraform-provider-codercdk"
       ];

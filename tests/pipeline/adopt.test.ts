@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CdkProject, type ProjectOptions } from "../support/cdk.js";
@@ -143,10 +143,14 @@ test("what cannot be declared as it is, is left out with the reason", async () =
       { code: "settings-only", detail: expect.stringContaining("removed terraform.tfstate") },
     ],
   });
+  const app = () => readFileSync(join(it.root, "coder-templates/main.ts"), "utf8");
+  const before = app();
+  expect(await it.json("adopt")).toMatchObject({ added: "adopted.ts", templates: [{ name: "elsewhere" }] });
   expect(await it.run("adopt")).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining("would be overwritten: main.ts"),
+    stderr: expect.stringContaining("The project has them all"),
   });
+  expect(app()).toBe(before);
   expect(await it.run("adopt", "stateful", "absent", "--force")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('no template "absent"'),

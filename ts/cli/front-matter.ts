@@ -5,14 +5,14 @@ import { checkTemplate } from "../core/plan.js";
 import type { Settings } from "../engine/settings.js";
 
 const SETTINGS = { display_name: "displayName", description: "description", icon: "icon" };
-const BLOCK = /^---[ \t]*\r?\n([^]*?)\r?\n---[ \t]*(\r?\n|$)/;
+const BLOCK = /^---[ \t]*\n([^]*?)\n---[ \t]*(\n|$)/;
 /** The dashboard loads it as it stands, so a path in the repository leads nowhere. */
 const LOADABLE = /^(https?:\/\/|\/(icon|emojis)\/)/;
 
 /** The notes say what was skipped, and why. */
 export function readFrontMatter({ files }: Contents): { settings: Settings; notes: string[] } {
   const readme = files.find(({ path }) => path.toLowerCase() === "readme.md");
-  const [, yaml] = BLOCK.exec(new TextDecoder().decode(readme?.bytes)) ?? [];
+  const [, yaml] = BLOCK.exec(new TextDecoder().decode(readme?.bytes).replace(/\r\n?/g, "\n")) ?? [];
   let matter: Record<string, unknown>;
   try {
     matter = Object(parse(yaml ?? "", { schema: "failsafe", logLevel: "error" })) as typeof matter;

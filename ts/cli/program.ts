@@ -78,6 +78,11 @@ export function createProgram(): Command {
   registerInstallProvider(program);
   program.commands.forEach(withWarningOptions);
   withCompletions(program, { completionCommandName: "completion" });
+  const completion = program.commands.find((command) => command.name() === "completion")!;
+  withExamples(completion.description("print a script of completions for a shell"), [
+    "completion bash > ~/.local/share/bash-completion/completions/cdktf-coder",
+    "completion fish | source",
+  ]);
   return withExamples(program, [
     "inspect ./templates/docker",
     "push docker -d ./templates/docker",

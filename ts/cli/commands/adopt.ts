@@ -99,7 +99,9 @@ async function adopt(names: string[], options: AdoptOptions): Promise<void> {
     options,
   );
   if (adopted.length === 0) {
-    const detail = "Check the organization, and that this token's user may see its templates.";
+    const detail = surveyed.some(isDeclared)
+      ? "The project has them all. To write it anew, pass --force."
+      : "Check the organization, and that this token's user may see its templates.";
     throw new DiagnosticError([
       ...diagnostics,
       ...failure("no-templates", "there is no template to adopt", detail).diagnostics,

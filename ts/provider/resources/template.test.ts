@@ -160,7 +160,9 @@ test("a create whose reply is lost is looked for past a request's retries, and e
       () => resource.stored.state.name,
       ({ message }) => message,
     );
-    expect(outcome).toMatch(times === 7 ? /^docker$/ : /may have been created[^]*importFrom\(".*\/docker"\)/);
+    expect(outcome).toMatch(
+      times === 7 ? /^docker$/ : /may have been created[^]*import block with id = ".*\/docker"/,
+    );
   }
 });
 
