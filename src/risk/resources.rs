@@ -37,6 +37,7 @@ pub(super) fn compare(old: &Side, new: &Side, program: &Program, shows_keys: boo
                     .gone(true),
                 )
             }
+            (_, Some(later)) if later.kind != resource.kind => Some(retyped(resource, later)),
             (_, Some(later)) if later.conditions == resource.conditions => replaced(resource, later),
             (_, Some(later)) => Some(in_doubt(resource, later)),
             (Some(target), None) => {
@@ -64,6 +65,14 @@ fn in_doubt(old: &Object, new: &Object) -> Finding {
         .hinging_on(&conditions)
 }
 
+/// For a `moved` block between two types.
+fn retyped(old: &Object, new: &Object) -> Finding {
+    let block = old.address.block();
+    let summary = format!("whether {block} can be moved to the type {} depends on its provider", new.kind);
+    let fix = "Try the update on a workspace. If the provider refuses, every update fails.";
+    Finding::new(Outcome::Unknown, "resource-unknown", &block, summary, fix).at(Some(new.locate("")))
+}
+
 fn prevented(block: &str, what: &str) -> Finding {
     let summary = format!("{block} would be {what}, which its prevent_destroy refuses");
     Finding::new(
@@ -89,13 +98,19 @@ fn destroyed(
     }
     // The likeliest to be it under another address: the same block, else the same arguments, else the same type.
     let likeness = |it: &&Object| {
-        (it.address.block() == block, it.fields == old.fields, it.declaration.name == old.declaration.name)
+        let is_namesake = it.declaration.name == old.declaration.name;
+        (it.kind == old.kind, it.address.block() == block, it.fields == old.fields, is_namesake)
+    };
+    // As from a type to its `_v1`.
+    let is_successor = |it: &Object| {
+        it.declaration.name == old.declaration.name
+            && (it.kind.starts_with(old.kind) || old.kind.starts_with(it.kind))
     };
     let heir = newcomers
         .iter()
         .enumerate()
         .take(100)
-        .filter(|(_, it)| it.kind == old.kind)
+        .filter(|(_, it)| it.kind == old.kind || declaration.is_none() && is_successor(it))
         .max_by_key(|(_, it)| likeness(it))
         .map(|(at, _)| at);
     let is_gone = heir.is_none() && declaration.is_none();
@@ -108,12 +123,18 @@ fn destroyed(
                     .all(|it| it.0.iter().rev().skip(1).all(|it| it.1.is_empty()));
             let [from, to] = [target, &heir.address]
                 .map(|it| if is_listed && !is_whole { it.written() } else { it.block() });
-            let fix = if from == to {
-                "Add a `moved` block from each old key to its new one.".to_owned()
+            let moved = format!("add:\n  moved {{\n    from = {from}\n    to   = {to}\n  }}");
+            let (cause, fix) = if heir.kind != old.kind {
+                (
+                    "its type changes",
+                    format!("Keep its type or, if the provider can move between the two, {moved}"),
+                )
+            } else if from == to {
+                ("its address changes", "Add a `moved` block from each old key to its new one.".to_owned())
             } else {
-                format!("If {to} is the same one, add:\n  moved {{\n    from = {from}\n    to   = {to}\n  }}")
+                ("its address changes", format!("If {to} is the same one, {moved}"))
             };
-            ("its address changes", fix, heir.locate(""))
+            (cause, fix, heir.locate(""))
         }
         (None, Some(declaration)) => {
             let repetition = declaration.argument("count").or(declaration.argument("for_each"));

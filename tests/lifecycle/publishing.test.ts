@@ -10,8 +10,6 @@ import { entry, live, open, source, variable } from "./project.js";
 test("each real change makes one version, and the plan says why", async (context) => {
   const project = await open(context);
   const { stack } = project;
-  // A real server's built-in provisioners take only jobs whose tags say no more than this.
-  const [tag, value] = project.sandbox ? ["zone", "eu"] : ["scope", "organization"];
   project.sandbox?.addProvisioner({ zone: "eu" });
   const path = (name: string) => join(stack.directory, "t", name);
   const main = (size: string) =>
@@ -26,7 +24,8 @@ test("each real change makes one version, and the plan says why", async (context
     "added empty": () => stack.writeFiles({ "t/empty": "" }),
     "changed variable image": () => stack.writeFiles({ "t/terraform.tfvars": 'image = "from-a-file"' }),
     "changed main.tf; changed variable size": () => stack.writeFiles({ "t/main.tf": main("large") }),
-    [`changed tag ${tag}`]: () => (version.provisioner_tags = { [tag]: value }),
+    // A real server's built-in provisioners take no job with a tag.
+    ...(project.sandbox && { "changed tag zone": () => (version.provisioner_tags = { zone: "eu" }) }),
     "changed trigger build": () => (version.triggers = { build: "2" }),
   };
   let count = 1;
@@ -40,7 +39,7 @@ test("each real change makes one version, and the plan says why", async (context
   }
   await project.expectNoChanges();
   expect(await project.values()).toEqual({ size: "large", image: "from-a-file" });
-  expect((await project.active()).job.tags[tag]).toBe(value);
+  expect((await project.active()).job.tags.zone).toBe(project.sandbox && "eu");
 });
 
 test("an equal tree makes no version, however it is kept", async (context) => {

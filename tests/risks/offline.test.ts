@@ -24,6 +24,9 @@ test("the block that a risk offers ends the risk", () => {
   };
   expect(pasted(resource("disk"), resource("home"))).toEqual([7, []]);
   expect(pasted(resource("disk"), "")).toEqual([7, ["fine resource-forgotten:terraform_data.disk"]]);
+  // Only the provider knows whether it moves state between two types.
+  const [claim, successor] = ["", "_v1"].map((end) => block(`resource "a_claim${end}" "home"`));
+  expect(pasted(claim, successor)).toEqual([7, ["unknown resource-unknown:a_claim.home"]]);
 });
 
 const volume = (...lines: string[]) => main(block('resource "aws_ebs_volume" "home"', ...lines));

@@ -138,7 +138,10 @@ test("an element of a secret is masked in a build's log, and a short one garbles
   const it = await open();
   const echo = 'output "o" {\n  value = file("${nonsensitive(var.s.key)}")\n}\n';
   it.checkout({
-    "main.tf": source("a", block("") + block("", "short").replace("any", "string") + echo + BROKEN),
+    "main.tf": source(
+      "a",
+      block("") + block("", "short").replace("any", "string") + (it.sandbox ? BROKEN : echo),
+    ),
   });
   const { code, output } = await it.run(
     "push",

@@ -6,7 +6,10 @@ const read = (readme: string) => readFrontMatter(readFiles({ "main.tf": "", "REA
 
 test.for(["\n", "\r\n", "\r"])("front matter is read with the line end %j", (end) => {
   const lines = ["---", "display_name: 1.10", "icon: /icon/go.svg", "---", "description: not this"];
-  expect(read(lines.join(end))).toEqual({ settings: { displayName: "1.10", icon: "/icon/go.svg" }, notes: [] });
+  expect(read(lines.join(end))).toEqual({
+    settings: { displayName: "1.10", icon: "/icon/go.svg" },
+    notes: [],
+  });
 });
 
 test.for([

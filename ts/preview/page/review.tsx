@@ -16,9 +16,9 @@ function Status({ status }: { status: string }) {
   return <span class={`chip status-${status}`}>{status}</span>;
 }
 
-function change({ session: { diff }, settings }: ReviewedTemplate): string {
+function change({ session: { diff, sources }, settings, status }: ReviewedTemplate): string {
   const counts = Object.entries({
-    file: diff?.files.length,
+    file: (status === "new" ? sources[0]?.template : diff)?.files.length,
     variable: diff?.variables.length,
     setting: settings.length,
   });
