@@ -112,7 +112,7 @@ pub fn assess(Update { before, after, is_classic, built, workspaces }: &Update, 
     );
     let any = change.assess(None);
     let risks_of = |values: &Option<Strings>| {
-        values.as_ref().map_or_else(|| any.without_values(), |it| change.assess(Some(it)).risks)
+        values.as_ref().map_or_else(|| any.without_values(), |it| change.narrow(&any, it))
     };
     let workspaces = workspaces.iter().map(|values| screened(risks_of(values), &secrets)).collect();
     let is_unsettled = built.is_none() && any.risks.iter().any(Risk::is_unsettled);

@@ -86,6 +86,10 @@ impl Finding {
         self
     }
 
+    fn hinges_on_values(&self) -> bool {
+        facts::parameters_in(&self.hinges).next().is_some()
+    }
+
     fn hinging_on(self, values: &[&Val]) -> Self {
         Self { hinges: Val::list(values.iter().copied().cloned().collect()), ..self }
     }
@@ -119,6 +123,8 @@ pub struct Assessment {
     pub depends_on_values: bool,
     /// Those that apply whatever a workspace's values are.
     common: Vec<Risk>,
+    /// Those to resources, if no value bears on them.
+    to_resources: Option<Vec<Risk>>,
 }
 
 impl Risk {
@@ -158,12 +164,22 @@ struct Trial {
     findings: Vec<Finding>,
     /// Those of the earlier version.
     rules: Vec<Rule>,
+    to_resources: Option<Vec<Risk>>,
     work: usize,
 }
 
 impl Change<'_> {
     /// For a workspace that has `values`, and otherwise the defaults. Without any, for all workspaces.
     pub fn assess(&self, values: Option<&Strings>) -> Assessment {
+        self.explore(values, None)
+    }
+
+    /// As `assess`, but with what `any` has settled for all workspaces. Resources are most of the work.
+    pub fn narrow(&self, any: &Assessment, values: &Strings) -> Vec<Risk> {
+        self.explore(Some(values), any.to_resources.as_deref()).risks
+    }
+
+    fn explore(&self, values: Option<&Strings>, settled: Option<&[Risk]>) -> Assessment {
         let (old, new) = (self.old, self.new);
         let is_same =
             old.contents.content_hash == new.contents.content_hash && old.variables == new.variables;
@@ -174,15 +190,16 @@ impl Change<'_> {
         let mut queue = std::collections::VecDeque::from([values.cloned().unwrap_or_default()]);
         let (mut trials, mut work) = (1, 0);
         while let Some(given) = queue.pop_front() {
-            let Trial { findings, rules, work: spent } = self.attempt(&given, values.is_none());
+            let Trial { findings, rules, to_resources, work: spent } =
+                self.attempt(&given, values.is_none(), settled.is_none());
             work = work.max(spent);
             let mut hinges = findings.iter().flat_map(|it| facts::parameters_in(&it.hinges)).peekable();
             assessment.depends_on_values |=
                 hinges.peek().is_some() || findings.iter().any(|it| it.is_selective);
             if trials == 1 {
-                let is_common =
-                    |it: &&Finding| !it.is_selective && facts::parameters_in(&it.hinges).next().is_none();
+                let is_common = |it: &&Finding| !it.is_selective && !it.hinges_on_values();
                 assessment.common = findings.iter().filter(is_common).map(|it| it.risk.clone()).collect();
+                assessment.to_resources = to_resources;
             }
             let affords =
                 |more: usize| trials + more <= MOST_TRIALS && work.saturating_mul(trials + more) <= MOST_WORK;
@@ -199,17 +216,17 @@ impl Change<'_> {
                     .push_back(given.clone().into_iter().chain([(name.to_string(), value.clone())]).gather());
                 trials += 1;
             }
-            let is_settled =
-                |it: &&Finding| split.is_none() || facts::parameters_in(&it.hinges).next().is_none();
+            let is_settled = |it: &&Finding| split.is_none() || !it.hinges_on_values();
             assessment.risks.extend(findings.iter().filter(is_settled).map(|it| it.risk.clone()));
         }
+        assessment.risks.extend_from_slice(settled.unwrap_or_default());
         let mut seen = std::collections::BTreeSet::new();
         assessment.risks.order_by_key(|risk| risk.outcome);
         assessment.risks.retain(|risk| seen.insert(risk.id.clone()));
         assessment
     }
 
-    fn attempt(&self, given: &Strings, is_open: bool) -> Trial {
+    fn attempt(&self, given: &Strings, is_open: bool, stops: bool) -> Trial {
         let mut answers: Vec<_> = pairs(given).map(|(name, value)| (name.into(), Val::from(value))).collect();
         let known = Val::object(answers.clone());
         let starting = Circumstances { is_starting: true, answers: &known, is_open, moves: &[] };
@@ -223,17 +240,18 @@ impl Change<'_> {
         let answers = Val::object(answers);
         let starting = Circumstances { answers: &answers, is_open: false, ..starting };
         let stopping = Circumstances { is_starting: false, ..starting };
-        let new =
-            Side { started: Inventory::of(self.new, starting), stopped: Inventory::of(self.new, stopping) };
-        let old = Side {
-            started,
-            stopped: Inventory::of(self.old, Circumstances { moves: &new.started.moves, ..stopping }),
+        let stopped = |program, moves| match stops {
+            true => Inventory::of(program, Circumstances { moves, ..stopping }),
+            false => Inventory::default(),
         };
+        let new = Side { started: Inventory::of(self.new, starting), stopped: stopped(self.new, &[]) };
+        let old = Side { started, stopped: stopped(self.old, &new.started.moves) };
 
         let all = [&old.started, &old.stopped, &new.started, &new.stopped];
         let blind = |code, why: &str, fix| {
             vec![Finding::new(Outcome::Unknown, code, "template", why.to_owned(), fix)]
         };
+        let mut to_resources = None;
         let findings = if !self.old.is_complete() || !self.new.is_complete() {
             blind(
                 "unparsed",
@@ -248,11 +266,18 @@ impl Change<'_> {
             )
         } else {
             let mut findings = parameters::compare(&old, &new, &answers, self.is_classic);
-            findings.extend(resources::compare(&old, &new, self.new, is_open));
-            findings.extend(modules::compare(&old, &new, &answers, self));
+            let resources = resources::compare(&old, &new, self.new, is_open);
+            let modules = modules::compare(&old, &new, &answers, self);
+            // What a remote module hides is judged by the resources too.
+            if self.built.is_none() && modules.is_empty() && !resources.iter().any(Finding::hinges_on_values)
+            {
+                to_resources = Some(resources.iter().map(|it| it.risk.clone()).collect());
+            }
+            findings.extend(resources);
+            findings.extend(modules);
             findings
         };
         let rules = old.started.parameters.iter().filter_map(|it| Rule::of(&it.fields)).collect();
-        Trial { findings, rules, work: all.iter().map(|it| it.work).sum() }
+        Trial { findings, rules, to_resources, work: all.iter().map(|it| it.work).sum() }
     }
 }

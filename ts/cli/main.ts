@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import "../engine/tuning.js";
 import { run } from "./program.js";
 import { watchOutput } from "./terminal.js";
 

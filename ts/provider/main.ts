@@ -1,5 +1,5 @@
 // The Terraform provider's entry point.
-import "./tuning.js";
+import "../engine/tuning.js";
 import { showProgress } from "./progress.js";
 import { serve } from "./protocol/index.js";
 import { Context } from "./resources/context.js";
