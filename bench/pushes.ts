@@ -13,6 +13,18 @@ const COUNT = 60;
 const { CODER_BINARY, CODER_TEST_URL: url, CODER_TEST_TOKEN: token } = process.env;
 const real = url && token ? { CODER_URL: url, CODER_SESSION_TOKEN: token } : undefined;
 
+/** Every real template has one, and so a build that loads Coder's provider. */
+const AGENT = `terraform {
+  required_providers {
+    coder = { source = "coder/coder" }
+  }
+}
+resource "coder_agent" "main" {
+  os   = "linux"
+  arch = "amd64"
+}
+`;
+
 /** Runs `work` with a prefix for names, and deletes the templates that have it. */
 async function* withPrefix(
   login: Environment,
@@ -117,7 +129,7 @@ export async function* testOverhead(scratch: string): AsyncIterable<Figure> {
 export async function* besideCoder(scratch: string): AsyncIterable<Figure> {
   if (!real || !CODER_BINARY) return;
   yield* withPrefix(real, async function* (prefix) {
-    write(join(scratch, "t"), template("beside"));
+    write(join(scratch, "t"), { ...template("beside"), "agent.tf": AGENT });
     const quiet = { ...real, CODER_NO_VERSION_WARNING: "true", CODER_DISABLE_NETWORK_TELEMETRY: "true" };
     const ours = () => cli(["push", `${prefix}-ours`, "-d", "t"], scratch, real);
     const coder = () =>
