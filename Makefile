@@ -5,15 +5,18 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 
-.PHONY: test quick lint build pkg launcher wine protocol docs format demo sandbox bench
+.PHONY: test test-tools quick lint build pkg launcher wine protocol docs format demo sandbox bench
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
-test: lint build
-	@$(TOOLS) terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium firefox python actionlint wasm mingw
+test: test-tools lint build
 	$(RUN) cargo test --locked
 	$(RUN) vitest run --project unit --project e2e
 	scripts/launcher.sh test
 	scripts/pkg.sh test
+
+# First, because `wasm` may bring another Rust, which would compile again what `lint` has compiled.
+test-tools:
+	@$(TOOLS) packages wasm terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium firefox python mingw
 
 ## The tests that need neither Terraform nor a browser.
 quick: build

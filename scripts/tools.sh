@@ -134,7 +134,8 @@ ensure() {
       local version
       version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' "$root/Cargo.lock")
       if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
-        cargo install --root "$tools/wasm-bindgen" --bin wasm-bindgen "wasm-bindgen-cli@$version" >&2
+        # Optimizing it takes minutes, to save seconds.
+        CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --root "$tools/wasm-bindgen" --bin wasm-bindgen "wasm-bindgen-cli@$version" >&2
         link wasm-bindgen wasm-bindgen
       fi
       ;;
