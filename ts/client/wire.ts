@@ -2,6 +2,8 @@ import type { Dispatcher } from "undici";
 import type { Connection } from "./connection.js";
 
 const CONNECT_TIMEOUT_MS = 15_000;
+/** undici's defaults. Stated, Node sets them on a plain socket once it is connected; Wine 8 refuses them before. */
+const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 60_000 };
 
 export type Method = "GET" | "POST" | "PATCH" | "DELETE";
 
@@ -60,7 +62,7 @@ export class Wire {
       noProxy: "",
       // Many proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead.
       proxyTunnel: false,
-      connect: { ...tls, timeout: CONNECT_TIMEOUT_MS },
+      connect: { ...tls, ...KEEP_ALIVE, timeout: CONNECT_TIMEOUT_MS },
       proxyTls: { ca: tls?.ca, timeout: CONNECT_TIMEOUT_MS },
     });
   }
