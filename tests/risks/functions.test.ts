@@ -52,15 +52,12 @@ function generate(pick: (bound: number) => number, wanted: string, depth: number
   return `(${form.replace(/\b[SNBLMA]\b/g, (inner) => generate(pick, inner, depth - 1))})`;
 }
 
-test.for(SEEDS)("generated expressions, from seed %i", (seed) => {
-  const pick = seeded(seed);
-  const expressions = Array.from(
-    { length: COUNT },
-    () => `jsonencode(try(${generate(pick, "A", 1 + pick(3))}, "refused"))`,
-  );
+/** Each expression's value as JSON, by Terraform and by the core. It is null where it is unknown. */
+function evaluated(given: string[], variables = "") {
+  const expressions = given.map((it) => `jsonencode(try(${it}, "refused"))`);
   const folder = scratch();
   writeFiles(folder, {
-    "main.tf": `locals {\nall = [\n${expressions.map((it) => `try(${it}, "no JSON")`).join(",\n")}\n]\n}`,
+    "main.tf": `${variables}\nlocals {\nall = [\n${expressions.map((it) => `try(${it}, "no JSON")`).join(",\n")}\n]\n}`,
   });
   const input = "[for json in local.all : base64encode(json)]";
   const printed = execFileSync("terraform", ["console"], {
@@ -75,17 +72,56 @@ test.for(SEEDS)("generated expressions, from seed %i", (seed) => {
     .split("\n")
     .slice(1, -1)
     .map((line) => (line.includes("known after") ? null : Buffer.from(line, "base64").toString()));
-  expect(theirs).toHaveLength(COUNT);
+  expect(theirs).toHaveLength(given.length);
 
   const source = expressions
     .map((it, at) => parameter(`p${at}`, `order = ${at}`, `default = ${it}`))
     .join("");
-  const ours = listParameters(readFiles({ "main.tf": source })).map((it) => it.default);
+  const ours = listParameters(readFiles({ "main.tf": `${variables}\n${source}` })).map((it) => it.default);
 
-  const rows = expressions.map((expression, at) => ({ expression, ours: ours[at], theirs: theirs[at] }));
+  return given.map((expression, at) => ({ expression, ours: ours[at], theirs: theirs[at] }));
+}
+
+test.for(SEEDS)("generated expressions, from seed %i", (seed) => {
+  const pick = seeded(seed);
+  const rows = evaluated(Array.from({ length: COUNT }, () => generate(pick, "A", 1 + pick(3))));
   expect(rows.filter((row) => row.ours !== null && row.theirs !== null && row.ours !== row.theirs)).toEqual(
     [],
   );
   const valid = rows.filter((row) => row.theirs !== '"refused"');
   expect(valid.filter((row) => row.ours !== null).length).toBeGreaterThan(valid.length * 0.8);
+});
+
+test("a null keeps its type, and converts what must share it", () => {
+  const variables = `variable "no" {
+    type = object({ text = optional(string), count = optional(number), texts = optional(list(string)), open = optional(any) })
+    default = {}
+  }\n`;
+  const cases = [
+    ["[var.no.text == null, var.no.text == var.no.count]", "[true,true]", "[true,true]"],
+    ["coalesce(var.no.text, 5)", '"5"', '"5"'],
+    ["coalesce(var.no.count, 5)", "5", "5"],
+    ["coalesce(var.no.open, 5)", "5", "5"],
+    ["tolist([var.no.text, true])", '[null,"true"]', '[null,"true"]'],
+    ['coalesce(true ? null : "a", 5)', '"5"', '"5"'],
+    ['coalesce(tolist([null, "a"])[0], 5)', '"5"', '"5"'],
+    ['coalesce(regex("(a)?b", "b")[0], 5)', '"5"', '"5"'],
+    ["coalesce(var.no.texts, [5])", null, '["5"]'],
+    ["false ? null : 5", "5", "5"],
+    ["false ? (true ? null : true) : { a = 1 }", null, '"refused"'],
+    ["true ? [1] : true ? null : true", null, '"refused"'],
+    ["true ? var.no.count : [1]", null, '"refused"'],
+  ] as const;
+  expect(
+    evaluated(
+      cases.map(([it]) => it),
+      variables,
+    ),
+  ).toEqual(cases.map(([expression, ours, theirs]) => ({ expression, ours, theirs })));
+
+  const fallbacks = ["text", "count"].map((it) =>
+    parameter(it, `default = jsonencode(var.no.${it} != null ? var.no.${it} : 5)`),
+  );
+  const found = listParameters(readFiles({ "main.tf": variables + fallbacks.join("") }));
+  expect(Object.fromEntries(found.map((it) => [it.name, it.default]))).toEqual({ text: '"5"', count: "5" });
 });

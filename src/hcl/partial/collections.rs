@@ -23,7 +23,7 @@ fn alike(items: Vec<Val>) -> Option<Vec<Val>> {
 fn flatten(value: &Val, flat: &mut Vec<Val>) -> Option<()> {
     for item in value.items()? {
         match item {
-            Val::Unknown(_) | Val::Null => return None,
+            Val::Unknown(_) | Val::Null | Val::TextNull => return None,
             _ if item.items().is_some() => flatten(item, flat)?,
             _ => flat.push(item.clone()),
         }

@@ -11,7 +11,9 @@ pub fn call(name: &str, arguments: &[Val], meter: &Meter) -> Option<Evaluated> {
     let numbers = || arguments.iter().map(Val::number).collect::<Option<Vec<_>>>();
     Some(Ok(match (name, arguments) {
         ("sensitive" | "nonsensitive", [value]) => value.clone(),
-        ("tostring" | "tonumber" | "tobool" | "tolist" | "toset" | "tomap", [Val::Null]) => return None,
+        ("tostring" | "tonumber" | "tobool" | "tolist" | "toset" | "tomap", [it]) if it.is_null() => {
+            return None;
+        }
         ("tostring", [value @ Val::Unknown(_)]) => value.clone(),
         ("tostring", [value]) => value.text()?.into(),
         ("tonumber", [value]) => match (value.number(), value.text()?) {

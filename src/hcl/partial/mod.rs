@@ -162,11 +162,14 @@ impl Evaluator<'_> {
                 })
             }
             Kind::Conditional(cases, otherwise) => {
-                cases.iter().rfold(self.value(otherwise), |otherwise, (condition, then)| {
-                    let (condition, then) = (self.value(condition)?, self.value(then));
+                cases.iter().rfold(self.branch(otherwise), |otherwise, (condition, then)| {
+                    let (condition, then) = (self.value(condition)?, self.branch(then));
                     // Two objects may have no type in common.
                     self.doubts += usize::from(then.as_ref().is_ok_and(|it| it.entries().is_some()));
-                    operations::choose(condition, then, otherwise, self.scope.meter())
+                    let chosen = operations::choose(condition, then, otherwise, self.scope.meter());
+                    // In a chain, this is a branch of the case before it.
+                    self.doubts += usize::from(cases.len() > 1 && chosen.as_ref().is_ok_and(Val::is_null));
+                    chosen
                 })
             }
             Kind::Traversal(subject, steps) => match &subject.kind {
@@ -175,6 +178,13 @@ impl Evaluator<'_> {
             },
             Kind::For(each) => self.collect(each),
         }
+    }
+
+    /// A null that is not written out has a type, which the conditional's other result may not fit.
+    fn branch(&mut self, expression: &Expression) -> Evaluated {
+        let value = self.value(expression)?;
+        self.doubts += usize::from(value.is_null() && !matches!(expression.kind, Kind::Null));
+        Ok(value)
     }
 
     fn traverse(&mut self, root: &str, steps: &[Step]) -> Evaluated {

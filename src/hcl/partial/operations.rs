@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::types::unify;
+use super::types::{has_convertible, unify};
 use super::val::{Shape, Unknown, Val};
 use super::{Evaluated, Failed, Meter, functions, too_much};
 use crate::hcl::evaluate::operate;
@@ -89,14 +89,6 @@ pub fn choose(condition: Val, then: Evaluated, otherwise: Evaluated, meter: &Met
         _ => None,
     }
     .unwrap_or_else(|| Val::unknown("a conversion", &[chosen])))
-}
-
-fn has_convertible(value: &Val) -> bool {
-    match value {
-        Val::Bool(_) | Val::Number(_) => true,
-        Val::Many(many) => many.shape == Shape::Set || many.items.iter().any(has_convertible),
-        _ => false,
-    }
 }
 
 fn index(subject: &Val, key: &Val) -> Option<Evaluated> {

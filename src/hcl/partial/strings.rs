@@ -47,7 +47,7 @@ fn format(pattern: &str, arguments: &[Val]) -> Option<Val> {
 }
 
 fn captured(regex: &Regex, found: &regex_lite::Captures) -> Option<Val> {
-    let groups = found.iter().skip(1).map(|group| group.map_or(Val::Null, |it| it.as_str().into()));
+    let groups = found.iter().skip(1).map(|group| group.map_or(Val::TextNull, |it| it.as_str().into()));
     regex
         .capture_names()
         .all(|name| name.is_none())

@@ -8,11 +8,27 @@ use crate::hcl::syntax::{Expression, Kind};
 use crate::order::Order;
 
 fn is_blank(value: &Val) -> bool {
-    matches!(value, Val::Null | Val::Unknown(_))
+    value.is_null() || matches!(value, Val::Unknown(_))
+}
+
+pub fn has_convertible(value: &Val) -> bool {
+    match value {
+        Val::Bool(_) | Val::Number(_) => true,
+        Val::Many(many) => many.shape == Shape::Set || many.items.iter().any(has_convertible),
+        _ => false,
+    }
+}
+
+fn has_text(value: &Val) -> bool {
+    matches!(value, Val::Text(_) | Val::TextNull)
+        || value.any().is_some_and(|it| it.items.iter().any(has_text))
 }
 
 /// Whether values can share a type with none of them converted.
 pub fn are_alike(values: &[&Val]) -> bool {
+    if values.iter().any(|it| matches!(it, Val::TextNull)) && values.iter().copied().any(has_convertible) {
+        return false;
+    }
     let values: Vec<_> = values.iter().copied().filter(|value| !is_blank(value)).collect();
     let Some(first) = values.first() else { return true };
     let kind = |value: &Val| (discriminant(value), value.any().map(|many| many.shape));
@@ -32,13 +48,15 @@ pub fn are_alike(values: &[&Val]) -> bool {
 
 /// The values in the one type that they all fit.
 pub fn unify(values: &[Val]) -> Option<Vec<Val>> {
+    let null = if values.iter().any(has_text) { Val::TextNull } else { Val::Null };
+    let typed = |value: &Val| if value.is_null() { null.clone() } else { value.clone() };
     if are_alike(&values.iter().collect::<Vec<_>>()) {
-        return Some(values.to_vec());
+        return Some(values.iter().map(typed).collect());
     }
-    values.iter().find(|value| matches!(value, Val::Text(_)))?;
+    values.iter().find(|value| matches!(value, Val::Text(_) | Val::TextNull))?;
     values
         .iter()
-        .map(|value| if is_blank(value) { Some(value.clone()) } else { value.text().map(Val::from) })
+        .map(|value| if is_blank(value) { Some(typed(value)) } else { value.text().map(Val::from) })
         .collect()
 }
 
@@ -70,10 +88,11 @@ fn converted(value: &Val, constraint: &Expression) -> Option<Val> {
     let elements = |items: &[Val]| {
         let items: Vec<_> =
             items.iter().map(|item| inner.map_or(item.clone(), |inner| conform(item, inner))).collect();
-        let is_loose = inner.is_none_or(mentions_any);
+        let is_loose = inner.is_none_or(|inner| mentions(inner, &["any", "list", "map"]));
         if is_loose { unify(&items) } else { Some(items) }
     };
     Some(match (name, inner.map(|inner| &inner.kind)) {
+        _ if value.is_null() && mentions(constraint, &["string"]) => Val::TextNull,
         _ if is_blank(value) || name == "any" => value.clone(),
         ("string", _) => value.text()?.into(),
         ("number", _) => Val::Number(value.number()?),
@@ -92,7 +111,7 @@ fn converted(value: &Val, constraint: &Expression) -> Option<Val> {
             let attribute = |(key, constraint): &(Expression, Expression)| {
                 let Kind::Text(key) = &key.kind else { return None };
                 let given = match (&constraint.kind, value.field(key)) {
-                    (Kind::Call(name, arguments), Val::Null)
+                    (Kind::Call(name, arguments), Val::Null | Val::TextNull)
                         if &**name == "optional" && arguments.len() > 1 =>
                     {
                         Val::from(&evaluate(&arguments[1]).ok()?)
@@ -107,9 +126,8 @@ fn converted(value: &Val, constraint: &Expression) -> Option<Val> {
     })
 }
 
-fn mentions_any(constraint: &Expression) -> bool {
-    let mut found =
-        matches!(&constraint.kind, Kind::Name(name) if ["any", "list", "map"].contains(&name.as_str()));
-    constraint.each_child(&mut |child| found |= mentions_any(child));
+fn mentions(constraint: &Expression, types: &[&str]) -> bool {
+    let mut found = matches!(&constraint.kind, Kind::Name(name) if types.contains(&name.as_str()));
+    constraint.each_child(&mut |child| found |= mentions(child, types));
     found
 }

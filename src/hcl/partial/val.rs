@@ -9,6 +9,8 @@ use crate::order::{Gather, Order};
 #[derive(Clone, Debug)]
 pub enum Val {
     Null,
+    /// A null whose type is a string, or holds one. It equals any null, but converts what must share its type.
+    TextNull,
     Bool(bool),
     Number(Number),
     Text(Rc<str>),
@@ -156,6 +158,7 @@ impl Val {
         match self {
             Self::Many(many) => many.id,
             Self::Unknown(unknown) => unknown.id,
+            Self::TextNull => Self::Null.id(),
             _ => digest((std::mem::discriminant(self), self.text())),
         }
     }
@@ -186,7 +189,7 @@ impl Val {
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self, Self::Null)
+        matches!(self, Self::Null | Self::TextNull)
     }
 
     pub fn sample(&self) -> Option<Val> {
@@ -261,7 +264,7 @@ impl Val {
     /// None unless all of it is known.
     pub fn value(&self) -> Option<Value> {
         Some(match self {
-            Self::Null => Value::Null,
+            Self::Null | Self::TextNull => Value::Null,
             Self::Bool(flag) => Value::Bool(*flag),
             Self::Number(number) => Value::Number(number.clone()),
             Self::Text(text) => Value::String(text.to_string()),
