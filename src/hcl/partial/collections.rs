@@ -1,6 +1,6 @@
 //! Functions of lists, sets and maps. Most need only the collection's outline to be known.
 
-use super::types::{are_alike, unify};
+use super::types::{are_alike, is_blank, unify};
 use super::val::{Shape, Val};
 use super::{Evaluated, Failed};
 use crate::order::Order;
@@ -22,10 +22,10 @@ fn alike(items: Vec<Val>) -> Option<Vec<Val>> {
 
 fn flatten(value: &Val, flat: &mut Vec<Val>) -> Option<()> {
     for item in value.items()? {
-        match item {
-            Val::Unknown(_) | Val::Null | Val::TextNull => return None,
-            _ if item.items().is_some() => flatten(item, flat)?,
-            _ => flat.push(item.clone()),
+        match item.items() {
+            Some(_) => flatten(item, flat)?,
+            None if is_blank(item) => return None,
+            None => flat.push(item.clone()),
         }
     }
     Some(())

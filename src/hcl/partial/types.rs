@@ -7,7 +7,7 @@ use crate::hcl::evaluate::evaluate;
 use crate::hcl::syntax::{Expression, Kind};
 use crate::order::Order;
 
-fn is_blank(value: &Val) -> bool {
+pub fn is_blank(value: &Val) -> bool {
     value.is_null() || matches!(value, Val::Unknown(_))
 }
 
@@ -48,8 +48,8 @@ pub fn are_alike(values: &[&Val]) -> bool {
 
 /// The values in the one type that they all fit.
 pub fn unify(values: &[Val]) -> Option<Vec<Val>> {
-    let null = if values.iter().any(has_text) { Val::TextNull } else { Val::Null };
-    let typed = |value: &Val| if value.is_null() { null.clone() } else { value.clone() };
+    let nulls_are_text = values.iter().any(Val::is_null) && values.iter().any(has_text);
+    let typed = |value: &Val| if nulls_are_text && value.is_null() { Val::TextNull } else { value.clone() };
     if are_alike(&values.iter().collect::<Vec<_>>()) {
         return Some(values.iter().map(typed).collect());
     }
@@ -111,8 +111,8 @@ fn converted(value: &Val, constraint: &Expression) -> Option<Val> {
             let attribute = |(key, constraint): &(Expression, Expression)| {
                 let Kind::Text(key) = &key.kind else { return None };
                 let given = match (&constraint.kind, value.field(key)) {
-                    (Kind::Call(name, arguments), Val::Null | Val::TextNull)
-                        if &**name == "optional" && arguments.len() > 1 =>
+                    (Kind::Call(name, arguments), given)
+                        if given.is_null() && &**name == "optional" && arguments.len() > 1 =>
                     {
                         Val::from(&evaluate(&arguments[1]).ok()?)
                     }
