@@ -101,10 +101,14 @@ catalogue! {
             "A variable is declared twice outside an override file." "Remove one declaration."
         FileNotUploaded "file-not-uploaded" Warning
             "`file()` or the like names a literal path that is not uploaded." "Add the file, include it, or link it in."
+        ModuleCycle "module-cycle" Error
+            "Local modules call each other in a circle." "Remove one of the calls."
         ModuleNotUploaded "module-not-uploaded" Either
             "A local module is missing or left out. A warning if its path is not ASCII." "Include its folder, or link it in."
         ModuleOutsideTemplate "module-outside-template" Error
             "A local module's `source` leads to no folder of the project, or to one that holds the template." "Link the module in, as the message shows."
+        ModuleUnread "module-unread" Warning
+            "A remote module could not be fetched, so what it does is unknown." "Remove the cause that the message gives."
         NestingTooDeep "nesting-too-deep" Error
             "Blocks, brackets and templates nest more than 128 levels deep." "Move inner parts into locals."
         SourceTooLarge "source-too-large" Error
@@ -115,12 +119,18 @@ catalogue! {
             "A file has an unusual character that Terraform may accept, so it is checked only in part." "Replace the character, or leave it to Coder."
     }
     "Checks before upload" {
-        BackendBlock "backend-block" Warning
-            "The root module has a `backend` or `cloud` block. Coder keeps each workspace's state itself." "Remove the block."
+        BackendBlock "backend-block" Error
+            "The root module has a `backend` or `cloud` block. Coder keeps each workspace's state itself, so none could start." "Remove the block."
+        BuildRefused "build-refused" Warning
+            "Coder will refuse the template when it builds it: an app slug, preset name or option value is repeated or malformed, or an ephemeral parameter is immutable." "Correct what the message names."
         DefaultRefused "default-refused" Warning
             "A parameter's default is not an option, or fails its validation." "Correct the default."
         DiskRenamable "disk-renamable" Warning
             "A resource that outlives a stop would be replaced if its workspace or owner were renamed." "Use an id, or `ignore_changes`."
+        DiskVolatile "disk-volatile" Warning
+            "A resource that outlives a stop can be replaced without an update: by a newer image, the clock, a mutable parameter, the version's name or a prebuild's claim." "Use a value that stays, or `ignore_changes`."
+        OptionBroken "option-broken" Warning
+            "The template cannot be evaluated for one of a parameter's options." "Handle the option, or remove it."
         ParameterRepeated "parameter-repeated" Warning
             "Two parameters have one name." "Rename or remove one."
         PresetRefused "preset-refused" Warning
@@ -129,28 +139,38 @@ catalogue! {
             "A preset sets a name that no parameter has." "Correct the name."
         ReferenceUndeclared "reference-undeclared" Warning
             "An expression names a variable, local, module, data source or resource that its module does not declare." "Declare it, or correct the name."
-        ScriptCrlf "script-crlf" Warning
-            "A shell script has CRLF line ends." "Save the file with LF."
+        ScriptCrlf "script-crlf" Either
+            "A shell script has CRLF line ends. An error if a Unix agent runs it." "Save the file with LF."
         TooComplex "too-complex" Warning
             "Evaluating the template takes more than the budget, so it is checked only in part." "Look for a huge `count`, or a module that calls itself."
+        VersionsConflict "versions-conflict" Warning
+            "No release of Terraform or of a provider meets the constraints of both the template and its modules." "Widen one of the constraints."
     }
     "Workspaces" {
+        AcceptUnused "accept-unused" Warning
+            "An acceptance matches no risk of the change." "Remove it, or copy it from the message that refused the change."
         ParameterUnknown "parameter-unknown" Warning
             "`diff --parameter` names a parameter that the earlier version does not show." "Correct the name."
+        RiskAccepted "risk-accepted" Warning
+            "Harm to workspaces is let through because it is accepted. It cannot be silenced." "Tell the workspaces' owners."
         WorkspaceAsks "workspace-asks" Warning
             "Workspaces would refuse to update until their owners give a value. Automatic updates fail." "Take the way out that the message gives, or accept the risk."
-        WorkspaceLosesData "workspace-loses-data" Warning
-            "An update would destroy or replace a resource that outlives a stop." "Take the way out that the message gives, or accept the risk."
-        WorkspaceMayLoseData "workspace-may-lose-data" Warning
-            "An update would change such a resource in a way that may replace it." "Check the provider's documentation, and accept the risk if it does not."
-        WorkspaceStuck "workspace-stuck" Warning
-            "Workspaces could not be updated, whatever their owners answer." "Take the way out that the message gives, or accept the risk."
+        WorkspaceLosesData "workspace-loses-data" Either
+            "An update would destroy or replace a resource that outlives a stop. A warning while the version is only staged." "Take the way out that the message gives, or accept the risk."
+        WorkspaceMayLoseData "workspace-may-lose-data" Either
+            "It cannot be proved that an update keeps such a resource. A warning while the version is only staged." "Check the provider's documentation, and accept the risk if it is kept."
+        WorkspaceStuck "workspace-stuck" Either
+            "Workspaces could not be updated, whatever their owners answer. A warning while the version is only staged." "Take the way out that the message gives, or accept the risk."
         WorkspaceUnknown "workspace-unknown" Warning
             "What an update does depends on something that cannot be seen, which the message names." "Try it on a workspace, or accept the risk."
+        WorkspaceValueLost "workspace-value-lost" Warning
+            "An update would drop a value that an owner chose, and use a different default." "Keep the parameter's name, or accept the risk."
+        WorkspacesBehind "workspaces-behind" Warning
+            "Some workspaces cannot take the active version, from before this change." "Take the way out that the message gives."
         WorkspacesHidden "workspaces-hidden" Either
-            "The token's user may not see everyone's workspaces. An error if the run is set to fail on harm to them." "Use a template admin's token."
+            "The token's user may not see everyone's workspaces. An error if the change has a risk that would stop the run." "Use a template admin's token, or accept the risk."
         WorkspacesUnread "workspaces-unread" Either
-            "The workspaces, or what they run, could not be read. An error if the run is set to fail on harm to them." "Run it again, or read the cause in the message."
+            "The workspaces, or what they run, could not be read. An error if the change has a risk that would stop the run." "Run it again, read the cause in the message, or accept the risk."
     }
     "Testing a version" {
         TestAfterCreate "test-after-create" Warning
@@ -195,30 +215,34 @@ catalogue! {
             "A variable has no given value, so it keeps the active version's instead of its default." "Give it a value, or reset it."
         VariableRequired "variable-required" Error
             "A variable with no default has no value, or an empty one." "Give it a value, or a default."
-        VariableUndeclared "variable-undeclared" Warning
-            "A value is given for a name that the template does not declare. It is ignored." "Correct the name, or remove the value."
+        VariableUndeclared "variable-undeclared" Either
+            "A flag or prop gives a value to a name that no template of the run declares. A warning in a file, where it is ignored." "Correct the name, or remove the value."
         WrongValueType "wrong-value-type" Error
             "A value is not of its variable's type." "Correct the value or the type."
     }
     "Secrets" {
-        LiteralSecret "literal-secret" Warning
-            "A secret or a token is written to the synth output as plain text." "Give it as a `CoderSecret`."
+        LiteralSecret "literal-secret" Error
+            "A secret or a token would be written to the synth output as plain text." "Give it as a `CoderSecret`."
+        SecretFile "secret-file" Error
+            "A tfvars or `.env` file would upload a secret." "Exclude the file, or include it by name."
         SecretNotCompared "secret-not-compared" Warning
             "Coder does not reveal a stored secret, so a comparison cannot tell whether it changed." "Give a secret only when it changes."
-        StagedSecret "staged-secret" Warning
-            "A secret in a tfvars file is copied to the synth output." "Give it as a `CoderSecret`."
+        StagedSecret "staged-secret" Error
+            "A secret in a tfvars file would be copied to the synth output." "Give it as a `CoderSecret`."
         TagNeedsSecret "tag-needs-secret" Warning
             "A workspace tag uses a secret that is not given. Coder works the tag out as if the secret had its default." "Give the secret, or set the tag yourself."
-        VariableExposed "variable-exposed" Warning
-            "A secret is given to a variable that is not declared sensitive, so Coder shows it." "Add `sensitive = true`."
+        VariableExposed "variable-exposed" Error
+            "A secret is given to a variable that is not declared sensitive, so Coder would show it." "Add `sensitive = true`."
         VariableSensitive "variable-sensitive" Error
             "A sensitive variable is given where plans and the state would store it." "Give it as a secret."
         WriteOnlyUnsupported "write-only-unsupported" Error
             "Terraform or OpenTofu is older than 1.11, and would store a secret." "Upgrade it."
     }
     "Props and settings" {
-        DurationTooShort "duration-too-short" Warning
+        DurationTooShort "duration-too-short" Error
             "A duration is so short that it was surely not meant as milliseconds." "Multiply it: an hour is 3600000."
+        ImportResets "import-resets" Error
+            "An import would reset settings that the code does not mention." "Add the props that the message gives."
         InvalidLookup "invalid-lookup" Error
             "A template lookup has both an id and a name, or neither." "Give one."
         InvalidNodeBinary "invalid-node-binary" Error
@@ -293,12 +317,14 @@ catalogue! {
             "The template has no such version." "Choose one that the message lists."
         VersionUnreadable "version-unreadable" Error
             "A version's files are refused, or cannot be unpacked." "Use a token that may edit the template."
+        VersionUntested "version-untested" Error
+            "The version to activate did not pass its test." "Run a test that passes, or force it."
     }
     "What cannot be undone" {
         DeletionPrevented "deletion-prevented" Error
             "A template whose `deletionPolicy` is `prevent` would be deleted." "Declare it again, or apply another policy first."
-        DormancyShortened "dormancy-shortened" Warning
-            "Workspaces would become dormant, or be deleted, sooner than before." "Tell their owners first, or keep the longer time."
+        DormancyShortened "dormancy-shortened" Either
+            "Workspaces would become dormant, or be deleted, sooner than before. An error if some are past the new time already." "Keep the longer time, or tell their owners and accept it."
         PortSharesLost "port-shares-lost" Warning
             "A lower `maxPortShareLevel` closes or restricts the ports that are shared." "Tell their owners first, or keep the level."
         TemplateAbandoned "template-abandoned" Warning
@@ -313,6 +339,8 @@ catalogue! {
     "Terraform runs" {
         DeclaredTwice "declared-twice" Either
             "Two resources declare one template. A warning if both have been applied before." "Keep one. Give the other the `deletionPolicy` `abandon` before you remove it."
+        DeploymentChanged "deployment-changed" Error
+            "The state belongs to another Coder deployment than the one that the provider reaches." "Point the provider at the first deployment, or use a state of its own for each."
         MoveUnsupported "move-unsupported" Error
             "A `moved` block starts at a resource that is not a `coderd_template`." "Import the template instead."
         PlanStale "plan-stale" Error
