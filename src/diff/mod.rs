@@ -106,11 +106,25 @@ pub struct Snapshot {
     /// Its source does not say which files are executable, so a comparison takes that from the other side.
     #[tsify(optional)]
     pub lacks_modes: Option<bool>,
+    /// Variables whose values are not known yet, as at a Terraform plan. What else sets them is a placeholder.
+    #[tsify(optional)]
+    pub unknown_values: Option<Vec<String>>,
+    /// Paths of files whose bytes are not known yet. What `contents` holds for them is a placeholder.
+    #[tsify(optional)]
+    pub unknown_files: Option<Vec<String>>,
 }
 
 impl From<Contents> for Snapshot {
     fn from(contents: Contents) -> Self {
-        Self { contents, given: None, reset: None, stored: None, lacks_modes: None }
+        Self {
+            contents,
+            given: None,
+            reset: None,
+            stored: None,
+            lacks_modes: None,
+            unknown_values: None,
+            unknown_files: None,
+        }
     }
 }
 

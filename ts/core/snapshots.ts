@@ -4,7 +4,7 @@ import type { Comparison, Contents, Snapshot, StoredVariable } from "../../pkg/c
 import { call } from "./call.js";
 
 export type { Snapshot, StoredVariable };
-export type StoredSnapshot = Required<Omit<Snapshot, "reset" | "lacksModes">>;
+export type StoredSnapshot = Snapshot & Required<Pick<Snapshot, "given" | "stored">>;
 
 /** A version in Coder. It is given the values that are not mere defaults, with a mask for each secret. */
 export function storedSnapshot(contents: Contents, stored: StoredVariable[]): StoredSnapshot {
