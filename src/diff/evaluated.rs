@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::Snapshot;
 use super::shown::secrets_of;
+use super::{Audience, Snapshot};
 use crate::diagnostic::prose::nearest;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hcl::partial::Val;
 use crate::identity::{Strings, Values, pairs};
+use crate::risk::acceptance::{self, Acceptances};
 use crate::risk::{Built, Change, Risk};
 use crate::terraform::Secrets;
 use crate::tree::Host;
@@ -24,9 +25,33 @@ pub fn programs<'a>(
     [Program::new(&before.contents, old, old, host), Program::new(&after.contents, new, old, host)]
 }
 
-pub fn screened(mut risks: Vec<Risk>, secrets: &Secrets) -> Vec<Risk> {
-    secrets.screen(risks.iter_mut().flat_map(|it| [&mut it.id, &mut it.summary, &mut it.detail]));
+/// With their acceptances, and without secrets.
+pub fn finished(mut risks: Vec<Risk>, acceptances: &Acceptances, secrets: &Secrets) -> Vec<Risk> {
+    for risk in &mut risks {
+        risk.accept = acceptances.of(&risk.id);
+    }
+    secrets.screen(risks.iter_mut().flat_map(|it| {
+        [&mut it.id, &mut it.accept, &mut it.summary, &mut it.detail].into_iter().chain(&mut it.instances)
+    }));
     risks
+}
+
+/// A loss that only a test has seen.
+#[derive(Deserialize, Tsify)]
+pub struct SeenLoss {
+    /// Such as `resource-destroyed:docker_volume.home`.
+    id: String,
+    /// The active version. Either is null if its files cannot be read.
+    #[tsify(type = "Snapshot | null")]
+    base: Option<Snapshot>,
+    #[tsify(type = "Snapshot | null")]
+    after: Option<Snapshot>,
+}
+
+pub fn acceptance(SeenLoss { id, base, after }: &SeenLoss, host: &dyn Host) -> String {
+    let (Some(base), Some(after)) = (base, after) else { return acceptance::acceptance(id, "") };
+    let [base, new] = programs([base, after], &[base.values(), after.values()], host);
+    Acceptances::new(&base, &new).of(id)
 }
 
 /// A misspelt name would narrow nothing, and pass for a workspace that is fine.
@@ -75,6 +100,9 @@ pub struct Update {
     before: Option<Snapshot>,
     #[tsify(type = "Snapshot | null")]
     after: Option<Snapshot>,
+    /// The active version, from which acceptances are worked out. By default, `before`.
+    #[serde(default)]
+    base: Option<Snapshot>,
     is_classic: bool,
     #[serde(default)]
     built: Option<[Built; 2]>,
@@ -96,7 +124,10 @@ pub struct Assessed {
     workspaces: Vec<Vec<Risk>>,
 }
 
-pub fn assess(Update { before, after, is_classic, built, workspaces }: &Update, host: &dyn Host) -> Assessed {
+pub fn assess(
+    Update { before, after, base, is_classic, built, workspaces }: &Update,
+    host: &dyn Host,
+) -> Assessed {
     let (Some(before), Some(after)) = (before, after) else {
         return Assessed {
             risks: vec![Risk::of_unreadable_files()],
@@ -110,15 +141,18 @@ pub fn assess(Update { before, after, is_classic, built, workspaces }: &Update, 
         Change { old: &old, new: &new, is_classic: *is_classic, built: built.as_ref() },
         secrets_of(&[before, after]),
     );
+    let base = base.as_ref().map(|it| Program::new(&it.contents, &it.values(), &it.values(), host));
+    let acceptances = Acceptances::new(base.as_ref().unwrap_or(&old), &new);
     let any = change.assess(None);
     let risks_of = |values: &Option<Strings>| {
         values.as_ref().map_or_else(|| any.without_values(), |it| change.narrow(&any, it))
     };
-    let workspaces = workspaces.iter().map(|values| screened(risks_of(values), &secrets)).collect();
+    let workspaces =
+        workspaces.iter().map(|values| finished(risks_of(values), &acceptances, &secrets)).collect();
     let is_unsettled = built.is_none() && any.risks.iter().any(Risk::is_unsettled);
     Assessed {
         is_unsettled,
-        risks: screened(any.risks, &secrets),
+        risks: finished(any.risks, &acceptances, &secrets),
         depends_on_values: any.depends_on_values,
         workspaces,
     }
@@ -129,4 +163,26 @@ pub fn form(snapshot: &Snapshot, answers: &Strings, host: &dyn Host) -> Form {
     let values = snapshot.values();
     let answers = Val::object(pairs(answers).map(|(name, value)| (name.into(), value.into())).collect());
     workspace::form::form(&Program::new(&snapshot.contents, &values, &values, host), &answers)
+}
+
+/// The risks of a comparison, and warnings about the values that it is narrowed to.
+pub fn compare(
+    sides: [&Snapshot; 2],
+    values: &[Values; 2],
+    secrets: &Secrets,
+    audience: &Audience,
+    host: &dyn Host,
+) -> (Vec<Risk>, Vec<Diagnostic>) {
+    let [old, new] = programs(sides, values, host);
+    let doubts = audience.parameters.iter().flat_map(|given| unknown_parameters(given, &old)).collect();
+    let change = Change {
+        old: &old,
+        new: &new,
+        is_classic: audience.classic_parameter_flow == Some(true),
+        built: None,
+    };
+    (
+        finished(change.assess(audience.parameters.as_ref()).risks, &Acceptances::new(&old, &new), secrets),
+        doubts,
+    )
 }

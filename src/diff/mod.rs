@@ -15,8 +15,8 @@ use tsify::Tsify;
 
 use crate::contents::Contents;
 use crate::diagnostic::Diagnostic;
-use crate::identity::{StoredVariable, Strings, Values};
-use crate::risk::{Change, Risk};
+use crate::identity::{StoredVariable, Strings};
+use crate::risk::Risk;
 use crate::terraform::Secrets;
 use crate::tree::{Host, TemplateFile};
 pub use lines::{DiffLine, Hunk, LineKind};
@@ -143,7 +143,7 @@ pub fn diff(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn
     let with_value_files = before.stored.is_none() && after.stored.is_none();
     let pairs = pairs::pair_up(&before.contents, &after.contents, with_value_files);
     let files = pairs.into_iter().map(|pair| compare(pair, &secrets, &mut differ)).collect();
-    let (risks, doubts) = assess([before, after], &values, &secrets, audience, host);
+    let (risks, doubts) = evaluated::compare([before, after], &values, &secrets, audience, host);
     diagnostics.extend(doubts);
     Comparison { diff: Diff { publishes, files, variables: changes, risks }, diagnostics }
 }
@@ -151,26 +151,14 @@ pub fn diff(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn
 /// The risks of [`diff`], without the rest.
 pub fn risks(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn Host) -> Vec<Risk> {
     let secrets = secrets_of(&[before, after]);
-    assess([before, after], &variables::compare(before, after, &secrets).values, &secrets, audience, host).0
-}
-
-fn assess(
-    sides: [&Snapshot; 2],
-    values: &[Values; 2],
-    secrets: &Secrets,
-    audience: &Audience,
-    host: &dyn Host,
-) -> (Vec<Risk>, Vec<Diagnostic>) {
-    let [old, new] = evaluated::programs(sides, values, host);
-    let doubts =
-        audience.parameters.iter().flat_map(|given| evaluated::unknown_parameters(given, &old)).collect();
-    let change = Change {
-        old: &old,
-        new: &new,
-        is_classic: audience.classic_parameter_flow == Some(true),
-        built: None,
-    };
-    (evaluated::screened(change.assess(audience.parameters.as_ref()).risks, secrets), doubts)
+    evaluated::compare(
+        [before, after],
+        &variables::compare(before, after, &secrets).values,
+        &secrets,
+        audience,
+        host,
+    )
+    .0
 }
 
 fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {

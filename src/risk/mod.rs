@@ -3,6 +3,8 @@
 //! Both versions are evaluated with every parameter unknown, so what is untouched compares equal at once.
 //! Only where a difference hinges on a parameter are its options tried, one by one.
 
+pub mod acceptance;
+mod code;
 pub mod impact;
 mod modules;
 mod parameters;
@@ -19,6 +21,7 @@ use crate::identity::{Strings, pairs};
 use crate::order::{Gather, Order};
 use crate::workspace::rule::Rule;
 use crate::workspace::{Circumstances, Inventory, Program, facts};
+pub use code::RiskCode;
 pub use modules::Built;
 
 /// How many sets of values are tried, and how much work they may take together.
@@ -37,11 +40,24 @@ pub enum Outcome {
     Fine,
 }
 
+/// What would turn a doubt into an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Settlement {
+    /// The variables and files that are not known until Terraform applies.
+    Values,
+    /// Coder's own lists, once both versions are built.
+    Build,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Risk {
-    /// The code and its subject, such as `option-removed:region`. It is what `accept` takes.
+    /// The code and its subject, such as `option-removed:region`. As an acceptance, it holds for good.
     pub id: String,
-    pub code: String,
+    /// `ID@DIGEST`, which accepts this change to this subject and no later one.
+    pub accept: String,
+    pub code: RiskCode,
     /// What it does to a workspace that it applies to.
     pub outcome: Outcome,
     pub summary: String,
@@ -52,6 +68,18 @@ pub struct Risk {
     /// Its subject is gone, so the location is in the earlier version.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gone: bool,
+    /// The addresses of the instances that are hurt, with their keys. Empty where the subject says it all.
+    #[serde(default)]
+    pub instances: Vec<String>,
+    /// For `asks`: the parameters to which an answer could be given.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asks_for: Vec<String>,
+    /// For `value-lost`: the parameter that takes the subject's place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub renamed_to: Option<String>,
+    /// Set if it is a mere doubt, which this would settle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settled_by: Option<Settlement>,
 }
 
 pub struct Finding {
@@ -63,10 +91,21 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(outcome: Outcome, code: &str, subject: &str, summary: String, detail: impl Into<String>) -> Self {
+    fn new(
+        outcome: Outcome,
+        code: RiskCode,
+        subject: &str,
+        summary: String,
+        detail: impl Into<String>,
+    ) -> Self {
         let risk = Risk {
-            id: format!("{code}:{subject}"),
-            code: code.to_owned(),
+            id: code.id(subject),
+            accept: acceptance::acceptance(&code.id(subject), ""),
+            code,
+            instances: Vec::new(),
+            asks_for: Vec::from_iter((outcome == Outcome::Asks).then(|| subject.to_owned())),
+            renamed_to: None,
+            settled_by: (code == RiskCode::ModuleChanged).then_some(Settlement::Build),
             outcome,
             summary,
             detail: detail.into(),
@@ -130,11 +169,11 @@ pub struct Assessment {
 impl Risk {
     /// Whether Coder's own lists, once both versions are built, could tell more.
     pub fn is_unsettled(&self) -> bool {
-        self.code == modules::MODULE_CHANGED
+        self.settled_by == Some(Settlement::Build)
     }
 
     fn unreadable(subject: &str, summary: &str, detail: &str) -> Self {
-        Finding::new(Outcome::Unknown, "unreadable", subject, summary.to_owned(), detail).risk
+        Finding::new(Outcome::Unknown, RiskCode::Unreadable, subject, summary.to_owned(), detail).risk
     }
 
     pub fn of_unreadable_files() -> Self {
@@ -220,9 +259,18 @@ impl Change<'_> {
             assessment.risks.extend(findings.iter().filter(is_settled).map(|it| it.risk.clone()));
         }
         assessment.risks.extend_from_slice(settled.unwrap_or_default());
-        let mut seen = std::collections::BTreeSet::new();
         assessment.risks.order_by_key(|risk| risk.outcome);
-        assessment.risks.retain(|risk| seen.insert(risk.id.clone()));
+        let mut places = std::collections::BTreeMap::new();
+        for risk in std::mem::take(&mut assessment.risks) {
+            let place = *places.entry(risk.id.clone()).or_insert(assessment.risks.len());
+            match assessment.risks.get_mut(place) {
+                Some(first) => {
+                    first.instances.extend(risk.instances);
+                    first.instances.dedup();
+                }
+                None => assessment.risks.push(risk),
+            }
+        }
         assessment
     }
 
@@ -254,13 +302,13 @@ impl Change<'_> {
         let mut to_resources = None;
         let findings = if !self.old.is_complete() || !self.new.is_complete() {
             blind(
-                "unparsed",
+                RiskCode::Unparsed,
                 "one of the two versions cannot be parsed in full",
                 "Correct the syntax errors that inspect lists.",
             )
         } else if all.iter().any(|it| it.is_cut_short) {
             blind(
-                "too-complex",
+                RiskCode::TooComplex,
                 "one of the two versions is too large to evaluate",
                 "Try the update on a workspace.",
             )

@@ -3,13 +3,11 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::{Change, Finding, Outcome, Side, parameters};
+use super::{Change, Finding, Outcome, RiskCode, Side, parameters};
 use crate::hcl::partial::Val;
 use crate::workspace::address::moved;
 use crate::workspace::rule::Rule;
 use crate::workspace::{Object, kinds};
-
-pub const MODULE_CHANGED: &str = "module-changed";
 
 /// What Coder found when it built a version, with the default values.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -50,7 +48,7 @@ pub(super) fn compare(old: &Side, new: &Side, answers: &Val, change: &Change) ->
         let summary = format!("the remote {block} {what}, and its parameters and resources cannot be seen");
         let finding = Finding::new(
             Outcome::Unknown,
-            MODULE_CHANGED,
+            RiskCode::ModuleChanged,
             &block,
             summary,
             "Read its changes. Once the version is built, Coder's own lists settle most of this.",
@@ -97,7 +95,7 @@ fn settle(
         let summary = format!("{name} of a remote module no longer outlives a stop under that name");
         findings.push(Finding::new(
             Outcome::MayLoseData,
-            "resource-changed",
+            RiskCode::ResourceChanged,
             name,
             summary,
             "It is destroyed unless the module moves it. Keep the module as it was.",

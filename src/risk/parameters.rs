@@ -1,6 +1,6 @@
 //! Values that a workspace has, or lacks, and that a later version refuses.
 
-use super::{Finding, Outcome, Side, unseen};
+use super::{Finding, Outcome, RiskCode, Side, unseen};
 use crate::diagnostic::prose::list;
 use crate::hcl::partial::Val;
 use crate::workspace::Object;
@@ -23,7 +23,7 @@ pub(super) fn compare(old: &Side, new: &Side, answers: &Val, is_classic: bool) -
         let detail = "Workspaces drop their value without a word. If it was renamed, the new one starts at its default.";
         let note = Finding::new(
             Outcome::Fine,
-            "parameter-removed",
+            RiskCode::ParameterRemoved,
             name,
             format!("the parameter \"{name}\" is removed"),
             detail,
@@ -48,7 +48,7 @@ fn changed(old: Option<&Object>, new: &Object, answers: &Val, is_classic: bool) 
         );
         let finding = Finding::new(
             Outcome::Unknown,
-            "parameter-unknown",
+            RiskCode::ParameterUnknown,
             name,
             summary,
             "Try the update on a workspace.",
@@ -81,9 +81,9 @@ fn changed(old: Option<&Object>, new: &Object, answers: &Val, is_classic: bool) 
         return doubt(&[&new.conditions]);
     }
     let place = |it: &Finding| {
-        if it.risk.code.starts_with("option") {
+        if matches!(it.risk.code, RiskCode::OptionRemoved | RiskCode::OptionsAdded) {
             "option"
-        } else if it.risk.code == "type-changed" {
+        } else if it.risk.code == RiskCode::TypeChanged {
             "type"
         } else {
             "validation"
@@ -101,7 +101,7 @@ fn changed(old: Option<&Object>, new: &Object, answers: &Val, is_classic: bool) 
 pub(super) fn required(name: &str) -> Finding {
     Finding::new(
         Outcome::Asks,
-        "parameter-required",
+        RiskCode::ParameterRequired,
         name,
         format!("the new parameter \"{name}\" has no default"),
         "Give it a default.",
@@ -174,44 +174,50 @@ fn describe(old: &Rule, new: &Rule, refusal: &Refusal, lost: &[String], has_way:
     };
     let (code, summary, fix) = match (refusal, lost) {
         (Refusal::Options(_), []) => (
-            "options-added",
+            RiskCode::OptionsAdded,
             format!("{subject} now takes only its options"),
             "Add an option for each value that is in use",
         ),
         (Refusal::Options(_), [only]) => {
-            ("option-removed", format!("option {only} of {subject} is removed"), "Keep the option")
+            (RiskCode::OptionRemoved, format!("option {only} of {subject} is removed"), "Keep the option")
         }
-        (Refusal::Options(_), _) => {
-            ("option-removed", format!("options {} of {subject} are removed", list(lost)), "Keep the options")
-        }
-        (Refusal::Minimum, _) => {
-            ("minimum-raised", moves("minimum", "rises", before.min, after.min), "Keep the earlier minimum")
-        }
-        (Refusal::Maximum, _) => {
-            ("maximum-lowered", moves("maximum", "falls", before.max, after.max), "Keep the earlier maximum")
-        }
+        (Refusal::Options(_), _) => (
+            RiskCode::OptionRemoved,
+            format!("options {} of {subject} are removed", list(lost)),
+            "Keep the options",
+        ),
+        (Refusal::Minimum, _) => (
+            RiskCode::MinimumRaised,
+            moves("minimum", "rises", before.min, after.min),
+            "Keep the earlier minimum",
+        ),
+        (Refusal::Maximum, _) => (
+            RiskCode::MaximumLowered,
+            moves("maximum", "falls", before.max, after.max),
+            "Keep the earlier maximum",
+        ),
         (Refusal::Pattern, _) => (
-            "pattern-changed",
+            RiskCode::PatternChanged,
             format!("{subject} refuses values that do not match its new pattern"),
             "Let the pattern match the values that are in use",
         ),
         (Refusal::Unsure, _) => (
-            "pattern-changed",
+            RiskCode::PatternChanged,
             format!("the pattern of {subject} cannot be checked here"),
             "Let the pattern match the values that are in use",
         ),
         (Refusal::Type, _) if old.kind == new.kind => (
-            "type-changed",
+            RiskCode::TypeChanged,
             format!("{subject} takes fewer forms of {}", new.kind),
             "Keep its earlier form and validation",
         ),
         (Refusal::Type, _) => (
-            "type-changed",
+            RiskCode::TypeChanged,
             format!("{subject} is now of type {}", new.kind),
             "Keep the type, or add a parameter of another name",
         ),
         (Refusal::Empty, _) => {
-            ("parameter-required", format!("{subject} may no longer be empty"), "Give it a default")
+            (RiskCode::ParameterRequired, format!("{subject} may no longer be empty"), "Give it a default")
         }
     };
     let (outcome, other_way) = match (has_way, new.mutable) {

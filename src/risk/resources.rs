@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Finding, Outcome, Side, unseen};
+use super::{Finding, Outcome, Risk, RiskCode, Side, unseen};
 use crate::diagnostic::prose::list;
 use crate::hcl::partial::Val;
 use crate::order::{Gather, Order};
@@ -28,7 +28,7 @@ pub(super) fn compare(old: &Side, new: &Side, program: &Program, shows_keys: boo
                 Some(
                     Finding::new(
                         Outcome::Fine,
-                        "resource-forgotten",
+                        RiskCode::ResourceForgotten,
                         &block,
                         summary,
                         "Delete it by hand then.",
@@ -50,6 +50,7 @@ pub(super) fn compare(old: &Side, new: &Side, program: &Program, shows_keys: boo
             }
         };
         findings.extend(finding.map(|it| Finding {
+            risk: Risk { instances: vec![resource.address.written()], ..it.risk },
             hinges: Val::list(vec![it.hinges.clone(), resource.conditions.clone()]),
             ..it
         }));
@@ -60,9 +61,15 @@ pub(super) fn compare(old: &Side, new: &Side, program: &Program, shows_keys: boo
 fn in_doubt(old: &Object, new: &Object) -> Finding {
     let (block, conditions) = (old.address.block(), [&old.conditions, &new.conditions]);
     let summary = format!("whether {block} is kept depends on {}", unseen(&conditions));
-    Finding::new(Outcome::Unknown, "resource-unknown", &block, summary, "Try the update on a workspace.")
-        .at(Some(new.locate("count")))
-        .hinging_on(&conditions)
+    Finding::new(
+        Outcome::Unknown,
+        RiskCode::ResourceUnknown,
+        &block,
+        summary,
+        "Try the update on a workspace.",
+    )
+    .at(Some(new.locate("count")))
+    .hinging_on(&conditions)
 }
 
 /// For a `moved` block between two types.
@@ -70,14 +77,14 @@ fn retyped(old: &Object, new: &Object) -> Finding {
     let block = old.address.block();
     let summary = format!("whether {block} can be moved to the type {} depends on its provider", new.kind);
     let fix = "Try the update on a workspace. If the provider refuses, every update fails.";
-    Finding::new(Outcome::Unknown, "resource-unknown", &block, summary, fix).at(Some(new.locate("")))
+    Finding::new(Outcome::Unknown, RiskCode::ResourceUnknown, &block, summary, fix).at(Some(new.locate("")))
 }
 
 fn prevented(block: &str, what: &str) -> Finding {
     let summary = format!("{block} would be {what}, which its prevent_destroy refuses");
     Finding::new(
         Outcome::Stuck,
-        "destroy-prevented",
+        RiskCode::DestroyPrevented,
         block,
         summary,
         "Every build will fail. Undo that part of the change.",
@@ -152,7 +159,7 @@ fn destroyed(
     };
     Finding::new(
         Outcome::LosesData,
-        "resource-destroyed",
+        RiskCode::ResourceDestroyed,
         &block,
         format!("{block} is destroyed: {cause}"),
         fix,
@@ -236,21 +243,21 @@ fn replaced(old: &Object, new: &Object) -> Option<Finding> {
         (false, true) => prevented(&block, &format!("replaced, as {what}")),
         (false, false) => Finding::new(
             Outcome::LosesData,
-            "resource-replaced",
+            RiskCode::ResourceReplaced,
             &block,
             format!("{block} is replaced: {what}"),
             fix,
         ),
         (true, true) => Finding::new(
             Outcome::Unknown,
-            "resource-changed",
+            RiskCode::ResourceChanged,
             &block,
             format!("{block} may refuse to update, by its prevent_destroy: {what}"),
             fix,
         ),
         (true, false) => Finding::new(
             Outcome::MayLoseData,
-            "resource-changed",
+            RiskCode::ResourceChanged,
             &block,
             format!("{block} may be replaced: {what}"),
             fix,

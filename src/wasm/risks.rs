@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::host::JsHost;
 use super::{Reply, answer};
 use crate::diff::Snapshot;
-use crate::diff::evaluated::{self, Update};
+use crate::diff::evaluated::{self, SeenLoss, Update};
 use crate::risk::impact::{self, Census};
 use crate::risk::rehearsal::{self, TestRequest, Upgrade};
 
@@ -18,6 +18,11 @@ pub fn list_parameters(request: Ts<Snapshot>) -> Reply {
 #[wasm_bindgen(js_name = checkContents, unchecked_return_type = "Diagnostic[]")]
 pub fn check_contents(request: Ts<Snapshot>) -> Reply {
     answer(request, |snapshot| Ok(evaluated::check(&snapshot, &JsHost(None))))
+}
+
+#[wasm_bindgen(unchecked_return_type = "string")]
+pub fn acceptance(request: Ts<SeenLoss>) -> Reply {
+    answer(request, |loss| Ok(evaluated::acceptance(&loss, &JsHost(None))))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Assessed")]
