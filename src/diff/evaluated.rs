@@ -109,6 +109,10 @@ pub struct Update {
     /// The values of some workspaces. Null where they cannot be read.
     #[tsify(type = "(Record<string, string> | null)[]")]
     workspaces: Vec<Option<Strings>>,
+    /// In the same order: all the values that the update carries, where they are not those that made the state.
+    #[serde(default)]
+    #[tsify(type = "(Record<string, string> | null)[]")]
+    sent: Vec<Option<Strings>>,
 }
 
 #[derive(Serialize, Tsify)]
@@ -125,7 +129,7 @@ pub struct Assessed {
 }
 
 pub fn assess(
-    Update { before, after, base, is_classic, built, workspaces }: &Update,
+    Update { before, after, base, is_classic, built, workspaces, sent }: &Update,
     host: &dyn Host,
 ) -> Assessed {
     let (Some(before), Some(after)) = (before, after) else {
@@ -147,8 +151,17 @@ pub fn assess(
     let risks_of = |values: &Option<Strings>| {
         values.as_ref().map_or_else(|| any.without_values(), |it| change.narrow(&any, it))
     };
-    let workspaces =
-        workspaces.iter().map(|values| finished(risks_of(values), &acceptances, &secrets)).collect();
+    let workspaces = workspaces
+        .iter()
+        .enumerate()
+        .map(|(at, values)| {
+            finished(
+                risks_of(sent.get(at).filter(|it| it.is_some()).unwrap_or(values)),
+                &acceptances,
+                &secrets,
+            )
+        })
+        .collect();
     let is_unsettled = built.is_none() && any.risks.iter().any(Risk::is_unsettled);
     Assessed {
         is_unsettled,
