@@ -32,3 +32,8 @@ export function toCoder(settings: Settings): Partial<WireSettings> {
     ),
   );
 }
+
+/** Coder had no other flow until it had the setting. */
+export function isClassicFlow(reported: boolean | undefined): boolean {
+  return reported ?? true;
+}
