@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { replaceFiles } from "../../ts/cli/files.js";
+import { replaceFiles } from "../../ts/cli/output/files.js";
 import { CLI, runCli } from "../support/cli.js";
 import { scratch, writeFiles } from "../support/terraform.js";
 

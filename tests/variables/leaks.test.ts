@@ -1,8 +1,8 @@
 // Hides a marker in generated declarations, tfvars files and comments, and looks for it in every output.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { renderMarkdown } from "../../ts/cli/diff-markdown.js";
-import { renderDiff } from "../../ts/cli/diff-text.js";
+import { renderMarkdown } from "../../ts/cli/render/diff-markdown.js";
+import { renderDiff } from "../../ts/cli/render/diff-text.js";
 import { diff, listVariables, maskSecrets, readFiles } from "../../ts/core/index.js";
 import { digestWithoutSecrets } from "../../ts/core/secrets.js";
 import { screenFor } from "../../ts/engine/masking.js";

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import "../engine/tuning.js";
 import { run } from "./program.js";
-import { watchOutput } from "./terminal.js";
+import { watchOutput } from "./render/terminal.js";
 
 watchOutput();
 

@@ -3,7 +3,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
 import { useWords } from "../core/words.js";
-import { FailureWithResult } from "./changes.js";
+import { FailureWithResult } from "./flags/changes.js";
 import { registerAdopt } from "./commands/adopt.js";
 import { registerDiff } from "./commands/diff.js";
 import { registerImpact } from "./commands/impact.js";
@@ -19,10 +19,10 @@ import { registerPush } from "./commands/push.js";
 import { registerReview } from "./commands/review.js";
 import { registerTest } from "./commands/test.js";
 import { registerVersions } from "./commands/versions.js";
-import { UsageError } from "./flags.js";
-import { withExamples } from "./help.js";
-import { printDiagnostics, printJson, printNote, visibleLines } from "./terminal.js";
-import { withWarningOptions } from "./warnings.js";
+import { UsageError } from "./flags/values.js";
+import { withExamples } from "./flags/help.js";
+import { printDiagnostics, printJson, printNote, visibleLines } from "./render/terminal.js";
+import { withWarningOptions } from "./flags/warnings.js";
 
 useWords({
   include: "--include",

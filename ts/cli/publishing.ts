@@ -8,8 +8,8 @@ import { foresee } from "../engine/foresight.js";
 import type { Prepared } from "../engine/plan.js";
 import { readVersion } from "../engine/stored.js";
 import type { TestReport } from "../engine/testing/index.js";
-import { planPush, type Proposal, type ProposalOptions, withoutAttributes } from "./proposal.js";
-import { passed } from "./warnings.js";
+import { planPush, type Proposal, type ProposalOptions, withoutAttributes } from "./flags/proposal.js";
+import { passed } from "./flags/warnings.js";
 
 export interface PlannedPush {
   prepared: Prepared;

@@ -5,8 +5,8 @@ import { mayDeclare } from "../core/declarations.js";
 import { type Diagnostic, DiagnosticError, failure, isError } from "../core/index.js";
 import { checkTemplate } from "../core/plan.js";
 import { systemReason } from "../engine/sources.js";
-import { readPairs } from "./flags.js";
-import { type Proposal, type ProposalOptions, readProposal } from "./proposal.js";
+import { readPairs } from "./flags/values.js";
+import { type Proposal, type ProposalOptions, readProposal } from "./flags/proposal.js";
 
 export interface Member {
   name: string;

@@ -15,13 +15,13 @@ import {
   withKindOptions,
 } from "../project/scaffold.js";
 import { type Adopted, defaultSettings, referenceOf, survey } from "../project/survey.js";
-import { templateJson } from "../changes.js";
-import { JSON_HELP, UsageError } from "../flags.js";
-import { withExamples } from "../help.js";
-import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { counted, print, printDiagnostics, printJson, printNote, visible } from "../terminal.js";
-import { writeTree } from "../tree.js";
-import { passed } from "../warnings.js";
+import { templateJson } from "../flags/changes.js";
+import { JSON_HELP, UsageError } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
+import { counted, print, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
+import { writeTree } from "../output/tree.js";
+import { passed } from "../flags/warnings.js";
 
 interface AdoptOptions extends LoginOptions, KindOptions {
   out: string;

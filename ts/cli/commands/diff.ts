@@ -2,19 +2,19 @@ import { type Command, Option } from "commander";
 import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
 import { compare, emptySnapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
-import { renderMarkdown } from "../diff-markdown.js";
-import { renderDiff, summarize, verdict } from "../diff-text.js";
-import { append, readParameters } from "../flags.js";
-import { withExamples } from "../help.js";
-import { riskLines } from "../risk-text.js";
+import { renderMarkdown } from "../render/diff-markdown.js";
+import { renderDiff, summarize, verdict } from "../render/diff-text.js";
+import { append, readParameters } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
+import { riskLines } from "../render/risk-text.js";
 import {
   SOURCE_HELP,
   type OpenedSource,
   type SourceOptions,
   openSource,
   withSourceOptions,
-} from "../source.js";
-import { counted, print, printDiagnostics, printJson, printNote, styled } from "../terminal.js";
+} from "../flags/source.js";
+import { counted, print, printDiagnostics, printJson, printNote, styled } from "../render/terminal.js";
 
 interface DiffOptions extends SourceOptions {
   json?: boolean;

@@ -5,10 +5,10 @@ import { impactOf } from "../../engine/foresight.js";
 import { type Impact, measureImpact } from "../../engine/impact.js";
 import { Observation, viewOf } from "../../engine/observation.js";
 import { requireBuilt } from "../../engine/stored.js";
-import { templateJson, withAcceptOption } from "../changes.js";
-import { JSON_HELP, TEMPLATE_HELP, UsageError } from "../flags.js";
-import { withExamples } from "../help.js";
-import { withDeployment } from "../login.js";
+import { templateJson, withAcceptOption } from "../flags/changes.js";
+import { JSON_HELP, TEMPLATE_HELP, UsageError } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
+import { withDeployment } from "../flags/login.js";
 import {
   planPush,
   type Proposal,
@@ -16,11 +16,11 @@ import {
   readProposal,
   withoutAttributes,
   withValueOptions,
-} from "../proposal.js";
-import { causeLines, countOutcomes, summarizeImpact } from "../risk-text.js";
-import { withSourceOptions } from "../source.js";
-import { print, printDiagnostics, printJson, styled } from "../terminal.js";
-import { passed } from "../warnings.js";
+} from "../flags/proposal.js";
+import { causeLines, countOutcomes, summarizeImpact } from "../render/risk-text.js";
+import { withSourceOptions } from "../flags/source.js";
+import { print, printDiagnostics, printJson, styled } from "../render/terminal.js";
+import { passed } from "../flags/warnings.js";
 
 interface ImpactOptions extends ProposalOptions {
   directory?: string;

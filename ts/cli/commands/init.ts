@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { JSON_HELP, UsageError } from "../flags.js";
-import { withExamples } from "../help.js";
+import { JSON_HELP, UsageError } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
 import {
   deployCommand,
   type KindOptions,
@@ -8,8 +8,8 @@ import {
   projectFiles,
   withKindOptions,
 } from "../project/scaffold.js";
-import { print, printJson, visible } from "../terminal.js";
-import { writeTree } from "../tree.js";
+import { print, printJson, visible } from "../render/terminal.js";
+import { writeTree } from "../output/tree.js";
 
 const TEMPLATE = `# This builds on any Coder, since it makes no real machine. Replace the two resources with your own.
 terraform {

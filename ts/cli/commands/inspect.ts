@@ -8,9 +8,9 @@ import {
   listParameters,
   listVariables,
 } from "../../core/index.js";
-import { withExamples } from "../help.js";
-import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../source.js";
-import { counted, paint, print, printDiagnostics, printJson, table, visible } from "../terminal.js";
+import { withExamples } from "../flags/help.js";
+import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../flags/source.js";
+import { counted, paint, print, printDiagnostics, printJson, table, visible } from "../render/terminal.js";
 
 const SHOWN_VALUE_LENGTH = 60;
 

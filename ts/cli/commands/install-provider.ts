@@ -3,13 +3,13 @@ import type { Command } from "commander";
 import { type Diagnostic, DiagnosticError } from "../../core/index.js";
 import { conflictingConfigurations, defaultMirror, mirrorFiles } from "../../installation/mirror.js";
 import { MIRROR_VERSION, PROVIDER_SOURCE } from "../../installation/packages.js";
-import { replaceFiles } from "../files.js";
-import { JSON_HELP, UsageError } from "../flags.js";
-import { hclString, REQUIRED_PROVIDERS } from "../hcl.js";
-import { withExamples } from "../help.js";
-import type { LoginOptions } from "../login.js";
-import { print, printDiagnostics, printJson, visibleLines } from "../terminal.js";
-import { passed } from "../warnings.js";
+import { replaceFiles } from "../output/files.js";
+import { JSON_HELP, UsageError } from "../flags/values.js";
+import { hclString, REQUIRED_PROVIDERS } from "../project/hcl.js";
+import { withExamples } from "../flags/help.js";
+import type { LoginOptions } from "../flags/login.js";
+import { print, printDiagnostics, printJson, visibleLines } from "../render/terminal.js";
+import { passed } from "../flags/warnings.js";
 
 export function registerInstallProvider(program: Command): void {
   const command = program

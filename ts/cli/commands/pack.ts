@@ -2,10 +2,18 @@ import { statSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { Command } from "commander";
 import { failure, formatBytes, pack, throwOnErrors } from "../../core/index.js";
-import { writeOut } from "../files.js";
-import { withExamples } from "../help.js";
-import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../source.js";
-import { counted, print, printBytes, printDiagnostics, printJson, printNote, visible } from "../terminal.js";
+import { writeOut } from "../output/files.js";
+import { withExamples } from "../flags/help.js";
+import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../flags/source.js";
+import {
+  counted,
+  print,
+  printBytes,
+  printDiagnostics,
+  printJson,
+  printNote,
+  visible,
+} from "../render/terminal.js";
 
 interface PackOptions extends SourceOptions {
   out: string;

@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Feed } from "../../preview/feed.js";
 import { servePreview } from "../../preview/server.js";
-import { withExamples } from "../help.js";
-import { lookAtSources, lookAtTemplates } from "../looking.js";
-import { type PageOptions, withPageOptions, writeReport } from "../page.js";
+import { withExamples } from "../flags/help.js";
+import { lookAtSources, lookAtTemplates } from "./preview-sources.js";
+import { type PageOptions, withPageOptions, writeReport } from "../render/page.js";
 import { holdsTemplates } from "../review/subjects.js";
-import { SOURCE_HELP, type SourceOptions, withSourceOptions } from "../source.js";
-import { print, printJson, printNote, visible } from "../terminal.js";
+import { SOURCE_HELP, type SourceOptions, withSourceOptions } from "../flags/source.js";
+import { print, printJson, printNote, visible } from "../render/terminal.js";
 
 interface PreviewOptions extends SourceOptions, PageOptions {
   port?: number;

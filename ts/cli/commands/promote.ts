@@ -5,7 +5,7 @@ import type { Rollout } from "../../core/plan.js";
 import { requireTemplate } from "../../engine/deployment.js";
 import { measureImpact } from "../../engine/impact.js";
 import { viewOf } from "../../engine/observation.js";
-import { applyRollout, prepareRollout } from "../../engine/rollout.js";
+import { applyMove, prepareMove } from "../../engine/moves.js";
 import { contentHashOf } from "../../engine/stored.js";
 import {
   approve,
@@ -17,12 +17,19 @@ import {
   templateJson,
   withAcceptOption,
   withChangeOptions,
-} from "../changes.js";
-import { TEMPLATE_HELP } from "../flags.js";
-import { withExamples } from "../help.js";
-import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { printDiagnostics, printNote, visible } from "../terminal.js";
-import { readTest, showTest, type Tested, type TestFlags, withJunit, withTestOptions } from "../testing.js";
+} from "../flags/changes.js";
+import { TEMPLATE_HELP } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
+import { printDiagnostics, printNote, visible } from "../render/terminal.js";
+import {
+  readTest,
+  showTest,
+  type Tested,
+  type TestFlags,
+  withJunit,
+  withTestOptions,
+} from "../flags/testing.js";
 
 interface Options extends LoginOptions, ChangeOptions, TestFlags {
   hold?: boolean;
@@ -70,7 +77,7 @@ function activate(
   const test = readTest(options);
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
-    let prepared = await prepareRollout(deployment, template, rollout);
+    let prepared = await prepareMove(deployment, template, rollout);
     const { plan, observation } = prepared;
     const { versions } = observation;
     const version = versions.find(({ id }) => id === plan.versionId)!;
@@ -108,9 +115,9 @@ function activate(
           visible(`Hold ${live.name}, so that no push or deploy brings it back?`),
           deployment.signal,
         );
-        if (held) prepared = await prepareRollout(deployment, template, { kind: "rollback", hold: true });
+        if (held) prepared = await prepareMove(deployment, template, { kind: "rollback", hold: true });
       }
-      const { error, activated, tests, ...late } = await applyRollout(deployment, prepared, {
+      const { error, activated, tests, ...late } = await applyMove(deployment, prepared, {
         test,
         accept,
         strictness: question.strictness,

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { requireTemplate } from "../../engine/deployment.js";
-import { applyRollout, prepareRollout } from "../../engine/rollout.js";
-import { approve, type ChangeOptions, conclude, templateJson, withChangeOptions } from "../changes.js";
-import { TEMPLATE_HELP, wholeNumber } from "../flags.js";
-import { withExamples } from "../help.js";
-import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { counted, printDiagnostics } from "../terminal.js";
-import { passed } from "../warnings.js";
+import { applyMove, prepareMove } from "../../engine/moves.js";
+import { approve, type ChangeOptions, conclude, templateJson, withChangeOptions } from "../flags/changes.js";
+import { TEMPLATE_HELP, wholeNumber } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
+import { counted, printDiagnostics } from "../render/terminal.js";
+import { passed } from "../flags/warnings.js";
 
 interface PruneOptions extends LoginOptions, ChangeOptions {
   keep: number;
@@ -29,14 +29,14 @@ export function registerPrune(program: Command): void {
 function prune(reference: string, options: PruneOptions): Promise<void> {
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
-    const prepared = await prepareRollout(deployment, template, { kind: "prune", keep: options.keep });
+    const prepared = await prepareMove(deployment, template, { kind: "prune", keep: options.keep });
     const { steps, inUse: foreseen } = prepared.plan;
     const { listing, versions } = prepared.observation;
     // Coder itself refuses what was not foreseen, so only a dry run can be misled.
     const diagnostics = passed((options.dryRun && listing?.gaps) || [], options);
     printDiagnostics(diagnostics);
     const applied = (await approve(deployment, steps, options))
-      ? await applyRollout(deployment, prepared)
+      ? await applyMove(deployment, prepared)
       : undefined;
     if (applied?.error) throw applied.error;
 

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import type { Diagnostic } from "../../core/index.js";
 import { openVersion } from "../../engine/stored.js";
-import { templateJson } from "../changes.js";
-import { JSON_HELP, TEMPLATE_HELP, UsageError } from "../flags.js";
-import { withExamples } from "../help.js";
-import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { counted, print, printDiagnostics, printJson, printNote, visible } from "../terminal.js";
-import { isGitData, readBack, writeTree } from "../tree.js";
-import { passed } from "../warnings.js";
+import { templateJson } from "../flags/changes.js";
+import { JSON_HELP, TEMPLATE_HELP, UsageError } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
+import { counted, print, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
+import { isGitData, readBack, writeTree } from "../output/tree.js";
+import { passed } from "../flags/warnings.js";
 
 interface PullOptions extends LoginOptions {
   version?: string;

@@ -8,26 +8,26 @@ import {
   FailureWithResult,
   withAcceptOption,
   withChangeOptions,
-} from "../changes.js";
-import { renderDiff, summarize } from "../diff-text.js";
-import { append, readPairs, TEMPLATE_HELP, truthValue, UsageError, wholeNumber } from "../flags.js";
-import { readFrontMatter } from "../front-matter.js";
-import { withExamples } from "../help.js";
-import { withDeployment } from "../login.js";
+} from "../flags/changes.js";
+import { renderDiff, summarize } from "../render/diff-text.js";
+import { append, readPairs, TEMPLATE_HELP, truthValue, UsageError, wholeNumber } from "../flags/values.js";
+import { readFrontMatter } from "../../engine/front-matter.js";
+import { withExamples } from "../flags/help.js";
+import { withDeployment } from "../flags/login.js";
 import {
   checkFlags,
   type Proposal,
   type ProposalOptions,
   readProposal,
   withValueOptions,
-} from "../proposal.js";
+} from "../flags/proposal.js";
 import { checkPush, describePush, type PlannedPush, resultOf } from "../publishing.js";
-import { pushAll } from "../push-all.js";
+import { pushAll } from "./push-all.js";
 import { noTemplates, readRepository } from "../repository.js";
-import { SOURCE_HELP, withSourceOptions } from "../source.js";
-import { print, printDiagnostics, printNote, visible } from "../terminal.js";
-import { readTest, showTest, type TestFlags, withJunit, withTestOptions } from "../testing.js";
-import { passed } from "../warnings.js";
+import { SOURCE_HELP, withSourceOptions } from "../flags/source.js";
+import { print, printDiagnostics, printNote, visible } from "../render/terminal.js";
+import { readTest, showTest, type TestFlags, withJunit, withTestOptions } from "../flags/testing.js";
+import { passed } from "../flags/warnings.js";
 
 interface PushOptions extends ProposalOptions, ChangeOptions, TestFlags {
   directory: string;

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { type Command, Option } from "commander";
-import { JSON_HELP } from "../flags.js";
-import { withAcceptOption } from "../changes.js";
-import { withExamples } from "../help.js";
-import { type PageOptions, sessionOfReview, withPageOptions, writeReport } from "../page.js";
-import { type ProposalOptions, withValueOptions } from "../proposal.js";
+import { JSON_HELP } from "../flags/values.js";
+import { withAcceptOption } from "../flags/changes.js";
+import { withExamples } from "../flags/help.js";
+import { type PageOptions, sessionOfReview, withPageOptions, writeReport } from "../render/page.js";
+import { type ProposalOptions, withValueOptions } from "../flags/proposal.js";
 import { readReview, review } from "../review/index.js";
-import { renderAnnotations, renderMarkdown, renderText, toJson } from "../review/render.js";
-import { withSourceOptions } from "../source.js";
-import { print, printJson, printNote, visible } from "../terminal.js";
+import { renderAnnotations, renderMarkdown, renderText, toJson } from "../render/review.js";
+import { withSourceOptions } from "../flags/source.js";
+import { print, printJson, printNote, visible } from "../render/terminal.js";
 
 interface ReviewOptions extends ProposalOptions, PageOptions {
   base?: string;

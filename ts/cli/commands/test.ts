@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { requireTemplate } from "../../engine/deployment.js";
-import { applyRollout, prepareRollout } from "../../engine/rollout.js";
-import { FailureWithResult, templateJson, withAcceptOption } from "../changes.js";
-import { JSON_HELP, TEMPLATE_HELP } from "../flags.js";
-import { withExamples } from "../help.js";
-import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { print, printDiagnostics, printJson, visible } from "../terminal.js";
-import { readTest, showTest, type TestFlags, withJunit, withTestOptions } from "../testing.js";
+import { applyMove, prepareMove } from "../../engine/moves.js";
+import { FailureWithResult, templateJson, withAcceptOption } from "../flags/changes.js";
+import { JSON_HELP, TEMPLATE_HELP } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
+import { print, printDiagnostics, printJson, visible } from "../render/terminal.js";
+import { readTest, showTest, type TestFlags, withJunit, withTestOptions } from "../flags/testing.js";
 
 interface Options extends LoginOptions, TestFlags {
   accept?: string[];
@@ -35,12 +35,12 @@ function run(reference: string, wanted: string | undefined, options: Options): P
   return withJunit(options, (tested) =>
     withDeployment(options, async (deployment) => {
       const template = await requireTemplate(deployment, reference);
-      const prepared = await prepareRollout(deployment, template, {
+      const prepared = await prepareMove(deployment, template, {
         kind: "test",
         version: wanted ?? template.active_version_id,
       });
       const { id, name } = prepared.observation.versions.find((it) => it.id === prepared.plan.versionId)!;
-      const { error, tests, diagnostics } = await applyRollout(deployment, prepared, {
+      const { error, tests, diagnostics } = await applyMove(deployment, prepared, {
         test,
         accept,
         strictness: [{ failOn, silence }],

@@ -5,12 +5,12 @@ import { requireTemplate, type TemplateVersion } from "../../engine/deployment.j
 import { contentHashOf } from "../../engine/stored.js";
 import { listVersions } from "../../engine/templates.js";
 import { listWorkspaces } from "../../engine/workspaces.js";
-import { templateJson } from "../changes.js";
-import { TEMPLATE_HELP, wholeNumber } from "../flags.js";
-import { withExamples } from "../help.js";
-import { type LoginOptions, withDeployment, withLoginOptions } from "../login.js";
-import { print, printDiagnostics, printJson, table } from "../terminal.js";
-import { passed } from "../warnings.js";
+import { templateJson } from "../flags/changes.js";
+import { TEMPLATE_HELP, wholeNumber } from "../flags/values.js";
+import { withExamples } from "../flags/help.js";
+import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
+import { print, printDiagnostics, printJson, table } from "../render/terminal.js";
+import { passed } from "../flags/warnings.js";
 
 interface VersionsOptions extends LoginOptions {
   includeArchived?: boolean;

@@ -2,8 +2,8 @@
 import { type Command, Option } from "commander";
 import { devDependencies } from "../../../package.json";
 import { lockEntry, mirrorLauncher } from "../../installation/packages.js";
-import { hclBody, hclString, REQUIRED_PROVIDERS } from "../hcl.js";
-import type { OutputFile } from "../tree.js";
+import { hclBody, hclString, REQUIRED_PROVIDERS } from "./hcl.js";
+import type { OutputFile } from "../output/tree.js";
 import { Literals, quoted } from "./literal.js";
 import { packSelf } from "./self.js";
 

@@ -7,7 +7,7 @@ import { Observation, viewOf } from "../../engine/observation.js";
 import { capabilities, DEPLOY, type DesiredTemplate, prepare, PUSH } from "../../engine/plan.js";
 import { type Settings, settingsOf } from "../../engine/settings.js";
 import { readVersion } from "../../engine/stored.js";
-import { isGitData, type OutputFile, readBack } from "../tree.js";
+import { isGitData, type OutputFile, readBack } from "../output/tree.js";
 
 export interface Adopted {
   template: Template;

@@ -1,8 +1,8 @@
 // Reviews every template of a directory or a synthesized stack.
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { withDeployment } from "../login.js";
-import type { ProposalOptions } from "../proposal.js";
+import { withDeployment } from "../flags/login.js";
+import type { ProposalOptions } from "../flags/proposal.js";
 import { noTemplates } from "../repository.js";
 import { type Reviewed, reviewWithBase, reviewWithCoder } from "./reviewing.js";
 import { readSubjects, type Subject } from "./subjects.js";

@@ -17,7 +17,7 @@ import type { Impact } from "../../engine/impact.js";
 import { viewOf } from "../../engine/observation.js";
 import { type DesiredTemplate, prepare } from "../../engine/plan.js";
 import { readVersion } from "../../engine/stored.js";
-import { withoutAttributes } from "../proposal.js";
+import { withoutAttributes } from "../flags/proposal.js";
 import { errorsOf } from "../repository.js";
 import { mainEntry, snapshotOf, type Subject } from "./subjects.js";
 

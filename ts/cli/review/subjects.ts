@@ -3,8 +3,8 @@ import { type Diagnostic, failure } from "../../core/index.js";
 import type { Snapshot } from "../../core/snapshots.js";
 import { type DesiredTemplate, type DesiredVersion, PUSH } from "../../engine/plan.js";
 import { readStack, stackFolders } from "../../provider/stack.js";
-import { readFrontMatter } from "../front-matter.js";
-import type { ProposalOptions } from "../proposal.js";
+import { readFrontMatter } from "../../engine/front-matter.js";
+import type { ProposalOptions } from "../flags/proposal.js";
 import { holdsTerraform, readRepository, templateFolders } from "../repository.js";
 
 export interface Subject {

@@ -1,10 +1,16 @@
 // Writes files from Coder to disk, and works out how to read them back.
 import { lstatSync } from "node:fs";
 import { join, sep } from "node:path";
-import { type Contents, type ContentsOptions, DiagnosticError, failure, readFiles } from "../core/index.js";
-import { defaultMaxArchiveBytes } from "../core/contents.js";
+import {
+  type Contents,
+  type ContentsOptions,
+  DiagnosticError,
+  failure,
+  readFiles,
+} from "../../core/index.js";
+import { defaultMaxArchiveBytes } from "../../core/contents.js";
 import { replaceFiles, unwritable } from "./files.js";
-import { counted } from "./terminal.js";
+import { counted } from "../render/terminal.js";
 
 export interface OutputFile {
   /** Relative, with `/` and without `..`. */

@@ -2,7 +2,7 @@
 import { parse } from "yaml";
 import { type Contents, isError } from "../core/index.js";
 import { checkTemplate } from "../core/plan.js";
-import type { Settings } from "../engine/settings.js";
+import type { Settings } from "./settings.js";
 
 const SETTINGS = { display_name: "displayName", description: "description", icon: "icon" };
 const BLOCK = /^---[ \t]*\n([^]*?)\n---[ \t]*(\n|$)/;

@@ -1,9 +1,9 @@
 // The flags that name a deployment, and a command's connection to it.
 import type { Command } from "commander";
-import type { Strictness } from "../core/strictness.js";
-import { connect, disconnect, type Deployment } from "../engine/deployment.js";
-import { append, readPairs } from "./flags.js";
-import { printNote, showProgress } from "./terminal.js";
+import type { Strictness } from "../../core/strictness.js";
+import { connect, disconnect, type Deployment } from "../../engine/deployment.js";
+import { append, readPairs } from "./values.js";
+import { printNote, showProgress } from "../render/terminal.js";
 
 export interface LoginOptions extends Strictness {
   readonly url?: string;

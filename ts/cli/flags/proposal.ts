@@ -1,15 +1,15 @@
 // A source with its values, as the commands that would publish it read it.
 import type { Command } from "commander";
-import { mayDeclare } from "../core/declarations.js";
-import { type Contents, type Diagnostic, isError } from "../core/index.js";
-import { checkTemplate } from "../core/plan.js";
-import { type Deployment, findTemplate } from "../engine/deployment.js";
-import { viewOf } from "../engine/observation.js";
-import { type DesiredVersion, prepare, type Prepared, PUSH } from "../engine/plan.js";
-import type { Settings } from "../engine/settings.js";
-import { append, readPairs, UsageError } from "./flags.js";
+import { mayDeclare } from "../../core/declarations.js";
+import { type Contents, type Diagnostic, isError } from "../../core/index.js";
+import { checkTemplate } from "../../core/plan.js";
+import { type Deployment, findTemplate } from "../../engine/deployment.js";
+import { viewOf } from "../../engine/observation.js";
+import { type DesiredVersion, prepare, type Prepared, PUSH } from "../../engine/plan.js";
+import type { Settings } from "../../engine/settings.js";
+import { append, readPairs, UsageError } from "./values.js";
 import { readSource, type SourceOptions } from "./source.js";
-import { readVariablesFile } from "./variables-file.js";
+import { readVariablesFile } from "../variables-file.js";
 import { passed } from "./warnings.js";
 
 export interface ProposalOptions extends SourceOptions {

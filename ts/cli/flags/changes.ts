@@ -1,11 +1,11 @@
 // What the commands that write to Coder have in common.
 import { createInterface } from "node:readline";
 import type { Command } from "commander";
-import { DiagnosticError, failure } from "../core/index.js";
-import type { Step } from "../core/plan.js";
-import type { Deployment, Template } from "../engine/deployment.js";
-import { append, JSON_HELP } from "./flags.js";
-import { print, printJson, printNote, visible } from "./terminal.js";
+import { DiagnosticError, failure } from "../../core/index.js";
+import type { Step } from "../../core/plan.js";
+import type { Deployment, Template } from "../../engine/deployment.js";
+import { append, JSON_HELP } from "./values.js";
+import { print, printJson, printNote, visible } from "../render/terminal.js";
 
 export interface ChangeOptions {
   dryRun?: boolean;

@@ -1,7 +1,7 @@
 // --fail-on and --silence.
 import { type Command, InvalidArgumentError } from "commander";
-import { type Diagnostic, throwOnErrors } from "../core/index.js";
-import { checkStrictness, judge, type Strictness } from "../core/strictness.js";
+import { type Diagnostic, throwOnErrors } from "../../core/index.js";
+import { checkStrictness, judge, type Strictness } from "../../core/strictness.js";
 
 function codes(text: string, earlier: string[] = []): string[] {
   const given = text.split(/[\s,]+/).filter(Boolean);

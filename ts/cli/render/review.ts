@@ -1,11 +1,11 @@
 // A review as text, Markdown, JSON and GitHub's annotations.
 import { join, relative, sep } from "node:path";
 import { formatDiagnostic, type Location } from "../../core/index.js";
-import { fenced, lengthOf, MAX_LENGTH } from "../diff-markdown.js";
-import { fileLines, summarize, variableLines } from "../diff-text.js";
-import { causeLines, countOutcomes, riskLines, summarizeImpact } from "../risk-text.js";
-import { counted, styled, type StyledLine, table, visible, visibleLines } from "../terminal.js";
-import type { Reviewed } from "./reviewing.js";
+import { fenced, lengthOf, MAX_LENGTH } from "./diff-markdown.js";
+import { fileLines, summarize, variableLines } from "./diff-text.js";
+import { causeLines, countOutcomes, riskLines, summarizeImpact } from "./risk-text.js";
+import { counted, styled, type StyledLine, table, visible, visibleLines } from "./terminal.js";
+import type { Reviewed } from "../review/reviewing.js";
 
 /** By which a workflow finds its own comment. */
 const MARKER = "<!-- cdktf-coder review -->";

@@ -1,7 +1,7 @@
 // Readers of flag values.
 import { InvalidArgumentError } from "commander";
-import { splitCsv } from "../client/csv.js";
-import { failure } from "../core/index.js";
+import { splitCsv } from "../../client/csv.js";
+import { failure } from "../../core/index.js";
 
 export const TEMPLATE_HELP = "a template, as name or organization/name";
 export const JSON_HELP = "print the result as JSON";

@@ -1,15 +1,23 @@
 // push --all: every template of a directory, checked first and then built side by side.
 import pLimit from "p-limit";
-import { type Diagnostic, isError } from "../core/index.js";
-import { apply } from "../engine/apply.js";
-import type { Deployment } from "../engine/deployment.js";
-import { approve, type ChangeOptions } from "./changes.js";
-import { summarize } from "./diff-text.js";
-import { type ProposalOptions, withoutAttributes } from "./proposal.js";
-import { checkPush, type PlannedPush, type Pushed, resultOf } from "./publishing.js";
-import { errorsOf, type Member } from "./repository.js";
-import { counted, print, printDiagnostics, printJson, printNote, table, visible } from "./terminal.js";
-import type { Tested } from "./testing.js";
+import { type Diagnostic, isError } from "../../core/index.js";
+import { apply } from "../../engine/apply.js";
+import type { Deployment } from "../../engine/deployment.js";
+import { approve, type ChangeOptions } from "../flags/changes.js";
+import { summarize } from "../render/diff-text.js";
+import { type ProposalOptions, withoutAttributes } from "../flags/proposal.js";
+import { checkPush, type PlannedPush, type Pushed, resultOf } from "../publishing.js";
+import { errorsOf, type Member } from "../repository.js";
+import {
+  counted,
+  print,
+  printDiagnostics,
+  printJson,
+  printNote,
+  table,
+  visible,
+} from "../render/terminal.js";
+import type { Tested } from "../flags/testing.js";
 
 const PARALLEL_CHECKS = 16;
 /** Coder queues the builds itself. This only bounds how many are polled. */

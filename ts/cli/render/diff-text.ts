@@ -1,5 +1,12 @@
 // A comparison as a unified diff, for a terminal.
-import type { Diff, DiffLine, FileChange, FileState, VariableChange, VariableState } from "../core/index.js";
+import type {
+  Diff,
+  DiffLine,
+  FileChange,
+  FileState,
+  VariableChange,
+  VariableState,
+} from "../../core/index.js";
 import { type StyledLine, counted, styled, visible, visibleLines } from "./terminal.js";
 
 const SHOWN_VALUE_LENGTH = 200;

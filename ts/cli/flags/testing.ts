@@ -1,11 +1,11 @@
 // The flags of a test, and what is made of its report.
 import type { Command } from "commander";
 import XmlBuilder from "fast-xml-builder";
-import { formatDiagnostic, isError } from "../core/index.js";
-import type { TestOptions, TestReport } from "../engine/testing/index.js";
-import { writeOut } from "./files.js";
-import { append, readParameters, UsageError, wholeNumber } from "./flags.js";
-import { printNote, visibleLines } from "./terminal.js";
+import { formatDiagnostic, isError } from "../../core/index.js";
+import type { TestOptions, TestReport } from "../../engine/testing/index.js";
+import { writeOut } from "../output/files.js";
+import { append, readParameters, UsageError, wholeNumber } from "./values.js";
+import { printNote, visibleLines } from "../render/terminal.js";
 
 export interface TestFlags {
   test?: boolean;

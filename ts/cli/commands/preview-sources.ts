@@ -1,21 +1,21 @@
 // The sources of a preview, read again and again.
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { DiagnosticError } from "../core/index.js";
-import { requireTemplate } from "../engine/deployment.js";
-import { impactOf } from "../engine/foresight.js";
-import { measureImpact } from "../engine/impact.js";
-import { Observation, viewOf } from "../engine/observation.js";
-import type { Look } from "../preview/feed.js";
-import type { Original } from "../preview/model.js";
-import { fingerprint, type Reading, sessionOf } from "../preview/readings.js";
-import type { ShownImpact } from "../preview/session.js";
-import { problemsOf } from "../preview/source.js";
-import { withDeployment } from "./login.js";
-import { type PageOptions, sessionOfReview, showImpact } from "./page.js";
-import { planPush } from "./proposal.js";
-import { readReview, review } from "./review/index.js";
-import { CODER_PREFIX, type OpenedSource, openSource, type SourceOptions } from "./source.js";
+import { DiagnosticError } from "../../core/index.js";
+import { requireTemplate } from "../../engine/deployment.js";
+import { impactOf } from "../../engine/foresight.js";
+import { measureImpact } from "../../engine/impact.js";
+import { Observation, viewOf } from "../../engine/observation.js";
+import type { Look } from "../../preview/feed.js";
+import type { Original } from "../../preview/model.js";
+import { fingerprint, type Reading, sessionOf } from "../../preview/readings.js";
+import type { ShownImpact } from "../../preview/session.js";
+import { problemsOf } from "../../preview/source.js";
+import { withDeployment } from "../flags/login.js";
+import { type PageOptions, sessionOfReview, showImpact } from "../render/page.js";
+import { planPush } from "../flags/proposal.js";
+import { readReview, review } from "../review/index.js";
+import { CODER_PREFIX, type OpenedSource, openSource, type SourceOptions } from "../flags/source.js";
 
 const CODER_PAUSE_MS = 3000;
 

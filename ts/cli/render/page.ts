@@ -1,13 +1,13 @@
 // What the page is given of an impact and of a review, and the report that holds it.
 import { type Command, InvalidArgumentError } from "commander";
-import { OUTCOMES } from "../core/diagnostics.js";
-import type { Impact } from "../engine/impact.js";
-import { reportPage } from "../preview/document.js";
-import { sessionOf } from "../preview/readings.js";
-import { withoutUnsafeFiles } from "../preview/report.js";
-import type { ReviewedTemplate, Session, ShownImpact } from "../preview/session.js";
-import { writeOut } from "./files.js";
-import type { Reviewed } from "./review/reviewing.js";
+import { OUTCOMES } from "../../core/diagnostics.js";
+import type { Impact } from "../../engine/impact.js";
+import { reportPage } from "../../preview/document.js";
+import { sessionOf } from "../../preview/readings.js";
+import { withoutUnsafeFiles } from "../../preview/report.js";
+import type { ReviewedTemplate, Session, ShownImpact } from "../../preview/session.js";
+import { writeOut } from "../output/files.js";
+import type { Reviewed } from "../review/reviewing.js";
 
 export interface PageOptions {
   out?: string;

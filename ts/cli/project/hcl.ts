@@ -1,6 +1,6 @@
 // Data as Terraform's native syntax, in which text stays text.
-import { encodeValue } from "../core/index.js";
-import { PROVIDER_NAME, PROVIDER_SOURCE } from "../installation/packages.js";
+import { encodeValue } from "../../core/index.js";
+import { PROVIDER_NAME, PROVIDER_SOURCE } from "../../installation/packages.js";
 
 /** Their keys are the user's own. */
 const MAPS = ["tfVars", "provisionerTags"];

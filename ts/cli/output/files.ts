@@ -11,8 +11,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type DiagnosticError, failure } from "../core/index.js";
-import { systemReason } from "../engine/sources.js";
+import { type DiagnosticError, failure } from "../../core/index.js";
+import { systemReason } from "../../engine/sources.js";
 
 export interface NewFile {
   path: string;

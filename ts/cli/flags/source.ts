@@ -1,15 +1,15 @@
 // A SOURCE on the command line, and the flags that choose its contents.
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { checkContents, type ContentsOptions, failure, readArchive } from "../core/index.js";
-import type { Snapshot } from "../core/snapshots.js";
-import { judge } from "../core/strictness.js";
-import { inputBuffer } from "../engine/disk.js";
-import { loadContents } from "../engine/sources.js";
-import { openVersion } from "../engine/stored.js";
-import { append } from "./flags.js";
+import { checkContents, type ContentsOptions, failure, readArchive } from "../../core/index.js";
+import type { Snapshot } from "../../core/snapshots.js";
+import { judge } from "../../core/strictness.js";
+import { inputBuffer } from "../../engine/disk.js";
+import { loadContents } from "../../engine/sources.js";
+import { openVersion } from "../../engine/stored.js";
+import { append } from "./values.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "./login.js";
-import { printNote } from "./terminal.js";
+import { printNote } from "../render/terminal.js";
 
 export const SOURCE_HELP =
   "a directory, a tar, tar.gz or zip, - for an archive on standard input, or coder:[org/]template[@version]";

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
-import { readPairs } from "./flags.js";
-import { readVariablesFile } from "./variables-file.js";
+import { readPairs } from "./values.js";
+import { readVariablesFile } from "../variables-file.js";
 
 describe("--variable", () => {
   const read = (...texts: string[]) => readPairs("--variable", texts, (name) => ["a", "b"].includes(name));

@@ -1,5 +1,5 @@
 // A comparison as a comment for a pull request. Whatever comes from a template is inside a code fence.
-import type { Diff } from "../core/index.js";
+import type { Diff } from "../../core/index.js";
 import { fileLines, summarize, variableLines, verdict } from "./diff-text.js";
 import { riskLines } from "./risk-text.js";
 import { counted, visible } from "./terminal.js";

@@ -7,18 +7,18 @@ import type { Deployment } from "./deployment.js";
 import { NO_SURROUNDINGS, Observation, viewOf } from "./observation.js";
 import type { DesiredTemplate, DesiredVersion } from "./plan.js";
 
-export interface PreparedRollout {
+export interface PreparedMove {
   plan: RolloutPlan;
   template: Template;
   observation: Observation;
 }
 
 /** Writes nothing. Throws if the rollout is impossible. */
-export async function prepareRollout(
+export async function prepareMove(
   deployment: Deployment,
   template: Template,
   rollout: Rollout,
-): Promise<PreparedRollout> {
+): Promise<PreparedMove> {
   const observation = new Observation(deployment, template.id);
   const plan = await observation.answer(
     (observed) => planRollout(rollout, observed),
@@ -29,9 +29,9 @@ export async function prepareRollout(
   return { plan, template, observation };
 }
 
-export function applyRollout(
+export function applyMove(
   deployment: Deployment,
-  { plan, template }: PreparedRollout,
+  { plan, template }: PreparedMove,
   {
     strictness,
     ...entry

@@ -1,7 +1,7 @@
 // Everything that the command line prints. Results go to stdout; progress and problems go to stderr.
 import { fstatSync, writeFileSync } from "node:fs";
-import { type Diagnostic, formatDiagnostic, isError } from "../core/index.js";
-import { systemReason } from "../engine/sources.js";
+import { type Diagnostic, formatDiagnostic, isError } from "../../core/index.js";
+import { systemReason } from "../../engine/sources.js";
 
 /** What can move the cursor, start an escape sequence, or reorder the text around it. */
 const CONTROLS = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
