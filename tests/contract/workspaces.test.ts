@@ -19,10 +19,10 @@ const FILES = main(
 );
 
 onEveryServer((server) => {
-  let [template, versionId] = [{ id: "", name: "" }, ""];
+  let [template, versionId] = [{ id: "", name: "", organizationId: "" }, ""];
   beforeAll(async () => {
     versionId = (await server.build(FILES)).id;
-    template = await server.template({}, versionId);
+    template = { ...(await server.template({}, versionId)), organizationId: server.coder.organizationId };
   });
 
   test("a version lists its parameters, and its resources for each transition", async () => {
@@ -57,17 +57,21 @@ onEveryServer((server) => {
       absent: "x",
     });
     const latest_build = { id: first.id, template_version_id: versionId };
-    expect(await workspaces.ofTemplate(template)).toMatchObject([
+    expect((await workspaces.ofTemplate(template)).workspaces).toMatchObject([
       { id, name, latest_build, dormant_at: null, automatic_updates: "never" },
     ]);
-    expect(await workspaces.ofTemplate({ ...template, id: ABSENT_ID })).toEqual([]);
+    expect(await workspaces.ofTemplate({ ...template, id: ABSENT_ID })).toEqual({
+      workspaces: [],
+      missing: 0,
+    });
     expect(Object.fromEntries((await workspaces.values(first.id))!.map((it) => [it.name, it.value]))).toEqual(
       { region: "us", size: "5" },
     );
     expect(await workspaces.values(ABSENT_ID)).toBeNull();
 
     await remove();
-    expect(await workspaces.ofTemplate(template)).toEqual([]);
+    expect(await workspaces.ofTemplate(template)).toEqual({ workspaces: [], missing: 0 });
+    expect(await workspaces.get(id)).toBeNull();
     expect((await server.raw("GET", `/workspaces/${id}`)).status).toBe(410);
   });
 

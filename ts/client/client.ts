@@ -13,6 +13,7 @@ import type {
   LogEntry,
   NewVersion,
   Organization,
+  Provisioner,
   Template,
   TemplateAcl,
   TemplateSettings,
@@ -112,6 +113,12 @@ export class CoderClient {
       "/users/me/organizations",
       listWith<Organization>("is_default"),
     );
+  }
+
+  /** Null unless the user is a template admin or more. */
+  provisioners(organizationId: string): Promise<Provisioner[] | null> {
+    const path = route`/organizations/${organizationId}/provisionerdaemons?limit=1000`;
+    return orNull(() => this.#requests.getOnce("list provisioners", path, listWith<Provisioner>("tags")));
   }
 
   /** An organization's template admin may not read the site's users, so its members are searched too. */

@@ -5,6 +5,8 @@ export interface BuildInfo {
   /** Semver with a leading `v`, often with a pre-release or build suffix. */
   version: string;
   dashboard_url: string;
+  /** It stays when the URL changes. */
+  deployment_id?: string;
 }
 
 export interface Organization {
@@ -27,6 +29,12 @@ export interface Group {
   id: string;
   name: string;
   organization_id: string;
+}
+
+export interface Provisioner {
+  tags: Record<string, string>;
+  /** From Coder 2.19. */
+  status?: "idle" | "busy" | "offline" | null;
 }
 
 export type TemplateSettings = WireSettings;

@@ -14,12 +14,26 @@ export interface Workspace {
   latest_build: WorkspaceBuild;
 }
 
+export interface WorkspaceList {
+  workspaces: Workspace[];
+  /** How many more Coder counts, and does not give. */
+  missing: number;
+}
+
 export type Transition = "start" | "stop" | "delete";
 
 export interface WorkspaceBuild {
   id: string;
+  /** From 1, with no gaps. */
+  build_number: number;
+  created_at: string;
   transition: Transition;
-  job: { status: string; error?: string; completed_at?: string };
+  /** The owner's, for a build that Coder begins by itself. */
+  initiator_id: string;
+  /** `initiator`, `autostart` and the like, or for a start the kind of client that asked. */
+  reason: string;
+  /** A build that is cancelled during its apply ends as `failed`, with `canceled_at`. */
+  job: { status: string; error?: string; canceled_at?: string; completed_at?: string };
   /** Empty until the build has succeeded. */
   resources: { type: string; agents?: Agent[] | null }[] | null;
   template_version_id: string;
@@ -80,6 +94,7 @@ export interface Timings {
 
 export interface Preset {
   Name: string;
+  DesiredPrebuildInstances?: number | null;
   Parameters: { Name: string; Value: string }[] | null;
 }
 

@@ -1,4 +1,4 @@
-import { CoderError } from "./error.js";
+import { CoderError, isNotFound, isRefusal } from "./error.js";
 import { parseJson } from "./explain.js";
 import { listWith, objectWith, type Reader } from "./replies.js";
 import { orNull, type Requests, route } from "./requests.js";
@@ -14,6 +14,7 @@ import type {
   Transition,
   Workspace,
   WorkspaceBuild,
+  WorkspaceList,
 } from "./workspace-types.js";
 
 const asWorkspace = objectWith<Workspace>("latest_build");
@@ -28,6 +29,8 @@ function listOrNull<T extends object>(key: keyof T & string): Reader<T[]> {
 export interface BuildRequest {
   versionId?: string;
   values?: readonly (readonly [name: string, value: string])[];
+  /** From 2.25, Coder records it for a start. */
+  reason?: "cli";
 }
 
 function bodyOf({ versionId, values = [] }: BuildRequest) {
@@ -41,21 +44,63 @@ function bodyOf({ versionId, values = [] }: BuildRequest) {
 export class WorkspaceClient {
   constructor(private readonly requests: Requests) {}
 
-  /** Those that the user can see, dormant ones and prebuilds included. */
-  async ofTemplate(template: { id: string; name: string }): Promise<Workspace[]> {
-    // Coder filters by name only, across organizations.
-    return (await this.#search(`template:${template.name}`)).filter((it) => it.template_id === template.id);
+  /** Those that the user can see, dormant ones and prebuilds included. `search` is in Coder's own filter syntax. */
+  async ofTemplate(
+    template: { id: string; name: string; organizationId: string },
+    search = "",
+  ): Promise<WorkspaceList> {
+    // Coder filters by name only, and a name may have passed to another template.
+    const found = await this.search(
+      `template:${template.name} organization:${template.organizationId} ${search}`,
+    );
+    return { ...found, workspaces: found.workspaces.filter((it) => it.template_id === template.id) };
+  }
+
+  /** It asks for one page, since rows move between pages, and for more only if that falls short of Coder's count. */
+  async search(query: string): Promise<WorkspaceList> {
+    const read = objectWith<{ workspaces: Workspace[]; count: number }>("workspaces");
+    const path = `/workspaces?q=${encodeURIComponent(query.trim())}`;
+    const found = new Map<string, Workspace>();
+    for (let offset = 0; ;) {
+      const page = await this.requests.get(
+        "list workspaces",
+        offset > 0 ? `${path}&offset=${offset}` : path,
+        read,
+      );
+      const known = found.size;
+      for (const workspace of page.workspaces) found.set(workspace.id, workspace);
+      const missing = page.count > found.size ? page.count - found.size : 0;
+      if (missing === 0 || found.size === known) return { workspaces: [...found.values()], missing };
+      offset += page.workspaces.length;
+    }
   }
 
   /** A partial list looks like a whole one, so this has to be asked. */
-  async seesAll(organizationId: string): Promise<boolean> {
-    const object = { resource_type: "workspace", organization_id: organizationId };
-    const [body, read] = [
-      { checks: { all: { object, action: "read" } } },
-      objectWith<{ all: boolean }>("all"),
-    ];
-    const ask = () => this.requests.query("check the token's rights", "/authcheck", body, read);
-    return (await this.requests.session.remember(`sees all ${organizationId}`, ask)).all;
+  seesAll(organizationId: string): Promise<boolean> {
+    return this.#mayAll(organizationId, ["read"]);
+  }
+
+  /** Whether the user may start and stop everyone's workspaces. A template admin may not. */
+  buildsAll(organizationId: string): Promise<boolean> {
+    return this.#mayAll(organizationId, ["update", "start", "stop"]);
+  }
+
+  /** Null once it is deleted. */
+  async get(id: string): Promise<Workspace | null> {
+    try {
+      return await this.requests.get("read the workspace", route`/workspaces/${id}`, asWorkspace);
+    } catch (error) {
+      if (isNotFound(error) || isRefusal(error, 410, "Workspace")) return null;
+      throw error;
+    }
+  }
+
+  /** Newest first; all of them without a limit. Null if the user may not read them. */
+  builds(workspaceId: string, limit?: number): Promise<WorkspaceBuild[] | null> {
+    const path = route`/workspaces/${workspaceId}/builds` + (limit ? `?limit=${limit}` : "");
+    return orNull(() =>
+      this.requests.get("list the workspace's builds", path, listWith<WorkspaceBuild>("transition")),
+    );
   }
 
   /** Null if the user may not read them, as with a template admin and a dormant workspace. */
@@ -98,8 +143,8 @@ export class WorkspaceClient {
   }
 
   /** The token's user's, of any template, whose names hold `part`. */
-  own(part: string): Promise<Workspace[]> {
-    return this.#search(`owner:me name:${part}`);
+  async own(part: string): Promise<Workspace[]> {
+    return (await this.search(`owner:me name:${part}`)).workspaces;
   }
 
   /** The token's user's. Null once it is deleted. */
@@ -123,7 +168,7 @@ export class WorkspaceClient {
 
   /** Refused while another build is under way. */
   begin(id: string, transition: Transition, request: BuildRequest = {}): Promise<WorkspaceBuild> {
-    const body = { ...bodyOf(request), transition };
+    const body = { ...bodyOf(request), transition, reason: request.reason };
     return this.requests.send(
       `${transition} the workspace`,
       "POST",
@@ -164,9 +209,13 @@ export class WorkspaceClient {
     return this.requests.get("read the agent's log", path, listOrNull<AgentLogEntry>("source_id"));
   }
 
-  /** In one page, since rows move between pages as workspaces start and stop. */
-  async #search(query: string): Promise<Workspace[]> {
-    const read = objectWith<{ workspaces: Workspace[] }>("workspaces");
-    return (await this.requests.get("list workspaces", route`/workspaces?q=${query}`, read)).workspaces;
+  #mayAll(organizationId: string, actions: string[]): Promise<boolean> {
+    const object = { resource_type: "workspace", organization_id: organizationId };
+    const checks = Object.fromEntries(actions.map((action) => [action, { object, action }]));
+    return this.requests.session.remember(`may ${actions.join()} ${organizationId}`, async () => {
+      const read = objectWith<Record<string, boolean>>(actions[0]!);
+      const answers = await this.requests.query("check the token's rights", "/authcheck", { checks }, read);
+      return actions.every((action) => answers[action]);
+    });
   }
 }

@@ -30,6 +30,11 @@ const HIDDEN: Diagnostic = {
   detail: "A template admin of the organization may. Admin access to one template is not enough.",
 };
 
+function leftOut(count: number): Diagnostic {
+  const summary = `Coder's list of workspaces lacks ${count} of those that it counts`;
+  return { severity: "warning", code: "workspaces-unread", summary, detail: "Run it again." };
+}
+
 export async function listWorkspaces(
   { client }: Deployment,
   template: { id: string; name: string; organizationId: string },
@@ -46,7 +51,8 @@ export async function listWorkspaces(
       : seesAll.value
         ? []
         : [HIDDEN];
-  return { workspaces: listed.value, gaps };
+  const { workspaces, missing } = listed.value;
+  return { workspaces, gaps: missing > 0 ? [...gaps, leftOut(missing)] : gaps };
 }
 
 export function ruleOf(parameter: RichParameter): Rule {

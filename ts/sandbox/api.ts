@@ -6,6 +6,7 @@ import { buildRoutes } from "./routes/builds.js";
 import { deploymentRoutes } from "./routes/deployment.js";
 import { fileRoutes } from "./routes/files.js";
 import { parameterRoutes } from "./routes/parameters.js";
+import { searchRoutes } from "./routes/search.js";
 import { templateRoutes } from "./routes/templates.js";
 import { versionRoutes } from "./routes/versions.js";
 import { workspaceRoutes } from "./routes/workspaces.js";
@@ -36,6 +37,7 @@ const ROUTES = Object.entries({
   ...templateRoutes,
   ...versionRoutes,
   ...aclRoutes,
+  ...searchRoutes,
   ...workspaceRoutes,
   ...buildRoutes,
   ...parameterRoutes,

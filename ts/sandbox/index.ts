@@ -46,6 +46,7 @@ interface WorkspaceOptions extends Partial<Omit<Workspace, "owner">> {
   /** @default "alice" */
   owner?: Username;
   values?: Record<string, string>;
+  isStopped?: boolean;
 }
 
 /** A running stand-in, with the controls that a test needs. */
@@ -93,15 +94,20 @@ export class Sandbox extends Front {
     this.#provisioners.add(tags);
   }
 
-  /** Puts a running workspace on a version, with no check of its values. The returned function deletes it. */
+  /** Puts a workspace on a version, with no check of its values and no resources. The returned function deletes it. */
   addWorkspace(
     versionId: string,
-    { owner = "alice", values = {}, ...rest }: WorkspaceOptions = {},
+    { owner = "alice", values = {}, isStopped, ...rest }: WorkspaceOptions = {},
   ): () => void {
     const { versions, workspaces, users } = this.state;
     const version = versions.get(versionId);
     if (!version) throw new Error(`No version has the id ${versionId}`);
-    const build = newBuild(version, "start", values);
+    const build = newBuild({
+      version,
+      transition: isStopped ? "stop" : "start",
+      values,
+      initiator: users[owner],
+    });
     build.job.completedAt = now();
     const workspace: Workspace = {
       id: randomUUID(),
@@ -113,8 +119,8 @@ export class Sandbox extends Front {
       automaticUpdates: "never",
       ...rest,
     };
-    workspaces.add(workspace);
-    return () => void workspaces.delete(workspace);
+    this.state.addWorkspace(workspace);
+    return () => void (workspaces.delete(workspace) && this.state.deletedWorkspaces.add(workspace));
   }
 
   suspendUser(username: Username): void {

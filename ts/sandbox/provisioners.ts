@@ -20,7 +20,7 @@ const CANCEL_MS = 50;
 export class Provisioners {
   /** Emits a job's id when it logs or ends. */
   readonly progress = new EventEmitter().setMaxListeners(0);
-  readonly #daemons: Tags[] = [];
+  readonly daemons: Tags[] = [];
   readonly #pending = new Set<Version>();
   /** Ends the working time of a running job: when it is due, or at once if forced. */
   readonly #working = new Map<Progress, (force?: boolean) => void>();
@@ -34,7 +34,7 @@ export class Provisioners {
   ) {}
 
   add(tags: Tags): void {
-    this.#daemons.push({ ...UNTAGGED, ...tags });
+    this.daemons.push({ ...UNTAGGED, ...tags });
     for (const version of this.#pending) this.offer(version);
   }
 
@@ -42,7 +42,7 @@ export class Provisioners {
   countMatching(tags: Tags): number {
     const untagged = (it: Tags) => Object.keys(it).length === 2 && it.scope === "organization";
     const covers = (daemon: Tags) => Object.entries(tags).every(([key, value]) => daemon[key] === value);
-    return this.#daemons.filter(untagged(tags) ? untagged : covers).length;
+    return this.daemons.filter(untagged(tags) ? untagged : covers).length;
   }
 
   /** Starts the version's job soon, or leaves it pending for as long as no daemon matches. */
@@ -93,6 +93,10 @@ export class Provisioners {
     return {
       log: (stage, output, level) => this.#log(job, stage, output, level),
       work: () => this.#work(job),
+      hang: () =>
+        new Promise((resolve) => {
+          this.#working.set(job, (force) => force && this.#working.delete(job) && resolve());
+        }),
     };
   }
 

@@ -48,6 +48,11 @@ export class Call {
     return this.url.searchParams.get(name) ?? "";
   }
 
+  /** The rows that `offset` and `limit` ask for. No limit, or 0, gives all. */
+  page<T>(rows: readonly T[]): T[] {
+    return rows.slice(Number(this.query("offset"))).slice(0, Number(this.query("limit")) || undefined);
+  }
+
   /** The value of a `key:value` in the search query, which Coder brings to lower case. */
   term(key: string): string | undefined {
     const terms = this.query("q").toLowerCase().split(" ");

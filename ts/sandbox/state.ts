@@ -146,11 +146,18 @@ export interface Agent {
 
 export interface Build {
   id: string;
+  /** From 1. */
+  number: number;
+  createdAt: string;
+  initiator: User;
+  reason: string;
   version: Version;
   transition: Transition;
   values: Record<string, string>;
   job: Progress;
   agents: Agent[];
+  /** The addresses that it left, if it succeeded. */
+  resources: string[];
   /** What Terraform did to resources, in order. */
   changes: { action: "create" | "delete"; address: string }[];
 }
@@ -161,7 +168,10 @@ export interface Workspace {
   owner: User;
   /** The latest first. */
   builds: [Build, ...Build[]];
-  /** Terraform's state: by address, what would replace the resource if it changed. */
+  /**
+   * Terraform's state: by address, what would replace the resource if it changed. A build starts from what the
+   * last one left: a plan that fails changes nothing, and an apply that fails keeps what it has done.
+   */
   resources: Map<string, string>;
   lastUsedAt: string;
   dormantAt?: string;
@@ -170,14 +180,18 @@ export interface Workspace {
   isPrebuild?: boolean;
 }
 
-export function newBuild(version: Version, transition: Transition, values: Build["values"]): Build {
+type BuildRequest = Pick<Build, "version" | "transition" | "values" | "initiator"> & { reason?: string };
+
+export function newBuild({ reason = "initiator", ...request }: BuildRequest, number = 1): Build {
   return {
+    ...request,
     id: randomUUID(),
-    version,
-    transition,
-    values,
+    number,
+    createdAt: now(),
+    reason,
     job: { id: randomUUID(), logs: [] },
     agents: [],
+    resources: [],
     changes: [],
   };
 }
@@ -198,6 +212,7 @@ function newGroup(name: string, organization: Organization, ...members: User[]):
 
 /** The deployment's database, with its fixed cast of organizations, users and groups. */
 export class State {
+  deploymentId: string = randomUUID();
   readonly createdAt = now();
   readonly organizations = {
     coder: newOrganization("coder", true),
@@ -210,6 +225,8 @@ export class State {
   readonly templates = new Map<string, Template>();
   readonly workspaces = new Set<Workspace>();
   readonly deletedWorkspaces = new Set<Workspace>();
+  /** Workspaces by their own ids, and by those of their builds and agents. Deleted ones stay. */
+  readonly workspaceOf = new Map<string, Workspace>();
   /** How many workspaces each user may have running. */
   quota = Infinity;
   /** The minor number of the release, which decides how the API behaves. */
@@ -268,6 +285,18 @@ export class State {
   /** Oldest first. */
   versionsOf(templateId: string): Version[] {
     return [...this.versions.values()].filter((version) => version.templateId === templateId);
+  }
+
+  addWorkspace(workspace: Workspace): void {
+    this.workspaces.add(workspace);
+    for (const { id } of [workspace, ...workspace.builds]) this.workspaceOf.set(id, workspace);
+  }
+
+  addBuild(workspace: Workspace, request: BuildRequest): Build {
+    const build = newBuild(request, workspace.builds[0].number + 1);
+    workspace.builds.unshift(build);
+    this.workspaceOf.set(build.id, workspace);
+    return build;
   }
 
   workspacesOf(template: Template): Workspace[] {

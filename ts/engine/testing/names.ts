@@ -44,10 +44,16 @@ function isRunning(pid: number): boolean {
   }
 }
 
+/** Whether a test made it. A name that only looks like a test's is somebody's workspace. */
+export function isTestWorkspace({ name }: { name: string }): boolean {
+  const [, body = "", , , , check] = FORM.exec(name) ?? [];
+  return check === digest(body, 3);
+}
+
 /** Whether a test made it, and is certainly over: its process is gone, or its time is up. */
 export function isLeftover(name: string): boolean {
-  const [, body = "", where, process36 = "", deadline = "", check] = FORM.exec(name) ?? [];
-  if (check !== digest(body, 3) || ours.has(name)) return false;
+  if (!isTestWorkspace({ name }) || ours.has(name)) return false;
+  const [, , where, process36 = "", deadline = ""] = FORM.exec(name) ?? [];
   const pid = parseInt(process36, 36);
   const isOver = where === machine() && (pid === process.pid || !isRunning(pid));
   return isOver || Date.now() / 60_000 > parseInt(deadline, 36) + GRACE_MINUTES;

@@ -6,6 +6,9 @@ import { configure, type Instance, reference } from "./configuration.js";
 import { blocks, type Body, strings } from "./hcl.js";
 import type { Worker } from "./import.js";
 
+/** In place of a trigger, for a resource whose provisioner failed. The next build replaces it. */
+const TAINTED = "\0tainted";
+
 function run(script: string): Pick<ScriptRun, "output" | "exitCode"> {
   const output = [];
   for (const line of script.split(/\s*[\n;]\s*/)) {
@@ -24,6 +27,18 @@ async function triggerOf({ body, text }: Instance): Promise<string> {
 function isIgnored(body: Body): boolean {
   return /triggers_replace|\ball\b/.test(
     strings(blocks(body, "lifecycle")[0]?.body.ignore_changes ?? null).join(),
+  );
+}
+
+async function breaksPrecondition({ body, text }: Instance): Promise<boolean> {
+  const rules = blocks(body, "lifecycle").flatMap((it) => blocks(it.body, "precondition"));
+  return (await Promise.all(rules.map((it) => text(it.body.condition)))).includes("false");
+}
+
+function isOverQuota({ workspaces, quota }: State, { owner }: Workspace): boolean {
+  if (quota === Infinity) return false;
+  return (
+    [...workspaces].filter((it) => it.owner === owner && it.builds[0].transition === "start").length > quota
   );
 }
 
@@ -80,12 +95,11 @@ export async function applyBuild(
   worker.log(stage);
   const { resources, guarded, moves } = await configure(build.version, build.values, build.transition);
   if (!(await worker.work())) return {};
-  const running = [...state.workspaces].filter(
-    (it) => it.owner === workspace.owner && it.builds[0].transition === "start",
-  );
-  if (build.transition === "start" && running.length > state.quota) return { error: "insufficient quota" };
+  if (build.transition === "start" && isOverQuota(state, workspace)) return { error: "insufficient quota" };
 
   const wanted = new Map(build.transition === "delete" ? [] : resources.map((it) => [it.address, it]));
+  for (const instance of wanted.values())
+    if (await breaksPrecondition(instance)) return fail("terraform plan", "Resource precondition failed");
   const existing = new Map<string, string>();
   for (const [old, trigger] of workspace.resources) {
     const address = moves.get(old) ?? old;
@@ -96,8 +110,8 @@ export async function applyBuild(
   const doomed = [];
   for (const [address, trigger] of existing) {
     const instance = wanted.get(address);
-    if (!instance || (!isIgnored(instance.body) && (await triggerOf(instance)) !== trigger))
-      doomed.push(address);
+    const isKept = instance && (isIgnored(instance.body) || (await triggerOf(instance)) === trigger);
+    if (!isKept || trigger === TAINTED) doomed.push(address);
   }
   if (doomed.some((address) => guarded.includes(address.replace(/\[\d+\]$/, ""))))
     return fail("terraform plan", "Instance cannot be destroyed");
@@ -112,10 +126,16 @@ export async function applyBuild(
     build.changes.push({ action: "create", address: instance.address });
     for (const { body } of blocks(instance.body, "provisioner", 1).filter(({ body }) => !body.when)) {
       const { output, exitCode } = run((await instance.text(body.command)) ?? "");
-      if (exitCode) return fail("terraform apply", `local-exec provisioner error: ${output.join(" ")}`);
+      if (exitCode === 0) continue;
+      existing.set(instance.address, TAINTED);
+      // An apply that is cancelled ends as a failure.
+      if (exitCode === undefined) await worker.hang();
+      return fail("terraform apply", `local-exec provisioner error: ${output.join(" ")}`);
     }
   }
+  build.resources = [...existing.keys()];
   if (build.transition === "start") build.agents = await agentsOf(resources);
+  for (const { id } of build.agents) state.workspaceOf.set(id, workspace);
   if (build.transition === "delete" && state.workspaces.delete(workspace))
     state.deletedWorkspaces.add(workspace);
   return {};

@@ -28,7 +28,7 @@ export interface Instance {
 
 export interface Configuration {
   parameters: Parameter[];
-  presets: { name: string; values: Record<string, string> }[];
+  presets: { name: string; values: Record<string, string>; prebuilds?: number }[];
   externalAuth: { id: string; optional: boolean }[];
   resources: Instance[];
   /** The blocks that have `prevent_destroy`, whether or not they have an instance. */
@@ -40,6 +40,8 @@ export interface Configuration {
 export function reference(value: Json | undefined): string {
   return asText(value ?? "").replace(/^\$\{(.*)\}$/s, "$1");
 }
+
+const unpacked = new WeakMap<Version, Files>();
 
 export async function configure(
   version: Version,
@@ -54,7 +56,8 @@ export async function configure(
     guarded: [],
     moves: new Map(),
   };
-  const files = unpack(version.job.file.bytes);
+  const files = unpacked.get(version) ?? unpack(version.job.file.bytes);
+  unpacked.set(version, files);
   const scope: Scope = new Map(
     version.variables.map(({ name, type, value }) => [`var.${name}`, typed(type, value)]),
   );
@@ -130,6 +133,7 @@ class Reader {
         this.found.presets.push({
           name: (await text(body.name)) ?? "",
           values: Object.fromEntries(values) as Record<string, string>,
+          prebuilds: blocks(body, "prebuilds").map((it) => Number(it.body.instances))[0],
         });
       } else if (type === "coder_external_auth") {
         this.found.externalAuth.push({ id: (await text(body.id)) ?? "", optional: body.optional === true });

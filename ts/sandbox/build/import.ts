@@ -12,6 +12,8 @@ export interface Worker {
   log(stage: string, output?: string, level?: LogEntry["log_level"]): void;
   /** Takes the time that Terraform would. Resolves to false if the job was cancelled meanwhile. */
   work(): Promise<boolean>;
+  /** Resolves when the job is cancelled. */
+  hang(): Promise<void>;
 }
 
 /** Builds a version, filling in its readme and variables. Gives the job's error, if any. */

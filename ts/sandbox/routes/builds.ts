@@ -7,11 +7,18 @@ import { findWorkspace } from "./workspaces.js";
 
 function find(call: Call) {
   const wanted = call.id("build");
-  const workspace = findWorkspace(call, ({ builds }) => builds.some(({ id }) => id === wanted));
-  return { workspace, build: workspace.builds.find(({ id }) => id === wanted)! };
+  const workspace = findWorkspace(call, wanted);
+  const build = workspace.builds.find(({ id }) => id === wanted);
+  if (!build) throw notFound();
+  return { workspace, build };
 }
 
 export const buildRoutes: Routes = {
+  "GET /workspaces/:workspace/builds": (call) => {
+    const workspace = findWorkspace(call, call.id("workspace"));
+    return ok(call.page(workspace.builds).map((build) => showBuild(workspace, build)));
+  },
+
   "GET /workspacebuilds/:build": (call) => {
     const { workspace, build } = find(call);
     return ok(showBuild(workspace, build));
@@ -67,7 +74,7 @@ export const buildRoutes: Routes = {
 
   "GET /workspaceagents/:agent/logs": (call) => {
     const isIt = ({ id }: { id: string }) => id === call.id("agent");
-    const { builds } = findWorkspace(call, (it) => it.builds.some(({ agents }) => agents.some(isIt)));
+    const { builds } = findWorkspace(call, call.id("agent"));
     const scripts =
       builds.flatMap(({ agents }) => agents).find((it) => isIt(it) && it.connects)?.scripts ?? [];
     return ok(

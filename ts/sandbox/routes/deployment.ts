@@ -1,7 +1,7 @@
 // The deployment's facts, and its organizations, users and groups.
 import { noRoute, notFound, Refusal } from "../refusal.js";
 import { ok, type Call, type Routes } from "../route.js";
-import { isSiteAdmin, type Group } from "../state.js";
+import { isSiteAdmin, isTemplateAdmin, type Group } from "../state.js";
 import { showGroup, showOrganization, showUser } from "../views.js";
 
 const FEATURES = [
@@ -10,9 +10,10 @@ const FEATURES = [
   "access_control",
   "control_shared_ports",
   "multiple_organizations",
+  "workspace_prebuilds",
 ];
 
-function findUser(call: Call) {
+export function findUser(call: Call) {
   const caller = call.user();
   const wanted = call.param("user").toLowerCase();
   const users = Object.values(call.state.users);
@@ -46,6 +47,7 @@ export const deploymentRoutes: Routes = {
       dashboard_url: url.origin,
       external_url: url.origin,
       workspace_proxy: false,
+      deployment_id: state.deploymentId,
     }),
 
   "GET /entitlements": ({ state }) => {
@@ -78,6 +80,12 @@ export const deploymentRoutes: Routes = {
     return ok(
       shown.map((it) => ({ user_id: it.id, organization_id: id, username: it.username, email: it.email })),
     );
+  },
+
+  "GET /organizations/:organization/provisionerdaemons": (call) => {
+    if (!isTemplateAdmin(call.user(), call.organization().id)) throw notFound();
+    const daemons = call.provisioners.daemons.slice(0, Number(call.query("limit") || 50) || undefined);
+    return ok(daemons.map((tags, at) => ({ name: `provisioner-${at + 1}`, tags, status: "idle" })));
   },
 
   "GET /organizations/:organization/groups": (call) => {

@@ -38,8 +38,9 @@ export const parameterRoutes: Routes = {
   },
 
   "GET /templateversions/:version/presets": async (call) => {
-    const presets = (await withDefaults(call)).presets.map(({ name, values }) => ({
+    const presets = (await withDefaults(call)).presets.map(({ name, values, prebuilds = null }) => ({
       Name: name,
+      DesiredPrebuildInstances: prebuilds,
       Parameters: Object.entries(values).map(([Name, Value]) => ({ Name, Value })),
     }));
     return ok(presets.length > 0 ? presets : null);
