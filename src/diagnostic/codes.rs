@@ -172,6 +172,20 @@ catalogue! {
         WorkspacesUnread "workspaces-unread" Either
             "The workspaces, or what they run, could not be read. An error if the change has a risk that would stop the run." "Run it again, read the cause in the message, or accept the risk."
     }
+    "Rolling out" {
+        RolloutFailed "rollout-failed" Error
+            "A workspace failed on the new version during a rollout." "Read its build's log, and fix the template or roll it back."
+        RolloutForbidden "rollout-forbidden" Either
+            "The token's user may not build other people's workspaces. A warning in a dry run." "Use an owner's or an organization admin's token."
+        RolloutHalted "rollout-halted" Either
+            "A rollout stopped before its last wave. A warning if nothing failed." "Remove the cause that the message gives, and run it again."
+        RolloutOptions "rollout-options" Error
+            "A rollout's waves, answers or limits make no sense." "Correct what the message names."
+        WorkspacesFailed "workspaces-failed" Warning
+            "The latest build of some workspaces has failed." "Fix the template or roll it back, and then roll it out."
+        WorkspacesOutdated "workspaces-outdated" Warning
+            "Some workspaces do not have the active version." "Roll it out."
+    }
     "Testing a version" {
         TestAfterCreate "test-after-create" Warning
             "Coder makes no workspace without a template, so a new template is live while its first version is tested." "Give it an `acl`, which keeps it closed until the test has passed."
@@ -337,6 +351,8 @@ catalogue! {
             "Applying archives the versions that `keepVersions` does not keep." "Raise it. `promote` brings an archived version back."
     }
     "Terraform runs" {
+        CreateUndone "create-undone" Error
+            "A new template could not be finished, and `failOn` makes that an error, so it is deleted again." "Remove the cause, and apply again. If it could not be deleted, import it."
         DeclaredTwice "declared-twice" Either
             "Two resources declare one template. A warning if both have been applied before." "Keep one. Give the other the `deletionPolicy` `abandon` before you remove it."
         DeploymentChanged "deployment-changed" Error
