@@ -12,6 +12,7 @@ pub mod limits;
 mod order;
 pub mod plan;
 pub mod risk;
+pub mod rollout;
 pub mod terraform;
 pub mod tree;
 mod wasm;

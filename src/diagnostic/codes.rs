@@ -192,7 +192,7 @@ catalogue! {
         TestFailed "test-failed" Either
             "A test workspace did not build, an agent did not start well, or an update destroyed data. A warning when Terraform creates the template." "Fix what the message names. To look inside, keep the failed workspace."
         TestImpossible "test-impossible" Error
-            "The template is deprecated, the version is archived, or the token's user has not linked a required external account." "Remove that cause, or do not test."
+            "The template is deprecated, the version is archived, the token's user has not linked a required external account, or the test's workspace would claim a prebuild or could not be deleted." "Remove that cause, or do not test."
         TestParameters "test-parameters" Either
             "A required parameter has no value, a value is refused, or there is no such preset. A warning for a name that no version shows." "Correct the test's parameters."
         TestTimeout "test-timeout" Error

@@ -35,6 +35,14 @@ pub enum Term {
     TestParameters,
     /// What switches the rehearsal of an update off.
     NoUpgrade,
+    /// What lets a rollout restart a workspace that has been idle for this long.
+    RestartIdle,
+    /// Where a rollout is given this `NAME=VALUE`.
+    Answer,
+    /// Where a rollout is given this `OLD=NEW`.
+    Carry,
+    MaxFailures,
+    WorkspaceTimeout,
     HowToAbandon,
     /// To let the risk with this id through.
     HowToAccept,
@@ -81,6 +89,11 @@ impl Term {
             Self::TestTimeout => "the test's time limit",
             Self::TestParameters => "the test's parameters",
             Self::NoUpgrade => "a test without the update",
+            Self::RestartIdle => "an idle time of {}",
+            Self::Answer => "the answer {}",
+            Self::Carry => "a carry of {}",
+            Self::MaxFailures => "the number of failures allowed",
+            Self::WorkspaceTimeout => "a workspace's time limit",
             Self::HowToActivate => "Make one entry active.",
             Self::HowToImport => "To manage it, import {}.",
             Self::HowToPromote => "To activate it all the same, run `cdktf-coder promote` with version {}.",

@@ -6,8 +6,10 @@
 mod contents;
 mod diagnostics;
 mod host;
+mod modules;
 mod plan;
 mod risks;
+mod rollout;
 mod secrets;
 mod values;
 

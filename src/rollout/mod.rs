@@ -1,0 +1,1 @@
+//! Which workspace is moved to the active version when, and why not.
