@@ -6,6 +6,8 @@ mod references;
 mod report;
 mod secrets;
 pub mod source;
+#[cfg(test)]
+mod tests;
 mod tfvars;
 mod typed;
 mod variables;
