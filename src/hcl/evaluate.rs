@@ -153,7 +153,7 @@ impl<'a> Evaluator<'a> {
             Kind::Operations(first, rest) => {
                 let first = self.value(first)?;
                 rest.iter().try_fold(first, |left, (operator, right)| {
-                    operate(&left, operator, &self.value(right)?)
+                    operate(&left, operator.symbol(), &self.value(right)?)
                 })?
             }
             Kind::Conditional(cases, otherwise) => {

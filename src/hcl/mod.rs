@@ -1,7 +1,17 @@
-//! Terraform's language: its syntax, its values, and what constant expressions come to.
+//! Terraform's language: its syntax, its values, and what expressions come to.
 
 mod arithmetic;
+mod budget;
+mod eval;
 pub mod evaluate;
 pub mod partial;
 pub mod syntax;
+mod typed;
 pub mod value;
+
+pub use budget::Budget;
+pub use eval::{
+    Bound, Constants, Constraint, Evaluation, Failure, File, NoValue, Scope, constant, constant_text,
+    evaluate, regex, working_folder,
+};
+pub use typed::{Cause, Id, Likeness, Number, Reason, Type, Value, quote};

@@ -152,13 +152,13 @@ impl Evaluator<'_> {
             Kind::Not(inner) => self.value(inner).and_then(|it| self.apply("!", &[it])),
             Kind::Operations(first, rest) => {
                 // Releases of Terraform differ on whether an error counts beside a deciding operand.
-                let is_logic = rest.iter().any(|(operator, _)| ["&&", "||"].contains(operator));
+                let is_logic = rest.iter().any(|(operator, _)| ["&&", "||"].contains(&operator.symbol()));
                 let operand =
                     |this: &mut Self, it| if is_logic { Ok(this.or_unknown(it)) } else { this.value(it) };
                 let first = operand(self, first)?;
                 rest.iter().try_fold(first, |left, (operator, right)| {
                     let right = operand(self, right)?;
-                    self.apply(operator, &[left, right])
+                    self.apply(operator.symbol(), &[left, right])
                 })
             }
             Kind::Conditional(cases, otherwise) => {
@@ -212,9 +212,10 @@ impl Evaluator<'_> {
             let key = match step {
                 Step::Attribute(name) => name.as_str().into(),
                 Step::Index(index) => self.value(index)?,
-                Step::Splat { in_brackets } => {
+                Step::Splat { reach } => {
                     // After `.*`, an index may belong to the elements or to the result.
-                    let is_plain = *in_brackets || rest.iter().all(|step| matches!(step, Step::Attribute(_)));
+                    let is_plain =
+                        *reach == usize::MAX || rest.iter().all(|step| matches!(step, Step::Attribute(_)));
                     let items = value.items().filter(|_| is_plain).map(<[Val]>::to_vec);
                     let mut each = |item| self.deeper(|this| this.follow(item, rest));
                     return match items {

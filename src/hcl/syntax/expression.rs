@@ -1,11 +1,7 @@
 //! Expressions of the native syntax.
 
 use super::cursor::{Cursor, invalid};
-use super::{Expression, For, Kind, Loop, Parsed, Step};
-
-/// From the loosest binding to the tightest.
-const OPERATORS: [&[&str]; 6] =
-    [&["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
+use super::{Expression, For, Kind, Loop, Operator, Parsed, Step};
 
 impl Cursor<'_> {
     pub fn expression(&mut self) -> Parsed<Expression> {
@@ -25,7 +21,8 @@ impl Cursor<'_> {
         let first = self.traversal()?;
         let mut rest = Vec::new();
         while let Some((level, operator)) = self.operator().filter(|&(level, _)| level >= loosest) {
-            self.advance(operator.len());
+            let length = self.symbol().len();
+            self.advance(length);
             rest.push((operator, self.operations(level + 1)?));
         }
         Ok(if rest.is_empty() {
@@ -35,10 +32,23 @@ impl Cursor<'_> {
         })
     }
 
-    fn operator(&mut self) -> Option<(usize, &'static str)> {
-        let symbol = self.symbol();
-        OPERATORS.iter().enumerate().find_map(|(level, operators)| {
-            operators.iter().find(|operator| operator.as_bytes() == symbol).map(|&operator| (level, operator))
+    /// With its level: the higher, the tighter it binds.
+    fn operator(&mut self) -> Option<(usize, Operator)> {
+        Some(match self.symbol() {
+            b"||" => (0, Operator::Or),
+            b"&&" => (1, Operator::And),
+            b"==" => (2, Operator::Equal),
+            b"!=" => (2, Operator::NotEqual),
+            b"<" => (3, Operator::Less),
+            b"<=" => (3, Operator::LessOrEqual),
+            b">" => (3, Operator::Greater),
+            b">=" => (3, Operator::GreaterOrEqual),
+            b"+" => (4, Operator::Add),
+            b"-" => (4, Operator::Subtract),
+            b"*" => (5, Operator::Multiply),
+            b"/" => (5, Operator::Divide),
+            b"%" => (5, Operator::Remainder),
+            _ => return None,
         })
     }
 
@@ -48,16 +58,18 @@ impl Cursor<'_> {
         let kind = self.term()?;
         let subject = self.finish(start, kind);
         let mut steps = Vec::new();
-        let mut in_dot_splat = false;
+        let mut dot_splat_at = None;
         loop {
             if self.eat(".") {
                 let step = self.step_after_dot()?;
-                if matches!(step, Step::Splat { .. }) && std::mem::replace(&mut in_dot_splat, true) {
+                if matches!(step, Step::Splat { .. }) && dot_splat_at.replace(steps.len()).is_some() {
                     return invalid(self.offset - 1, "A .* cannot follow another. Use [*].");
                 }
                 steps.push(step);
             } else if self.eat("[") {
-                in_dot_splat = false;
+                if let Some(at) = dot_splat_at.take() {
+                    steps[at] = Step::Splat { reach: steps.len() - at - 1 };
+                }
                 steps.push(self.step_in_brackets()?);
             } else if steps.is_empty() {
                 return Ok(subject);
@@ -69,7 +81,7 @@ impl Cursor<'_> {
 
     fn step_after_dot(&mut self) -> Parsed<Step> {
         if self.eat("*") {
-            return Ok(Step::Splat { in_brackets: false });
+            return Ok(Step::Splat { reach: usize::MAX });
         }
         let start = self.offset;
         if !self.rest().first().is_some_and(u8::is_ascii_digit) {
@@ -88,7 +100,7 @@ impl Cursor<'_> {
         const EXPECTED: &str = "Expected ] after the index.";
         let opened_at = self.offset - 1;
         if self.eat("*") {
-            return self.expect("]", EXPECTED).map(|()| Step::Splat { in_brackets: true });
+            return self.expect("]", EXPECTED).map(|()| Step::Splat { reach: usize::MAX });
         }
         self.enclosed(opened_at, "]", EXPECTED).map(Step::Index)
     }

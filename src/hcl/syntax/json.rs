@@ -54,7 +54,11 @@ fn label_count(parent: &str, name: &str) -> Option<usize> {
         | ("data" | "resource", "dynamic")
         | ("terraform", "backend") => Some(1),
         ("file", "terraform" | "locals" | "moved" | "removed")
-        | ("resource" | "removed", "lifecycle")
+        | ("resource" | "data" | "removed", "lifecycle")
+        | ("lifecycle", "precondition" | "postcondition")
+        | ("output", "precondition")
+        | ("variable", "validation")
+        | ("terraform", "cloud")
         | ("terraform", "required_providers")
         | ("data", "option" | "validation")
         | ("dynamic", "content") => Some(0),

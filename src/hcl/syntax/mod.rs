@@ -94,7 +94,7 @@ pub enum Kind {
     Negate(Box<Expression>),
     Not(Box<Expression>),
     /// Applied from left to right.
-    Operations(Box<Expression>, Vec<(&'static str, Expression)>),
+    Operations(Box<Expression>, Vec<(Operator, Expression)>),
     /// Conditions with their results, then the result when none holds.
     Conditional(Vec<(Expression, Expression)>, Box<Expression>),
     Traversal(Box<Expression>, Vec<Step>),
@@ -105,10 +105,34 @@ pub enum Kind {
 pub enum Step {
     Attribute(String),
     Index(Expression),
-    /// `[*]`, or if not, `.*`.
+    /// `[*]` or `.*`.
     Splat {
-        in_brackets: bool,
+        /// At most so many of the steps that follow apply to each element. A bracket ends the reach of `.*`.
+        reach: usize,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Operator {
+    pub fn symbol(self) -> &'static str {
+        ["||", "&&", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%"][self as usize]
+    }
 }
 
 #[derive(Debug)]
