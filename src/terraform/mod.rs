@@ -2,6 +2,7 @@
 
 mod convert;
 pub mod declarations;
+pub mod module_source;
 mod references;
 mod report;
 mod secrets;

@@ -3,12 +3,14 @@
 pub mod address;
 mod blocks;
 mod build;
+pub mod catalogue;
 mod checks;
 pub mod facts;
 pub mod form;
 pub mod kinds;
 mod names;
 mod program;
+pub mod remote;
 pub mod rule;
 
 use std::rc::Rc;
