@@ -6,7 +6,7 @@ use super::Adjustment;
 use super::reading::Reading;
 use super::rules;
 use super::storage::{Kind, Storage};
-use crate::hcl::value::Value;
+use crate::hcl::quote;
 use crate::limits::Refusal;
 use crate::order::Order;
 use crate::terraform::declarations::declarations;
@@ -145,7 +145,7 @@ impl Reading<'_> {
         for (Call { file, span, source }, new) in edits {
             let Some(found) = self.files.iter_mut().find(|it| it.path == file) else { continue };
             let mut bytes = std::mem::take(&mut found.bytes);
-            bytes.splice(span, Value::String(new.clone()).encoded().bytes());
+            bytes.splice(span, quote(&new).bytes());
             *found = TemplateFile::new(file.clone(), bytes, found.executable, self.host);
             self.adjusted.push(Adjustment {
                 path: file,

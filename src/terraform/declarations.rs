@@ -6,12 +6,10 @@ use super::report::Report;
 use super::secrets::{is_sensitive, suspected_secrets};
 use super::source::{Configuration, Source, is_override};
 use super::typed::Reading;
-use super::{Argument, Module, ModuleCall, Parameter, ParameterOption, Provider, Variable, WorkspaceTag};
+use super::{Module, ModuleCall, Provider, Variable, WorkspaceTag};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::hcl::evaluate::{Budget, constant_text, evaluate};
-use crate::hcl::syntax::{Block, Body, Expression, Kind, Step};
-use crate::hcl::value::Value;
-use crate::order::Gather;
+use crate::hcl::syntax::{Block, Expression, Kind, Step};
+use crate::hcl::{Constants, constant_text};
 
 /// The blocks that share a type and labels: the original, then those that override it.
 #[derive(Clone)]
@@ -27,10 +25,6 @@ impl<'a> Declaration<'a> {
 
     pub fn constant(&self, name: &str) -> Option<String> {
         constant_text(self.argument(name)?.1)
-    }
-
-    fn shown(&self, name: &str) -> Option<Argument> {
-        self.argument(name).map(|(source, expression)| show(source, expression))
     }
 
     pub fn location(&self) -> Location {
@@ -58,11 +52,11 @@ pub fn declarations<'a>(files: &'a [Configuration], kind: &'a str, prefix: &[&st
 }
 
 pub(super) fn root_module(files: &[Configuration], report: &mut Report) -> Module {
-    let suspects: BTreeSet<_> = files.iter().flat_map(suspected_secrets).gather();
+    let suspects: BTreeSet<_> = files.iter().flat_map(suspected_secrets).collect();
     let mut variables = BTreeMap::new();
-    let mut budget = Budget::default();
+    let mut constants = Constants::default();
     for declaration in declarations(files, "variable", &[]) {
-        let mut variable = variable(&declaration, &mut budget, report);
+        let mut variable = variable(&declaration, &mut constants, report);
         variable.sensitive |= suspects.contains(declaration.name);
         variables.insert(declaration.name, variable);
     }
@@ -78,14 +72,13 @@ pub(super) fn root_module(files: &[Configuration], report: &mut Report) -> Modul
             .iter()
             .flat_map(tags)
             .collect(),
-        parameters: declarations(files, "data", &["coder_parameter"]).iter().map(parameter).collect(),
         providers: providers(files),
         module_calls: declarations(files, "module", &[]).iter().map(call).collect(),
         complete: files.iter().all(|file| file.error.is_none()),
     }
 }
 
-fn variable(declaration: &Declaration, budget: &mut Budget, report: &mut Report) -> Variable {
+fn variable(declaration: &Declaration, constants: &mut Constants, report: &mut Report) -> Variable {
     let name = declaration.name;
     let location = declaration.location();
     if let Some((source, again)) = declaration.blocks.get(1).filter(|(source, _)| !is_override(source.path)) {
@@ -102,55 +95,20 @@ fn variable(declaration: &Declaration, budget: &mut Budget, report: &mut Report)
     // Terraform merges an override into the original block, but Coder keeps only the last block,
     // and it is Coder that supplies the default (terraform-config-inspect, `LoadModuleFromFile`).
     let default = declaration.blocks.last().and_then(|(_, block)| block.body.attribute("default"));
-    let default = default.map(|default| budget.evaluate(default));
+    let default = default.map(|default| constants.evaluate(default));
     let reading = Reading::of(type_constraint.as_deref());
     Variable {
         name: name.to_owned(),
         description: declaration.constant("description"),
-        required: matches!(default, None | Some(Ok(Value::Null))),
+        required: default.as_ref().is_none_or(|default| default.as_ref().is_ok_and(|value| value.is_null())),
         default: default
             .and_then(Result::ok)
-            .filter(|value| *value != Value::Null)
+            .filter(|value| !value.is_null())
             .map(|value| reading.write(&value)),
         sensitive: declaration.argument("sensitive").is_some_and(|(_, flag)| is_sensitive(flag)),
         type_constraint,
         location,
     }
-}
-
-fn show(source: &Source, expression: &Expression) -> Argument {
-    match evaluate(expression) {
-        Ok(value) => Argument { text: value.plain(), literal: true },
-        Err(_) => Argument { text: source.text(&expression.span), literal: false },
-    }
-}
-
-fn parameter(declaration: &Declaration) -> Parameter {
-    // An override that has options replaces all of the original's.
-    let mut option_lists =
-        declaration.blocks.iter().rev().map(|(source, block)| options(source, &block.body));
-    Parameter {
-        name: declaration
-            .shown("name")
-            .unwrap_or(Argument { text: declaration.name.to_owned(), literal: true }),
-        display_name: declaration.shown("display_name"),
-        description: declaration.shown("description"),
-        value_type: declaration.shown("type"),
-        default: declaration.shown("default"),
-        mutable: declaration.shown("mutable"),
-        options: option_lists.find(|options| !options.is_empty()).unwrap_or_default(),
-        location: declaration.location(),
-    }
-}
-
-fn options(source: &Source, parameter: &Body) -> Vec<ParameterOption> {
-    let bodies = parameter.blocks.iter().filter_map(|block| match block.kind.as_str() {
-        "option" => Some(&block.body),
-        "dynamic" if block.labels == ["option"] => Some(&block.body.blocks_of("content").next()?.body),
-        _ => None,
-    });
-    let shown = |body: &Body, name| body.attribute(name).map(|expression| show(source, expression));
-    bodies.map(|body| ParameterOption { name: shown(body, "name"), value: shown(body, "value") }).collect()
 }
 
 fn tags(declaration: &Declaration) -> Vec<WorkspaceTag> {

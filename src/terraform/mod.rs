@@ -1,12 +1,12 @@
 //! What a template's Terraform files declare, and what its tfvars files set.
 
-mod convert;
 pub mod declarations;
 pub mod module_source;
 mod references;
 mod report;
 mod secrets;
 pub mod source;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod tfvars;
@@ -58,44 +58,6 @@ pub struct WorkspaceTag {
     pub variables: Vec<String>,
 }
 
-/// An argument of a block, for display.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct Argument {
-    /// A constant's value, or else the expression's source text.
-    pub text: String,
-    /// Whether `text` is the value.
-    pub literal: bool,
-}
-
-/// An `option` block of a parameter. A `dynamic "option"` block counts as one, with source text.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct ParameterOption {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<Argument>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub value: Option<Argument>,
-}
-
-/// A `coder_parameter` data source: an input that developers are asked for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Parameter {
-    /// The `name` argument, or else the block's label.
-    pub name: Argument,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub display_name: Option<Argument>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub description: Option<Argument>,
-    #[serde(rename = "type", default, skip_serializing_if = "Option::is_none")]
-    pub value_type: Option<Argument>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub default: Option<Argument>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub mutable: Option<Argument>,
-    pub options: Vec<ParameterOption>,
-    pub location: Location,
-}
-
 /// A provider that `required_providers` or a `provider` block names, or that a resource implies.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Provider {
@@ -125,8 +87,6 @@ pub struct Module {
     /// Sorted by name.
     pub variables: Vec<Variable>,
     pub workspace_tags: Vec<WorkspaceTag>,
-    /// In the order of their files and lines.
-    pub parameters: Vec<Parameter>,
     /// Sorted by name.
     pub providers: Vec<Provider>,
     /// In the order of their files and lines.

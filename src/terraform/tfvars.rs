@@ -6,18 +6,17 @@ use super::report::Report;
 use super::source::{Allowance, Source};
 use super::{FileValue, Module};
 use crate::diagnostic::{Code, Diagnostic, Location, Severity};
-use crate::hcl::evaluate::Budget;
-use crate::hcl::value::Value;
+use crate::hcl::{Constants, NoValue, Value};
 use crate::tree::TemplateFile;
 
 /// The winning value of each name. A later file replaces an earlier one's value whole.
 pub fn read_values(files: &[TemplateFile], module: &Module, report: &mut Report) -> Vec<FileValue> {
     let mut winners = BTreeMap::new();
-    let mut budget = Budget::default();
+    let mut constants = Constants::default();
     let mut allowance = Allowance::default();
     for file in files {
         match allowance.open(file) {
-            Ok(source) => read_file(&source, &mut winners, &mut budget, report),
+            Ok(source) => read_file(&source, &mut winners, &mut constants, report),
             Err(problem) => report.add(*problem),
         }
     }
@@ -25,7 +24,7 @@ pub fn read_values(files: &[TemplateFile], module: &Module, report: &mut Report)
     for (name, (value, location)) in winners {
         let (text, problem) = match module.variable(&name) {
             Some(variable) => variable.write(&value),
-            None => ((value != Value::Null).then(|| value.plain()), None),
+            None => ((!value.is_null()).then(|| value.plain()), None),
         };
         if let Some(problem) = problem {
             report.add(problem.at(location.clone()));
@@ -38,7 +37,7 @@ pub fn read_values(files: &[TemplateFile], module: &Module, report: &mut Report)
 fn read_file(
     source: &Source,
     winners: &mut BTreeMap<String, (Value, Location)>,
-    budget: &mut Budget,
+    constants: &mut Constants,
     report: &mut Report,
 ) {
     let body = match source.values() {
@@ -58,7 +57,7 @@ fn read_file(
             );
             continue;
         }
-        match budget.evaluate(&attribute.value) {
+        match constants.evaluate(&attribute.value) {
             Ok(value) => {
                 if source.bytes[attribute.value.span.clone()].contains(&b'\r')
                     && !source.is_json()
@@ -68,19 +67,22 @@ fn read_file(
                 }
                 winners.insert(name.clone(), (value, location));
             }
-            Err(failure) => report.add(
-                Diagnostic::error(Code::InvalidValue, format!("the value of \"{name}\" cannot be read"))
-                    .detail(failure.reason)
-                    .at(source.locate(failure.offset)),
-            ),
+            Err(why) => {
+                let offset =
+                    if let NoValue::Refused(_, offset) = why { offset } else { attribute.value.span.start };
+                report.add(
+                    Diagnostic::error(Code::InvalidValue, format!("the value of \"{name}\" cannot be read"))
+                        .detail(why.advice())
+                        .at(source.locate(offset)),
+                );
+            }
         }
     }
 }
 
 fn has_crlf(value: &Value) -> bool {
-    let mut found = false;
-    value.walk(0, &mut |inner, _| found |= inner.text().is_some_and(|text| text.contains("\r\n")));
-    found
+    value.text().is_some_and(|text| text.contains("\r\n"))
+        || value.elements().is_some_and(|all| all.iter().any(has_crlf))
 }
 
 fn crlf_warning(name: &str) -> Diagnostic {

@@ -3,11 +3,11 @@
 
 use std::borrow::Cow;
 
+use super::spelling::respelt;
 use super::{Variable, place};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::hcl::evaluate::{Budget, evaluate};
 use crate::hcl::syntax::{Fault, json, parse_expression};
-use crate::hcl::value::Value;
+use crate::hcl::{Constants, Constraint, NoValue, Type, Value, constant};
 
 /// How Terraform reads a variable's `-var` text: literally for the first four, else as an expression.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,8 +50,8 @@ impl Reading {
             // Terraform also takes infinity, and exponents past our limit.
             Self::Number => (value.text().is_some_and(|text| text.parse::<f64>().is_ok()), "a number"),
             Self::Bool => (value.boolean().is_some(), "a bool"),
-            Self::List => (matches!(value, Value::List(_) | Value::Null), "a list"),
-            Self::Object => (matches!(value, Value::Object(_) | Value::Null), "an object"),
+            Self::List => (value.is_null() || value.ty().is_sequence(), "a list"),
+            Self::Object => (value.is_null() || value.ty().is_keyed(), "an object"),
         };
         (!fits).then_some(expected)
     }
@@ -62,14 +62,19 @@ impl Variable {
         Reading::of(self.type_constraint.as_deref())
     }
 
+    fn constraint(&self) -> Option<Constraint> {
+        Constraint::parse(&parse_expression(self.type_constraint.as_deref()?).ok()?)
+    }
+
     /// The text that gives it `value`, and what is wrong with that, if anything. No text is no value.
     pub fn write(&self, value: &Value) -> (Option<String>, Option<Diagnostic>) {
         let (name, reading) = (&self.name, self.reading());
-        let text = match (reading, value) {
-            (_, Value::Null) if !reading.is_expression() => {
+        let string = value.text().filter(|_| *value.ty() == Type::String);
+        let text = match (reading, string) {
+            _ if value.is_null() && !reading.is_expression() => {
                 return (None, self.default.as_ref().map(|_| null_warning(name)));
             }
-            (Reading::Untyped, _) if !matches!(value, Value::String(_)) => {
+            (Reading::Untyped, None) => {
                 let summary =
                     format!("variable \"{name}\" is given {} but will receive a string", value.kind());
                 let declared = place(&self.location);
@@ -82,7 +87,7 @@ impl Variable {
                 );
             }
             // Coder's own CLI reads no maps from a tfvars file, so its users write them inside a string.
-            (Reading::List | Reading::Object, Value::String(text)) => text.clone(),
+            (Reading::List | Reading::Object, Some(text)) => text.to_owned(),
             _ => match reading.mismatch(value) {
                 Some(expected) => return (None, Some(self.wrong_type(expected, value.kind()))),
                 None => reading.write(value),
@@ -101,15 +106,15 @@ impl Variable {
             let detail = "Coder passes values on a command line, which cannot carry one.";
             return Some(Diagnostic::error(Code::InvalidValue, summary).detail(detail));
         }
-        let (reading, literal) = (self.reading(), Value::String(text.to_owned()));
+        let (reading, literal) = (self.reading(), Value::from(text));
         if !reading.is_expression() {
             return reading.mismatch(&literal).map(|expected| self.wrong_type(expected, literal.kind()));
         }
-        let is_refused = match parse_expression(text).map(|parsed| Budget::default().evaluate(&parsed)) {
+        let is_refused = match parse_expression(text).map(|parsed| Constants::default().evaluate(&parsed)) {
             Ok(Ok(value)) => {
                 return reading.mismatch(&value).map(|expected| self.wrong_type(expected, value.kind()));
             }
-            Ok(Err(failure)) => failure.is_certain(),
+            Ok(Err(why)) => matches!(why, NoValue::Refused(..)),
             Err(error) => error.fault == Fault::Invalid,
         };
         let expected =
@@ -126,16 +131,19 @@ impl Variable {
     /// One spelling for all the texts that give it the same value. Coder may have written the text:
     /// it stores a string default bare, and any other default as JSON.
     pub fn canonical<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let (reading, literal) = (self.reading(), || Value::String(text.to_owned()));
+        let (reading, literal) = (self.reading(), || Value::from(text));
         let value = match reading {
             Reading::Untyped | Reading::String => None,
-            Reading::Number => literal().number().map(Value::Number),
-            Reading::Bool => literal().boolean().map(Value::Bool),
+            Reading::Number => literal().number().map(Value::from),
+            Reading::Bool => literal().boolean().map(Value::from),
             _ => {
-                let parsed = parse_expression(text).ok().and_then(|parsed| evaluate(&parsed).ok());
-                let value = parsed.or_else(|| evaluate(&json::parse_value(text.as_bytes()).ok()?).ok());
-                let constraint = self.type_constraint.as_deref().and_then(|text| parse_expression(text).ok());
-                Some(super::convert::convert(value.unwrap_or_else(literal), constraint.as_ref()))
+                let parsed = parse_expression(text).ok().and_then(|parsed| constant(&parsed));
+                let value = parsed.or_else(|| constant(&json::parse_value(text.as_bytes()).ok()?));
+                let value = value.unwrap_or_else(literal);
+                Some(
+                    self.constraint()
+                        .map_or_else(|| value.clone(), |constraint| respelt(&value, &constraint)),
+                )
             }
         };
         value.map_or(Cow::Borrowed(text), |value| reading.write(&value).into())
@@ -144,9 +152,9 @@ impl Variable {
     /// What Terraform reads from this text, before it converts that to the variable's type.
     pub fn read(&self, text: &str) -> Option<Value> {
         if !self.reading().is_expression() {
-            return Some(Value::String(text.to_owned()));
+            return Some(Value::from(text));
         }
-        Budget::default().evaluate(&parse_expression(&self.canonical(text)).ok()?).ok()
+        Constants::default().evaluate(&parse_expression(&self.canonical(text)).ok()?).ok()
     }
 
     pub fn same_value(&self, a: &str, b: &str) -> bool {

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use super::{FileValue, Module, Variable};
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::hcl::evaluate::Budget;
+use crate::hcl::Constants;
 use crate::hcl::syntax::{Fault, MAX_NESTING, json};
 
 /// The `-var` text of a value that is given as JSON. A string stands for itself.
@@ -19,7 +19,7 @@ pub fn encode_json(text: &str) -> Result<String, Box<Diagnostic>> {
         Fault::TooDeep => refusal(&format!("It nests deeper than the limit of {MAX_NESTING} levels.")),
         _ => refusal("It holds a string that is not valid Unicode."),
     })?;
-    Ok(Budget::default().evaluate(&expression).map_err(|failure| refusal(failure.reason))?.plain())
+    Ok(Constants::default().evaluate(&expression).map_err(|why| refusal(&why.advice()))?.plain())
 }
 
 /// Where a variable's value comes from.

@@ -8,7 +8,7 @@ use super::host::JsHost;
 use super::{Reply, answer};
 use crate::diagnostic::Diagnostic;
 use crate::diff::{self, Audience, Snapshot};
-use crate::hcl::value::Value;
+use crate::hcl::Value;
 use crate::identity::{InEffect, StoredVariable, stored_values};
 use crate::terraform::{self, Module};
 
@@ -41,7 +41,7 @@ pub struct Written {
 pub fn write_null(request: Ts<VariableRequest>) -> Reply {
     answer(request, |VariableRequest { module, name }| {
         let (text, problem) =
-            module.variable(&name).map(|variable| variable.write(&Value::Null)).unwrap_or_default();
+            module.variable(&name).map(|variable| variable.write(&Value::NULL)).unwrap_or_default();
         Ok(Written { text, diagnostics: problem.into_iter().collect() })
     })
 }

@@ -98,8 +98,8 @@ fn backend(root: &Module) -> Option<Diagnostic> {
                 .locate(block.body.blocks_of("backend").chain(block.body.blocks_of("cloud")).next()?.offset),
         )
     })?;
-    let warning = Diagnostic::warning(Code::BackendBlock, "the template has a backend").at(location);
-    Some(warning.detail("Coder keeps each workspace's state itself. With a backend, builds fail or share one state. Remove the block."))
+    let error = Diagnostic::error(Code::BackendBlock, "the template has a backend").at(location);
+    Some(error.detail("Coder keeps each workspace's state itself. With a backend, builds fail or share one state. Remove the block."))
 }
 
 fn refused(parameter: &Object, value: &Val) -> Option<&'static str> {

@@ -98,7 +98,12 @@ impl<'a> Program<'a> {
                     unknown(texts.is_some_and(|(new, old)| !variable.same_value(new, old)))
                 }
                 Some(InEffect::Text(text)) => {
-                    variable.read(text).map_or_else(|| unknown(false), |it| Val::from(&it))
+                    let parsed = variable
+                        .read(text)
+                        .and_then(|it| crate::hcl::syntax::parse_expression(&it.encoded()).ok());
+                    let value =
+                        parsed.and_then(|it| crate::hcl::evaluate::Budget::default().evaluate(&it).ok());
+                    value.map_or_else(|| unknown(false), |it| Val::from(&it))
                 }
                 Some(InEffect::Default(_)) if !variable.required => return None,
                 _ => unknown(false),

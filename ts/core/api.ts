@@ -2,15 +2,12 @@
 export * from "./diagnostics.js";
 export type {
   Adjustment,
-  Argument,
   Contents,
   Excluded,
   FileValue,
   Format,
   Module,
   ModuleCall,
-  Parameter,
-  ParameterOption,
   Provider,
   TemplateFile,
   Variable,

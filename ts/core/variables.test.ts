@@ -67,23 +67,13 @@ describe("declarations", () => {
     module: { ide: { source: "example.com/a/b/c", version: "1.0.0" } },
     data: {
       coder_workspace_tags: { t: { tags: { zone: "eu", size: "${var.size}" } } },
-      coder_parameter: {
-        label: {
-          name: "cpu",
-          display_name: "CPU",
-          default: "${var.cpu}",
-          mutable: true,
-          option: [{ name: "Two", value: 2 }],
-        },
-      },
     },
   });
 
   test.each([
-    ["main.tf", native, 12],
-    ["main.tf.json", json, 1],
-  ])("parameters, providers, modules and tags come from %s", (file, text, line) => {
-    const literal = (text) => ({ text, literal: true });
+    ["main.tf", native],
+    ["main.tf.json", json],
+  ])("providers, modules and tags come from %s", (file, text) => {
     const { module } = readFiles({ [file]: text });
     expect(module.workspaceTags).toEqual([
       { name: "zone", value: "eu" },
@@ -92,16 +82,6 @@ describe("declarations", () => {
     expect(module).toMatchObject({
       providers: [{ name: "coder", source: "coder/coder", version: ">= 2" }, { name: "docker" }],
       moduleCalls: [{ name: "ide", source: "example.com/a/b/c", version: "1.0.0" }],
-      parameters: [
-        {
-          name: literal("cpu"),
-          displayName: literal("CPU"),
-          default: { text: '"${var.cpu}"', literal: false },
-          mutable: literal("true"),
-          options: [{ name: literal("Two"), value: literal("2") }],
-          location: { file, line },
-        },
-      ],
     });
   });
 });

@@ -1,7 +1,7 @@
 //! The secrets that one file sets.
 
 use super::screen::literals;
-use crate::hcl::evaluate::evaluate;
+use crate::hcl::constant;
 use crate::hcl::syntax::{Body, Expression, Kind, Span};
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct Found {
 impl Found {
     pub fn learn(&mut self, value: &Expression) {
         literals(value, &mut self.values);
-        self.values.extend(evaluate(value).ok().map(|value| value.plain()));
+        self.values.extend(constant(value).map(|value| value.plain()));
     }
 
     pub fn take(&mut self, value: &Expression) {
@@ -31,7 +31,7 @@ impl Found {
     pub fn take_arguments(&mut self, expression: &Expression, function: &str, position: usize) {
         if let Kind::Call(name, arguments) = &expression.kind
             && let Some(argument) =
-                arguments.get(position).filter(|it| **name == *function && evaluate(it).is_ok())
+                arguments.get(position).filter(|it| **name == *function && constant(it).is_some())
         {
             self.take(argument);
         }

@@ -13,8 +13,8 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::source::{Configuration, MAX_SOURCE_BYTES, Source, file_name};
-use super::{Argument, EffectiveVariable, FileValue, Inputs, Module};
-use crate::hcl::evaluate::evaluate;
+use super::{EffectiveVariable, FileValue, Inputs, Module};
+use crate::hcl::constant;
 use crate::hcl::syntax::{Expression, Span};
 use crate::order::{Gather, Order};
 use crate::tree::TemplateFile;
@@ -100,18 +100,6 @@ impl Secrets {
             }
             self.screen([&mut value.value]);
         }
-        for it in &mut module.parameters {
-            let options = it.options.iter_mut().flat_map(|option| [&mut option.name, &mut option.value]);
-            let arguments = [
-                &mut it.display_name,
-                &mut it.description,
-                &mut it.value_type,
-                &mut it.default,
-                &mut it.mutable,
-            ];
-            let arguments = arguments.into_iter().chain(options).flatten().chain([&mut it.name]);
-            self.screen(arguments.map(|Argument { text, .. }| text));
-        }
         self.screen(module.workspace_tags.iter_mut().flat_map(|tag| &mut tag.value));
         self.screen(module.providers.iter_mut().flat_map(|it| [&mut it.source, &mut it.version]).flatten());
         self.screen(
@@ -143,7 +131,7 @@ impl Secrets {
 
 /// Whether a `sensitive` argument may be true.
 pub(super) fn is_sensitive(flag: &Expression) -> bool {
-    evaluate(flag).ok().and_then(|value| value.boolean()) != Some(false)
+    constant(flag).and_then(|value| value.boolean()) != Some(false)
 }
 
 /// The words of each unparsed stretch that may declare a sensitive variable. Its name is among them.

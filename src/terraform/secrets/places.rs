@@ -6,7 +6,7 @@ use super::comments::{Comments, line_end};
 use super::found::Found;
 use super::text::{lines, words};
 use super::{has_extension, is_configuration};
-use crate::hcl::evaluate::evaluate;
+use crate::hcl::constant;
 use crate::terraform::source::{Configuration, MAX_SOURCE_BYTES, Source};
 use crate::tree::TemplateFile;
 
@@ -78,7 +78,7 @@ impl Names {
             blocks.push(block.offset..block.end);
         }
         for argument in file.body.blocks_of("module").flat_map(|call| &call.body.attributes) {
-            if is_secret(&argument.name) && evaluate(&argument.value).is_ok() {
+            if is_secret(&argument.name) && constant(&argument.value).is_some() {
                 found.take(&argument.value);
             }
         }

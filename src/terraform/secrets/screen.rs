@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Bound::{Included, Unbounded};
 
 use super::MASK;
+use crate::hcl::quote;
 use crate::hcl::syntax::{Expression, Kind, Part, Span, parse_expression};
-use crate::hcl::value::Value;
 
 /// A long value is looked for in pieces, because Coder cuts a log's lines short.
 const PIECE_BYTES: usize = 200;
@@ -64,7 +64,7 @@ impl Screen {
         }
         let lines = value.lines().map(str::trim).filter(|line| line.len() >= least_part);
         for text in lines.chain([value]).filter(|text| text.len() >= least && *text != MASK) {
-            let quoted = Value::String(text.to_owned()).encoded();
+            let quoted = quote(text);
             for form in [text, &quoted[1..quoted.len() - 1]].into_iter().filter(|form| !form.contains('\n')) {
                 for start in (0..form.len()).step_by(PIECE_BYTES) {
                     let start = form.floor_char_boundary(start.min(form.len().saturating_sub(PIECE_BYTES)));
