@@ -138,7 +138,7 @@ fn reference_of(source: &str) -> Option<String> {
     source.split_once('?')?.1.split('&').find_map(|pair| pair.strip_prefix("ref=")).map(str::to_owned)
 }
 
-fn providers(files: &[Configuration]) -> Vec<Provider> {
+pub(super) fn providers(files: &[Configuration]) -> Vec<Provider> {
     let mut providers = BTreeMap::new();
     for file in files {
         for block in file

@@ -12,6 +12,7 @@ mod tests;
 mod tfvars;
 mod typed;
 mod variables;
+pub mod versions;
 
 use std::collections::{BTreeMap, VecDeque};
 

@@ -82,6 +82,13 @@ impl Evaluator<'_> {
             }
         };
         let mut operands = self.numbers(&left, &right, span)?;
+        // So `start_count * x` is no instance at a stop, whatever x is. Only the sign of that zero is in doubt.
+        if arithmetic == Arithmetic::Multiply
+            && operands.iter().any(Value::is_unknown)
+            && let Some(zero) = operands.iter().find(|operand| operand.text() == Some("0"))
+        {
+            return Ok(zero.clone());
+        }
         if matches!(arithmetic, Arithmetic::Add | Arithmetic::Multiply) {
             operands = unordered(operands);
         }

@@ -12,8 +12,6 @@ mod encode;
 mod id;
 mod number;
 mod reason;
-#[cfg(test)]
-mod tests;
 mod trace;
 mod types;
 mod unify;

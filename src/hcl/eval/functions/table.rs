@@ -173,3 +173,8 @@ fn not_computed(_: &Call) -> Outcome {
 fn impure(call: &Call, cause: Cause) -> Outcome {
     Ok(Value::identified(Type::String, cause, Id::of((call.name, call.arguments, call.scope.moment()))))
 }
+
+#[test]
+fn the_table_is_sorted() {
+    assert!(FUNCTIONS.is_sorted_by(|a, b| a.name < b.name));
+}
