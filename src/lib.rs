@@ -6,6 +6,7 @@ pub mod archive;
 pub mod contents;
 pub mod diagnostic;
 pub mod diff;
+pub mod gate;
 pub mod hcl;
 pub mod identity;
 pub mod limits;

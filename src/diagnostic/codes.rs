@@ -307,6 +307,8 @@ catalogue! {
             "Someone activated another version, and `onDrift` keeps it." "Take their change into the source, or silence this."
         NameUnused "name-unused" Warning
             "A version name is given, but an equal version exists, so none is made." "Force a build, or leave the name out."
+        MarkUnwritten "mark-unwritten" Warning
+            "An activation succeeded, but what became of a version could not be written to its message." "Run it again, and check `cdktf-coder versions` before a rollback."
         NoOlderVersion "no-older-version" Error
             "There is no version to roll back to." "Promote one by name."
         OrganizationChanged "organization-changed" Error

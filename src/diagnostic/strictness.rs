@@ -55,7 +55,19 @@ impl Strictness {
 /// naming all warnings, and at one level failing counts for more than silence. Errors always stay.
 pub fn judge(diagnostics: Vec<Diagnostic>, levels: &[Strictness]) -> Vec<Diagnostic> {
     let fails = |word: &str| levels.iter().find_map(|level| level.fails(word));
-    let judged = |diagnostic: Diagnostic| match fails(&diagnostic.code).or_else(|| fails(ALL)) {
+    let choice = |diagnostic: &Diagnostic| {
+        let (by_name, by_all) = (fails(&diagnostic.code), fails(ALL));
+        if diagnostic.is(Code::RiskAccepted) {
+            // A loss that is let through is always shown, and is not refused after all.
+            by_name.filter(|fails| *fails)
+        } else if diagnostic.is(Code::WorkspacesBehind) {
+            // One stranded workspace must not block every later run.
+            by_name.or(by_all.filter(|fails| !fails))
+        } else {
+            by_name.or(by_all)
+        }
+    };
+    let judged = |diagnostic: Diagnostic| match choice(&diagnostic) {
         Some(fails) if !diagnostic.is_error() => {
             let detail =
                 format!("{}\nThe warning {} is set to fail the run.", diagnostic.detail, diagnostic.code);

@@ -8,7 +8,8 @@ use std::fmt;
 use serde::Deserialize;
 use tsify::Tsify;
 
-/// In a term's words, `{}` stands for its subject. A `HowTo` is a sentence, and may be empty.
+/// In a term's words, `{}` stands for its subject, `{shell}` for that as one word of a command, and
+/// `{quoted}` for it as a string in code. A `HowTo` is a sentence, and may be empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Term {
@@ -48,6 +49,8 @@ pub enum Term {
     HowToAccept,
     HowToActivate,
     HowToAdoptSecrets,
+    /// To activate a version that has not passed its test.
+    HowToForce,
     /// To take over the template with this `organization/name`.
     HowToImport,
     HowToLeaveVersionsAlone,
@@ -58,6 +61,10 @@ pub enum Term {
     HowToRebuild,
     /// To return this variable to its default.
     HowToReset,
+    /// To replace a version that someone activated, though the source has not changed.
+    HowToRestore,
+    /// To move the workspaces of the template with this name to its active version.
+    HowToRollOut,
 }
 
 thread_local! {
@@ -95,11 +102,14 @@ impl Term {
             Self::MaxFailures => "the number of failures allowed",
             Self::WorkspaceTimeout => "a workspace's time limit",
             Self::HowToActivate => "Make one entry active.",
+            Self::HowToAccept => "If it is meant, accept {}.",
+            Self::HowToForce => "Run a test that passes, or `cdktf-coder promote` it with --force.",
+            Self::HowToRestore => "To replace it now, set onDrift to \"restore\".",
+            Self::HowToRollOut => "`cdktf-coder rollout {shell}` moves them.",
             Self::HowToImport => "To manage it, import {}.",
             Self::HowToPromote => "To activate it all the same, run `cdktf-coder promote` with version {}.",
             Self::HowToPull => "`cdktf-coder pull --version {}` fetches its files.",
             Self::HowToAbandon
-            | Self::HowToAccept
             | Self::HowToAdoptSecrets
             | Self::HowToLeaveVersionsAlone
             | Self::HowToRebuild
@@ -108,12 +118,41 @@ impl Term {
     }
 
     pub fn of(self, subject: impl fmt::Display) -> String {
-        self.to_string().replace("{}", &subject.to_string())
+        let (words, subject) = (self.to_string(), subject.to_string());
+        if words.contains("{shell}") {
+            words.replace("{shell}", &shell_word(&subject))
+        } else if words.contains("{quoted}") {
+            words.replace("{quoted}", &serde_json::Value::from(subject).to_string())
+        } else {
+            words.replace("{}", &subject)
+        }
     }
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "@:._-/".contains(c);
+    if text.chars().all(is_plain) { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 impl fmt::Display for Term {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         CHOSEN.with_borrow(|chosen| out.write_str(chosen.get(self).map_or(self.neutral(), String::as_str)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_subject_stays_text_in_a_command_and_in_code() {
+        for (words, subject, expected) in [
+            ("{shell}", "resource-destroyed:a.b@01", "resource-destroyed:a.b@01"),
+            ("{shell}", "option-removed:it's $(big)", r"'option-removed:it'\''s $(big)'"),
+            ("{quoted}", "a \"b\" {}", r#""a \"b\" {}""#),
+        ] {
+            choose(BTreeMap::from([(Term::HowToAccept, words.to_owned())]));
+            assert_eq!(Term::HowToAccept.of(subject), expected);
+        }
     }
 }

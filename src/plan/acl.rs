@@ -1,7 +1,7 @@
 //! Access: the one merge that turns a template's ACL into the desired one.
 
-use super::desired::{DesiredAcl, Grant};
-use super::observed::{AccessList, Need, Observed, OrNeed};
+use super::inputs::desired::{DesiredAcl, Grant};
+use super::inputs::observed::{AccessList, Need, Observed, OrNeed};
 use super::settings::unlicensed;
 use super::step::{Action, Step};
 use crate::diagnostic::{Code, Diagnostic};

@@ -3,25 +3,18 @@
 //! Terraform plans again during apply and compares, so the same input must give the same plan.
 
 mod acl;
-pub mod activation;
 mod check;
-mod desired;
-mod drift;
-mod given;
-mod known;
-mod lineage;
-mod live;
+pub mod history;
+mod inputs;
+pub mod live;
 pub mod losses;
 pub mod marks;
-mod matching;
-mod memory;
-mod observed;
+pub mod moves;
 mod place;
-mod retention;
-pub mod rollout;
+mod sequence;
 pub mod settings;
 mod step;
-mod testing;
+pub mod testing;
 #[cfg(test)]
 mod tests;
 mod versions;
@@ -30,20 +23,20 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub use check::{ROLES, check};
-use desired::Desired;
-use known::Known;
-use matching::Matcher;
-use memory::{Memory, Overlap, PendingMemory, Record, Remembered};
-pub use memory::{Progress, remember};
-pub use observed::{Need, Observed, OrNeed};
+use history::lineage::Lineage;
+use history::retention;
+use inputs::desired::Desired;
+use inputs::memory::{Memory, Overlap, PendingMemory, Record, Remembered};
+pub use inputs::memory::{Progress, remember};
+use inputs::observed;
+pub use inputs::observed::{Need, Observed, OrNeed};
 use settings::Settings;
-use step::{Action, Step};
-use versions::{Outcome, PlannedVersion};
+use step::Step;
+use versions::known::Known;
+use versions::matching::Matcher;
+use versions::{EntryPlan, PlannedVersion};
 
-use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::order::Gather;
-use crate::risk::impact;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -96,52 +89,38 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
     let mut diagnostics = place::check(request);
     diagnostics.extend(live::check_expected(request)?);
 
-    let (mut settings, acl) = resolve_settings(request, &memory)?;
+    let (settings, acl) = resolve_settings(request, &memory)?;
     let known = Known { memory: &memory, observed };
-    let matcher =
-        Matcher { remembered: &remembered.entries, known, policy, overlap: request.overlap.as_ref() };
-    let mut outcomes = versions::plan(entries, matcher)?;
+    let matcher = Matcher {
+        remembered: &remembered.entries,
+        known,
+        policy,
+        on_drift: desired.on_drift.unwrap_or_default(),
+        overlap: request.overlap.as_ref(),
+    };
+    let mut planned = versions::plan(entries, matcher)?;
     let active = entries.iter().position(|entry| entry.active);
     let must_remember = memory.unfinished
         || memory.grants != acl.grants
-        || outcomes
+        || planned
             .iter()
             .any(|it| !memory.record(&it.record.id).is_some_and(|old| old.says_as_much(&it.record)));
 
     let mut steps = Vec::new();
     let mut leaves_other = false;
     if observed.template.is_some() {
-        if !request.applying {
-            diagnostics.extend(losses::of_settings(&settings.changes, &settings.settings, observed)?);
-        }
-        // Builds come first, so that a failed one leaves the live template as it was. Access comes
-        // last, since it may take the caller's own rights away.
-        if outcomes.iter().any(|outcome| outcome.version.id.is_none()) {
-            steps.extend(configure_for_builds(&mut settings.changes, observed));
-        }
-        outcomes.iter_mut().for_each(|outcome| steps.append(&mut outcome.steps));
-        // A failed check leaves the settings alone too, except that a deprecated template allows no test.
-        if settings.changes.get("deprecationMessage").is_some_and(|it| it.text() == Some("")) {
-            steps.extend(configure(std::mem::take(&mut settings.changes), Settings::new(), observed));
-        }
+        diagnostics.extend(losses::of_settings(&settings.changes, &settings.settings, desired, observed)?);
         let mut activation = None;
         if let Some(entry) = active {
-            let decision = live::decide(request, &memory, entry, &outcomes[entry])?;
-            if decision.step.is_some() && impact::needs_answer(&desired.strictness) {
-                steps.push(Action::Assess { entry }.because("Check the impact on workspaces"));
+            let decision = live::decide(request, &memory, entry, &planned[entry])?;
+            if decision.leaves_other || decision.step.is_some() {
+                planned[entry].test = decision.test;
             }
-            let Outcome { version, test, .. } = &mut outcomes[entry];
-            if decision.step.is_some() && entries[entry].is_tested {
-                // The activation takes the mark off.
-                *test = Some(testing::step(entry, version.id.as_deref(), &version.name, None, observed));
-            }
-            steps.extend(test.take().filter(|_| !decision.leaves_other));
             activation = decision.step;
             diagnostics.extend(decision.diagnostic);
             leaves_other = decision.leaves_other;
         }
-        steps.extend(configure(settings.changes, Settings::new(), observed).into_iter().chain(activation));
-        steps.extend(outcomes.iter_mut().filter_map(|outcome| outcome.test.take()));
+        steps = sequence::update(&mut planned, settings.changes, activation, observed);
         // Archiving rides along with other changes. A version that a workspace holds on to would
         // otherwise keep every plan from being empty.
         let will_apply = request.applying
@@ -150,41 +129,33 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
             || !steps.is_empty()
             || acl.step.is_some();
         if let Some(keep) = desired.keep_versions.filter(|_| will_apply && !entries.is_empty()) {
-            let archiving = archive(keep, &outcomes, active.is_some() && !leaves_other, &memory, observed)?;
+            let archiving = archive(keep, &planned, active.filter(|_| !leaves_other), &memory, observed)?;
             match request.applying {
                 true => steps.extend(archiving),
                 false => diagnostics.extend(retention::warn_of(&archiving)),
             }
         }
+        // Access comes last, since it may take the caller's own rights away.
         steps.extend(acl.step);
     } else if let Some(entry) = active.or(policy.activates_first.then_some(0)) {
-        // Only the active entry is ever live. The others need the template, and come last because
-        // they are the likeliest to fail.
-        steps.append(&mut outcomes[entry].steps);
-        let (at_once, afterwards) = settings::split_for_create(settings.changes);
-        let create = Action::Create { entry, settings: at_once, open: desired.acl.is_none() };
-        steps.push(create.because("Create the template"));
         diagnostics.extend(entries[entry].is_tested.then(testing::after_create));
-        steps.extend(outcomes[entry].test.take());
-        steps.extend(configure(afterwards, Settings::new(), observed));
-        steps.extend(acl.step);
-        outcomes.iter_mut().for_each(|outcome| steps.append(&mut outcome.steps));
-        steps.extend(outcomes.iter_mut().filter_map(|outcome| outcome.test.take()));
+        let access = sequence::Access { is_open: desired.acl.is_none(), step: acl.step };
+        steps = sequence::create(&mut planned, entry, settings.changes, access, observed);
     } else {
         diagnostics.extend(place::cannot_create(desired.versions.as_deref(), request));
     }
 
-    memory.trim(|record| is_needed(record, &outcomes, request));
+    memory.trim(|record| is_needed(record, &planned, request));
     diagnostics.extend(settings.diagnostics.into_iter().chain(acl.diagnostics));
     let changes = must_remember || !steps.is_empty();
     let mut plan =
         Plan { steps, diagnostics, settings: settings.settings, leaves_other, changes, ..Plan::default() };
     let mut pending = PendingMemory { memory, grants: acl.grants, records: Vec::new() };
-    for outcome in outcomes {
-        plan.diagnostics.extend(outcome.diagnostics);
-        plan.versions.push(outcome.version);
-        plan.twin = plan.twin.or(outcome.twin);
-        pending.records.push(outcome.record);
+    for entry in planned {
+        plan.diagnostics.extend(entry.diagnostics);
+        plan.versions.push(entry.version);
+        plan.twin = plan.twin.or(entry.twin);
+        pending.records.push(entry.record);
     }
     plan.pending_memory = serde_json::to_string(&pending).expect("memory holds only strings and flags");
     Ok(plan)
@@ -218,42 +189,30 @@ fn resolve_settings(request: &PlanRequest, memory: &Memory) -> OrNeed<(settings:
     Ok((settings, acl))
 }
 
-fn configure(settings: Settings, undo: Settings, observed: &Observed) -> Option<Step> {
-    let reason = format!("Change {}", list(&settings.keys().cloned().collect::<Vec<_>>()));
-    let restarts_dormancy = losses::restarts_dormancy(&settings, observed);
-    (!settings.is_empty()).then(|| Action::Configure { settings, restarts_dormancy, undo }.because(reason))
-}
-
-/// Coder checks a new version by the parameter flow that the template has at that moment.
-fn configure_for_builds(changes: &mut Settings, observed: &Observed) -> Option<Step> {
-    let (name, value) = changes.remove_entry("useClassicParameterFlow")?;
-    let stored = observed.template.as_ref().and_then(|template| template.settings.get(&name));
-    let undo = stored.map(|stored| (name.clone(), stored.clone())).into_iter().gather();
-    configure(Settings::from([(name, value)]), undo, observed)
-}
-
+/// `live` is the entry whose version is active afterwards, if it is one.
 fn archive(
     keep: usize,
-    outcomes: &[Outcome],
-    replaces_live: bool,
+    planned: &[EntryPlan],
+    live: Option<usize>,
     memory: &Memory,
     observed: &Observed,
 ) -> OrNeed<Vec<Step>> {
     let history = observed.history()?;
-    let is_declared = |id: &str| outcomes.iter().any(|outcome| outcome.record.id == id);
+    let is_declared = |id: &str| planned.iter().any(|entry| entry.record.id == id);
     let candidates = (memory.records.iter().rev())
         .filter(|record| record.published && !is_declared(&record.id))
-        .filter(|record| replaces_live || !observed.is_live(&record.id))
+        .filter(|record| live.is_some() || !observed.is_live(&record.id))
         .filter_map(|record| history.iter().find(|version| version.id == record.id));
-    Ok(retention::archive(candidates, keep))
+    let next = live.map(|entry| planned[entry].record.id.as_str());
+    Ok(retention::archive(candidates, keep, Lineage { history, observed }.way_back(next)))
 }
 
 /// Whether the record is of a version that is declared, live, or yet to be archived.
-fn is_needed(Record { id, published, .. }: &Record, outcomes: &[Outcome], request: &PlanRequest) -> bool {
+fn is_needed(Record { id, published, .. }: &Record, planned: &[EntryPlan], request: &PlanRequest) -> bool {
     let PlanRequest { desired, remembered, observed, .. } = request;
     let is_unarchived = || observed.versions.iter().any(|it| it.id == *id && it.is_built() && !it.archived);
     observed.is_live(id)
-        || outcomes.iter().any(|outcome| outcome.record.id == *id)
+        || planned.iter().any(|entry| entry.record.id == *id)
         || remembered.entries.iter().any(|entry| entry.id.as_ref() == Some(id))
         || *published && desired.keep_versions.is_some() && is_unarchived()
 }

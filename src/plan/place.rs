@@ -1,6 +1,6 @@
 //! Whether a template can be where it is asked to be.
 
-use super::desired::Entry;
+use super::inputs::desired::Entry;
 use super::{PlanRequest, settings};
 use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic, Term};

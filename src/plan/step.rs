@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::activation::Activation;
+use super::live::activation::Activation;
 use super::settings::Settings;
 use crate::identity::{SentVariable, Strings};
 
@@ -64,25 +64,23 @@ pub enum Action {
         /// Count each dormant workspace's time from now.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         restarts_dormancy: bool,
-        /// What to write back if a build fails afterwards.
+        /// What to write back if the run fails before its version is live.
         #[serde(default, skip_serializing_if = "Settings::is_empty")]
         #[tsify(type = "object", optional)]
         undo: Settings,
-    },
-    /// Work out the impact on workspaces again, now that the version is built.
-    Assess {
-        entry: usize,
+        /// The entry that goes live with them. It must pass the gate first.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        gated: Option<usize>,
     },
     /// Rehearse with workspaces: a fresh one and, if there is a version to come from, an update.
     Test {
         entry: usize,
         #[serde(skip_serializing_if = "Option::is_none")]
         from: Option<String>,
-        /// What the version's message becomes if it passes.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        message: Option<String>,
+        /// The run goes on to activate the version, so it must pass the gate first.
+        goes_live: bool,
     },
-    /// Ask [`super::activation`] what to write.
+    /// Pass the gate, and ask [`super::activation`] what to write.
     Activate {
         entry: usize,
         activation: Activation,

@@ -1,29 +1,26 @@
 //! When a version is tested: before it goes live, and otherwise until it has passed once.
 
-use super::marks::{self, Mark};
-use super::observed::{Observed, ObservedVersion};
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::inputs::observed::{Observed, ObservedVersion, OrNeed};
+use super::marks::Mark;
 use super::step::{Action, Step};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Term};
 
 /// Unlike the other marks, this one holds on the active version too: a new template's first is live at once.
 pub fn is_untested(version: &ObservedVersion) -> bool {
-    marks::split(&version.message).1 == Some(Mark::Untested)
+    version.parts().mark == Some(Mark::Untested)
 }
 
 /// `id` is absent for a version that is yet to be built.
-pub fn step(
-    entry: usize,
-    id: Option<&str>,
-    name: &str,
-    message: Option<String>,
-    observed: &Observed,
-) -> Step {
+pub fn step(entry: usize, id: Option<&str>, name: &str, goes_live: bool, observed: &Observed) -> Step {
     let from = observed
         .template
         .as_ref()
         .map(|it| it.active_version_id.clone())
         .filter(|live| Some(&live[..]) != id);
-    Action::Test { entry, from, message }.because(format!("Test version {name}"))
+    Action::Test { entry, from, goes_live }.because(format!("Test version {name}"))
 }
 
 pub fn after_create() -> Diagnostic {
@@ -31,4 +28,35 @@ pub fn after_create() -> Diagnostic {
         "Coder makes no workspace without a template, so only the build is checked before it exists. A fresh \
          workspace is tested right afterwards. There is no earlier version to update from.",
     )
+}
+
+pub fn refusal(version: &ObservedVersion) -> Diagnostic {
+    let summary = format!("version {} has not passed its test, so it is not activated", version.name);
+    Diagnostic::error(Code::VersionUntested, summary).detail(Term::HowToForce.to_string())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum TestResult {
+    Failed,
+    Passed,
+    /// And the run goes on to activate the version.
+    PassedToGoLive,
+}
+
+/// The version's message with the result in it, if that is another. It is decided on a fresh look, since
+/// someone may have held or activated the version during its test.
+pub fn record(id: &str, result: TestResult, observed: &Observed) -> OrNeed<Option<String>> {
+    let Some(version) = observed.version(id)? else { return Ok(None) };
+    let message = observed.message_of(version);
+    let mark = match (result, message.mark) {
+        (_, Some(Mark::Held)) => return Ok(None),
+        (TestResult::Failed, _) if observed.is_live(id) => return Ok(None),
+        (TestResult::Failed, _) => Some(Mark::Untested),
+        (_, Some(Mark::Untested)) if observed.is_live(id) => None,
+        (TestResult::PassedToGoLive, Some(Mark::Untested | Mark::Staged | Mark::Built)) => Some(Mark::Passed),
+        (TestResult::Passed, Some(Mark::Untested)) => Some(Mark::Staged),
+        _ => return Ok(None),
+    };
+    Ok(Some(message.marked(mark).written()).filter(|written| *written != version.message))
 }

@@ -5,7 +5,6 @@
 
 pub mod acceptance;
 mod code;
-pub mod impact;
 mod modules;
 mod parameters;
 pub mod rehearsal;

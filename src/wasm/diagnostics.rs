@@ -19,8 +19,10 @@ pub fn use_words(
 }
 
 #[wasm_bindgen(js_name = wordsFor, unchecked_return_type = "string")]
-pub fn words_for(request: Ts<Term>) -> Reply {
-    answer(request, |term: Term| Ok(term.to_string()))
+pub fn words_for(
+    #[wasm_bindgen(unchecked_param_type = "[term: Term, subject: string]")] request: JsValue,
+) -> Reply {
+    answer(request, |(term, subject): (Term, String)| Ok(term.of(subject)))
 }
 
 #[wasm_bindgen(js_name = checkStrictness, unchecked_return_type = "Diagnostic[]")]

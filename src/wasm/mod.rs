@@ -5,6 +5,7 @@
 
 mod contents;
 mod diagnostics;
+mod gate;
 mod host;
 mod modules;
 mod plan;

@@ -6,9 +6,12 @@ use wasm_bindgen::prelude::*;
 
 use super::{Reply, answer};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::plan::activation::{self, Activation};
+use crate::plan::history::state;
+use crate::plan::live::activation::{self, Activation};
 use crate::plan::losses::{self, DeletionPolicy};
-use crate::plan::rollout::{self, Rollout};
+use crate::plan::marks::Message;
+use crate::plan::moves::{self, Move};
+use crate::plan::testing::{self, TestResult};
 use crate::plan::{self, Need, Observed, OrNeed, PlanRequest, Progress};
 
 /// A result, or what must be observed before there can be one.
@@ -36,16 +39,34 @@ pub fn plan_template(request: Ts<PlanRequest>) -> Reply {
 }
 
 #[derive(Deserialize, Tsify)]
-pub struct RolloutRequest {
-    rollout: Rollout,
+pub struct MoveRequest {
+    wanted: Move,
     observed: Observed,
 }
 
-#[wasm_bindgen(js_name = planRollout, unchecked_return_type = "Answer<RolloutPlan>")]
-pub fn plan_rollout(request: Ts<RolloutRequest>) -> Reply {
-    answer(request, |RolloutRequest { rollout, observed }| {
-        Ok(Answer::from(rollout::plan(&rollout, &observed)))
+#[wasm_bindgen(js_name = planMove, unchecked_return_type = "Answer<MovePlan>")]
+pub fn plan_move(request: Ts<MoveRequest>) -> Reply {
+    answer(request, |MoveRequest { wanted, observed }| Ok(Answer::from(moves::plan(&wanted, &observed))))
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct TestRecordRequest {
+    id: String,
+    result: TestResult,
+    observed: Observed,
+}
+
+/// Gives the version's new message, if it is to have one.
+#[wasm_bindgen(js_name = recordTest, unchecked_return_type = "Answer<string | null>")]
+pub fn record_test(request: Ts<TestRecordRequest>) -> Reply {
+    answer(request, |TestRecordRequest { id, result, observed }| {
+        Ok(Answer::from(testing::record(&id, result, &observed)))
     })
+}
+
+#[wasm_bindgen(js_name = versionStates, unchecked_return_type = "Answer<VersionStanding[]>")]
+pub fn version_states(request: Ts<Observed>) -> Reply {
+    answer(request, |observed| Ok(Answer::from(state::of_all(&observed))))
 }
 
 #[derive(Deserialize, Tsify)]
@@ -77,7 +98,7 @@ pub fn plan_deletion(request: Ts<DeletionRequest>) -> Reply {
 
 #[wasm_bindgen(js_name = withoutMark, unchecked_return_type = "string")]
 pub fn without_mark(#[wasm_bindgen(unchecked_param_type = "string")] request: JsValue) -> Reply {
-    answer(request, |message: String| Ok(plan::marks::split(&message).0.to_owned()))
+    answer(request, |message: String| Ok(Message::read(&message).text))
 }
 
 #[wasm_bindgen(unchecked_return_type = "string")]

@@ -7,7 +7,6 @@ use super::host::JsHost;
 use super::{Reply, answer};
 use crate::diff::Snapshot;
 use crate::diff::evaluated::{self, SeenLoss, Update};
-use crate::risk::impact::{self, Census};
 use crate::risk::rehearsal::{self, TestRequest, Upgrade};
 
 #[wasm_bindgen(js_name = listParameters, unchecked_return_type = "EvaluatedParameter[]")]
@@ -28,11 +27,6 @@ pub fn acceptance(request: Ts<SeenLoss>) -> Reply {
 #[wasm_bindgen(unchecked_return_type = "Assessed")]
 pub fn assess(request: Ts<Update>) -> Reply {
     answer(request, |update| Ok(evaluated::assess(&update, &JsHost(None))))
-}
-
-#[wasm_bindgen(unchecked_return_type = "Tally")]
-pub fn tally(request: Ts<Census>) -> Reply {
-    answer(request, |census| Ok(impact::tally(&census)))
 }
 
 #[wasm_bindgen(js_name = testValues, unchecked_return_type = "TestValues")]

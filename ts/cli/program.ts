@@ -38,10 +38,12 @@ useWords({
   testTimeout: "--test-timeout-ms",
   testParameters: "--parameter NAME=VALUE",
   noUpgrade: "--no-upgrade",
-  howToAccept: "If it is meant, pass --accept {}.",
+  howToAccept: "If it is meant, pass --accept {shell}",
+  howToForce: "Run it with --test, or `cdktf-coder promote` it with --force.",
   howToImport: "Run the command again to publish to it.",
   howToRebuild: "Pass --force to build anyway.",
   howToReset: "To return to the default, push with --reset-var {}.",
+  howToRestore: "To replace it now, pass --on-drift restore.",
 });
 
 const USAGE_HINT = "Add --help for usage and examples.";

@@ -6,7 +6,8 @@ import { type Diagnostic, DiagnosticError, failure, isError } from "../core/inde
 import { checkTemplate } from "../core/plan.js";
 import { systemReason } from "../engine/sources.js";
 import { readPairs } from "./flags/values.js";
-import { type Proposal, type ProposalOptions, readProposal } from "./flags/proposal.js";
+import type { Proposal } from "../engine/operations/push.js";
+import { type ProposalOptions, readProposal } from "./flags/proposal.js";
 
 export interface Member {
   name: string;

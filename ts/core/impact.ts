@@ -2,14 +2,10 @@
 import * as wasm from "../../pkg/core.js";
 import { call } from "./call.js";
 
-export type { Built, Cohort, Outcome, Risk, Rule } from "../../pkg/core.js";
+export type { Assessed, Built, Outcome, Risk, Rule, Update } from "../../pkg/core.js";
 
 export function assess(update: wasm.Update): wasm.Assessed {
   return call(wasm.assess, update);
-}
-
-export function tally(census: wasm.Census): wasm.Tally {
-  return call(wasm.tally, census);
 }
 
 export type { Applied, TestValues } from "../../pkg/core.js";

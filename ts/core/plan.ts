@@ -16,6 +16,8 @@ export type {
   DesiredAcl,
   Entry,
   Grant,
+  Move,
+  MovePlan,
   Need,
   Observed,
   ObservedVersion,
@@ -27,12 +29,14 @@ export type {
   Policy,
   Principal,
   Progress,
+  Remark,
   Remembered,
-  Rollout,
-  RolloutPlan,
   Step,
   StoredVariable,
   Summary,
+  TestResult,
+  VersionStanding,
+  VersionState,
 } from "../../pkg/core.js";
 
 /** A template's props in camelCase, with every value that is still unknown left out. */
@@ -60,8 +64,18 @@ export function planTemplate(request: wasm.PlanRequest): wasm.Answer<wasm.Plan> 
   return call(wasm.planTemplate, request);
 }
 
-export function planRollout(rollout: wasm.Rollout, observed: Observed): wasm.Answer<wasm.RolloutPlan> {
-  return call(wasm.planRollout, { rollout, observed });
+export function planMove(wanted: wasm.Move, observed: Observed): wasm.Answer<wasm.MovePlan> {
+  return call(wasm.planMove, { wanted, observed });
+}
+
+/** The version's message with a test's result in it, if that is another. */
+export function recordTest(request: wasm.TestRecordRequest): wasm.Answer<string | null> {
+  return call(wasm.recordTest, request);
+}
+
+/** What became of each version, oldest first. */
+export function versionStates(observed: Observed): wasm.Answer<wasm.VersionStanding[]> {
+  return call(wasm.versionStates, observed);
 }
 
 export function planActivation(request: wasm.ActivationRequest): wasm.Answer<wasm.ActivationPlan> {

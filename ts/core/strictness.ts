@@ -2,6 +2,7 @@
 import * as wasm from "../../pkg/core.js";
 import type { Diagnostic, Strictness } from "../../pkg/core.js";
 import { call } from "./call.js";
+import { throwOnErrors } from "./diagnostics.js";
 
 export type { Strictness };
 
@@ -13,4 +14,11 @@ export function checkStrictness(strictness: Strictness): Diagnostic[] {
 /** Turns warnings into errors, or drops them. The most specific level comes first. */
 export function judge(diagnostics: readonly Diagnostic[], ...levels: Strictness[]): Diagnostic[] {
   return call(wasm.judge, { diagnostics, levels });
+}
+
+/** The warnings to show. Throws if there is an error, or a warning that is set to fail. */
+export function passed(diagnostics: readonly Diagnostic[], strictness: Strictness): Diagnostic[] {
+  const judged = judge(diagnostics, strictness);
+  throwOnErrors(judged);
+  return judged;
 }

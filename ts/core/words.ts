@@ -27,6 +27,7 @@ export function useWords(words: Words): void {
   call(wasm.useWords, words);
 }
 
-export function wordsFor(term: wasm.Term): string {
-  return call(wasm.wordsFor, term);
+/** `subject` takes the place of `{}`, `{shell}` or `{quoted}`. */
+export function wordsFor(term: wasm.Term, subject = ""): string {
+  return call(wasm.wordsFor, [term, subject]);
 }

@@ -31,13 +31,14 @@ export async function apply(deployment: Deployment, first: Prepared): Promise<Re
   let prepared = first;
   let earlier: Pick<Result, "done" | "diagnostics" | "tests"> = { done: [], diagnostics: [], tests: [] };
   for (let plans = 1; ; plans++) {
-    const { plan, desired, organization, template, observation } = prepared;
+    const { plan, desired, organization, template, observation, gate } = prepared;
     const versionIds = plan.versions.map(({ id }) => id);
     const run = new Run(deployment, {
       desired,
       organizationId: organization.id,
-      templateId: template?.id,
+      template,
       versionIds,
+      gate,
     });
     const mayPlanAgain = plans < MOST_PLANS;
     const twin = observation.versions.find(({ id }) => mayPlanAgain && id === plan.twin);

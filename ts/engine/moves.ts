@@ -1,37 +1,39 @@
-// Promoting, rolling back and pruning.
+// Carries out a plan that moves among the versions that a template has.
 import type { Template } from "../client/index.js";
 import { throwOnErrors } from "../core/index.js";
-import { planRollout, type Rollout, type RolloutPlan } from "../core/plan.js";
+import { type Move, type MovePlan, planMove } from "../core/plan.js";
 import { type Applied, Run } from "./run.js";
 import type { Deployment } from "./deployment.js";
+import { Gate } from "./gate/index.js";
 import { NO_SURROUNDINGS, Observation, viewOf } from "./observation.js";
 import type { DesiredTemplate, DesiredVersion } from "./plan.js";
 
 export interface PreparedMove {
-  plan: RolloutPlan;
+  plan: MovePlan;
   template: Template;
   observation: Observation;
+  gate: Gate;
 }
 
-/** Writes nothing. Throws if the rollout is impossible. */
+/** Writes nothing. Throws if the move is impossible. */
 export async function prepareMove(
   deployment: Deployment,
   template: Template,
-  rollout: Rollout,
+  wanted: Move,
 ): Promise<PreparedMove> {
   const observation = new Observation(deployment, template.id);
   const plan = await observation.answer(
-    (observed) => planRollout(rollout, observed),
+    (observed) => planMove(wanted, observed),
     NO_SURROUNDINGS,
     viewOf(template),
   );
   throwOnErrors(plan.diagnostics);
-  return { plan, template, observation };
+  return { plan, template, observation, gate: new Gate(deployment, observation) };
 }
 
 export function applyMove(
   deployment: Deployment,
-  { plan, template }: PreparedMove,
+  { plan, template, gate }: PreparedMove,
   {
     strictness,
     ...entry
@@ -40,7 +42,8 @@ export function applyMove(
   const subject = {
     desired: { settings: { name: template.name }, versions: [entry], strictness },
     organizationId: template.organization_id,
-    templateId: template.id,
+    template: viewOf(template),
+    gate,
     versionIds: [plan.versionId],
   };
   return new Run(deployment, subject).all(plan.steps);

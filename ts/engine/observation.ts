@@ -47,6 +47,8 @@ export const NO_SURROUNDINGS: Surroundings = {
   nameTaken: false,
 };
 
+const NO_WORKSPACES: Listing = { workspaces: [], gaps: [] };
+
 export class Observation {
   /** Oldest first once the whole history has been asked for. */
   versions: TemplateVersion[] = [];
@@ -145,12 +147,13 @@ export class Observation {
         return;
       }
       case "workspaces": {
-        const all = (template ? (await this.loadWorkspaces(template)).workspaces : [])?.map((it) => ({
+        const { workspaces, gaps } = template ? await this.loadWorkspaces(template) : NO_WORKSPACES;
+        const all = workspaces?.map((it) => ({
           versionId: it.latest_build.template_version_id,
           idleMs: Date.now() - Date.parse(it.last_used_at),
-          isDormant: !!it.dormant_at,
+          dormantMs: it.dormant_at ? Date.now() - Date.parse(it.dormant_at) : undefined,
         }));
-        observed.workspaces = { all };
+        observed.workspaces = { all, hasGaps: gaps.length > 0 };
         return;
       }
       case "access":

@@ -12,7 +12,9 @@ import {
   type Remembered,
   summarize,
 } from "../core/plan.js";
+import type { Strictness } from "../core/strictness.js";
 import { type Deployment, findOrganization } from "./deployment.js";
+import { Gate } from "./gate/index.js";
 import { Observation, type Surroundings, type TemplateView } from "./observation.js";
 import type { Settings } from "./settings.js";
 import type { TestOptions } from "./testing/options.js";
@@ -21,13 +23,17 @@ import type { TestOptions } from "./testing/options.js";
 export const DEPLOY: Policy = { managesSettings: true, relabels: true, remembers: true, storesValues: true };
 
 /** For a caller that publishes one version, keeps no state, and leaves the rest as it finds it. */
-export const PUSH: Policy = { inheritsTags: true, activatesFirst: true, marksStaged: true };
+export const PUSH: Policy = { inheritsTags: true, activatesFirst: true };
 
 export interface DesiredVersion extends Omit<Entry, "contents" | "isTested"> {
   /** Absent while the source is unknown. */
   contents?: Contents;
-  /** The ids of risks that are meant. */
-  accept?: readonly string[];
+  /**
+   * Of an unknown entry: the variables and the files that are not known yet, for which `contents` has
+   * placeholders. With neither, too little is known to judge it.
+   */
+  unknownValues?: string[];
+  unknownFiles?: string[];
   /** Set if it must pass a test before it goes live. */
   test?: TestOptions;
 }
@@ -39,6 +45,10 @@ export interface DesiredTemplate extends Omit<Desired, "settings" | "versions"> 
   organization?: string;
   /** @default - 30 minutes, or 2 while no provisioner matches */
   buildTimeoutMs?: number;
+  /** The most specific level first. */
+  strictness?: Strictness[];
+  /** The run has other templates, so a message gives an acceptance for this one alone. */
+  isOneOfSeveral?: boolean;
 }
 
 export interface Situation {
@@ -62,6 +72,7 @@ export interface Prepared {
   remembered: Remembered;
   organization: { id: string; name: string };
   observation: Observation;
+  gate: Gate;
 }
 
 /** Writes nothing. Problems with `desired` are in the plan's diagnostics. */
@@ -105,7 +116,8 @@ export async function prepare(
     deployment.client.forgetFeatures();
     plan = await planIn({ ...surroundings, ...(await capabilities(deployment)) });
   }
-  return { plan, desired, template, remembered, organization: surroundings.organization, observation };
+  const gate = new Gate(deployment, observation);
+  return { plan, desired, template, remembered, organization: surroundings.organization, observation, gate };
 }
 
 /** What the deployment allows. The client asks once a run. */

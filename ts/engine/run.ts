@@ -9,14 +9,17 @@ import {
 import { type Diagnostic, type DiagnosticError, failure, pack, throwOnErrors } from "../core/index.js";
 import { type Action, type Progress, reword, type Step } from "../core/plan.js";
 import { wordsFor } from "../core/words.js";
-import { activate, type Activated } from "./activate.js";
+import type { Snapshot } from "../core/snapshots.js";
+import { activate, type Activated, mayHaveActed } from "./activate.js";
 import { followBuild } from "./build.js";
 import { type Deployment, requireTemplate } from "./deployment.js";
-import { measureImpact } from "./impact.js";
+import type { Gate, Impact } from "./gate/index.js";
+import { sourceOf } from "./gate/source.js";
 import { screenError, screenFor } from "./masking.js";
-import { Observation, viewOf } from "./observation.js";
+import { type TemplateView, viewOf } from "./observation.js";
 import type { DesiredTemplate } from "./plan.js";
-import { toCoder } from "./settings.js";
+import { recordReport } from "./record.js";
+import { type Settings, toCoder } from "./settings.js";
 import { type TestReport, testVersion } from "./testing/index.js";
 
 /** Each is itself retried for some seconds. */
@@ -46,10 +49,15 @@ export interface Applied {
 
 /** What steps act on. */
 export interface Subject {
-  desired: Pick<DesiredTemplate, "settings" | "versions" | "buildTimeoutMs" | "strictness">;
+  desired: Pick<
+    DesiredTemplate,
+    "settings" | "versions" | "buildTimeoutMs" | "strictness" | "accept" | "isOneOfSeveral"
+  >;
   organizationId: string;
-  templateId?: string;
+  /** As it was planned. Absent if it does not exist yet. */
+  template?: TemplateView;
   versionIds: (string | undefined)[];
+  gate: Gate;
 }
 
 type Of<Kind> = Extract<Action, { kind: Kind }>;
@@ -63,8 +71,12 @@ export class Run {
   readonly #applied: Applied;
   readonly #deployment: Deployment;
   readonly #screen: (text: string) => string;
-  /** The settings that were written for the sake of the builds, as they were before. */
-  #undo: object = {};
+  /** The settings that were written for a version that is not live yet, as they were before. */
+  #undo: Settings = {};
+  /** The settings that the steps write. */
+  #settings: Settings = {};
+  /** By entry, the sources that this run has built. */
+  readonly #sources = new Map<number, Snapshot | undefined>();
 
   constructor(
     deployment: Deployment,
@@ -78,7 +90,7 @@ export class Run {
       report: (it) => deployment.report({ ...it, template }),
     };
     this.#applied = {
-      templateId: subject.templateId,
+      templateId: subject.template?.id,
       versionIds: [...subject.versionIds],
       archived: [],
       tests: [],
@@ -89,6 +101,9 @@ export class Run {
 
   /** Stops at the first step that fails. */
   all(steps: readonly Step[]): Promise<Applied> {
+    for (const { action } of steps) {
+      if (action.kind === "configure") this.#settings = { ...this.#settings, ...action.settings };
+    }
     return this.#guarded(async () => {
       for (const step of steps) {
         this.#deployment.report({ kind: "step", text: step.reason });
@@ -118,6 +133,7 @@ export class Run {
     try {
       await work();
     } catch (error) {
+      await this.#restore();
       this.metOther = isNameConflict(error);
       this.#applied.error = screenError(error, this.#screen);
     }
@@ -131,6 +147,7 @@ export class Run {
     const versionId = ({ entry }: { entry: number }) => present(applied.versionIds[entry]);
     switch (action.kind) {
       case "build":
+        this.#sources.set(action.entry, sourceOf(this.subject.desired.versions?.[action.entry], action));
         return this.#follow(action.entry, this.#createVersion(action));
       case "await":
         return this.#follow(action.entry, client.version(versionId(action)));
@@ -147,30 +164,20 @@ export class Run {
       case "rename":
         return client.updateVersion(action.id, action);
       case "configure":
-        this.#undo = action.undo ?? {};
-        return (applied.template = await client.updateSettings(
-          templateId(),
-          toCoder(action.settings),
-          action,
-        ));
-      case "assess":
-        return this.#assess(action.entry, versionId(action));
+        return this.#configure(action);
       case "test":
         return this.#test(action, versionId(action));
-      case "activate": {
-        const [id, { strictness }] = [versionId(action), this.subject.desired];
-        this.progress.activated = id;
-        const request = { templateId: templateId(), id, activation: action.activation, strictness };
-        applied.activated = await activate(this.#deployment, request);
-        return applied.diagnostics.push(...applied.activated.diagnostics);
-      }
+      case "activate":
+        return this.#activate(action, versionId(action));
       case "archive":
+        this.#undo = {};
         return applied.archived.push({
           id: action.id,
           name: action.name,
           outcome: await client.archive(action.id),
         });
       case "grant":
+        this.#undo = {};
         return client.updateAcl(
           templateId(),
           action as Record<"users" | "groups", Record<string, TemplateRole>>,
@@ -178,59 +185,105 @@ export class Run {
     }
   }
 
-  async #assess(entry: number, versionId: string): Promise<void> {
-    const { versions, strictness } = this.subject.desired;
-    const template = viewOf(await requireTemplate(this.#deployment, present(this.#applied.templateId)));
-    const question = { template, target: { versionId }, accept: versions?.[entry]?.accept, strictness };
-    const { diagnostics } = await measureImpact(
-      this.#deployment,
-      new Observation(this.#deployment, template.id),
-      question,
-    );
-    throwOnErrors(diagnostics);
-    this.#applied.diagnostics.push(...diagnostics);
+  #acceptances(entry: number): string[] {
+    const { accept = [], versions } = this.subject.desired;
+    return [...accept, ...(versions?.[entry]?.accept ?? [])];
   }
 
-  async #test({ entry, from, message }: Of<"test">, versionId: string): Promise<void> {
+  /** The entry's impact on the template as it is now, with the settings that the run gives it. */
+  #measure(entry: number, template: TemplateView, isRollback = false): Promise<Impact> {
+    const { desired, gate, template: planned } = this.subject;
+    // A source says more than its stored version, but what it inherits was worked out for the plan.
+    const isAsPlanned = template.activeVersionId === planned?.activeVersionId;
+    const snapshot = isAsPlanned ? this.#sources.get(entry) : undefined;
+    const settings = { ...template.settings, ...this.#settings, name: template.settings.name };
+    return gate.measureAfresh({
+      template: { ...template, settings },
+      target: { versionId: present(this.#applied.versionIds[entry]), snapshot },
+      accept: this.#acceptances(entry),
+      strictness: desired.strictness,
+      isOneOfSeveral: desired.isOneOfSeveral,
+      isTested: !!desired.versions?.[entry]?.test,
+      isRollback,
+    });
+  }
+
+  /** Spares the work of a version that the activation would refuse. That gives the warnings. */
+  async #passGate(entry: number, template: Template): Promise<Impact> {
+    const impact = await this.#measure(entry, viewOf(template));
+    throwOnErrors(impact.diagnostics);
+    return impact;
+  }
+
+  #template(): Promise<Template> {
+    return requireTemplate(this.#deployment, present(this.#applied.templateId));
+  }
+
+  async #configure({ settings, undo, gated, restartsDormancy }: Of<"configure">): Promise<void> {
+    if (gated !== undefined) await this.#passGate(gated, await this.#template());
+    this.#undo = { ...undo, ...this.#undo };
+    const id = present(this.#applied.templateId);
+    this.#applied.template = await this.#deployment.client.updateSettings(id, toCoder(settings), {
+      restartsDormancy,
+    });
+  }
+
+  async #test({ entry, from, goesLive }: Of<"test">, versionId: string): Promise<void> {
     const { versions, strictness } = this.subject.desired;
-    const { test, accept } = versions?.[entry] ?? {};
-    const template = await requireTemplate(this.#deployment, present(this.#applied.templateId));
+    const template = await this.#template();
+    const accepted = goesLive ? (await this.#passGate(entry, template)).accepted : [];
     const report = await testVersion(this.#deployment, {
-      ...test,
+      ...versions?.[entry]?.test,
       template,
       versionId,
       from,
-      accept,
+      accept: [...this.#acceptances(entry), ...accepted],
       strictness,
     });
     this.#applied.tests.push(report);
     const diagnostics = report.rehearsals.flatMap((it) => it.diagnostics);
+    // A test's own failure says more than a failure to record it.
+    await recordReport(this.#deployment, template.id, report, goesLive).catch((error: unknown) => {
+      throwOnErrors(diagnostics);
+      throw error;
+    });
     throwOnErrors(diagnostics);
     this.#applied.diagnostics.push(...diagnostics);
-    if (message !== undefined) await this.#deployment.client.updateVersion(versionId, { message });
+  }
+
+  async #activate({ entry, activation }: Of<"activate">, id: string): Promise<void> {
+    const isRollback = activation.intent === "rollBack" || activation.intent === "hold";
+    this.progress.activated = id;
+    this.#applied.activated = await activate(this.#deployment, {
+      templateId: present(this.#applied.templateId),
+      id,
+      activation,
+      strictness: this.subject.desired.strictness,
+      gate: (template) => this.#measure(entry, template, isRollback),
+      onLive: () => (this.#undo = {}),
+    });
+    this.#applied.diagnostics.push(...this.#applied.activated.diagnostics);
   }
 
   async #follow(entry: number, found: Promise<TemplateVersion | null>): Promise<void> {
-    try {
-      const version = present(await found);
-      this.beganMs ??= Date.parse(version.created_at);
-      await followBuild(this.#deployment, version, { timeoutMs: this.subject.desired.buildTimeoutMs });
-      this.#applied.versionIds[entry] = version.id;
-    } catch (error) {
-      await this.#restore();
-      throw error;
-    }
+    const version = present(await found);
+    this.beganMs ??= Date.parse(version.created_at);
+    await followBuild(this.#deployment, version, { timeoutMs: this.subject.desired.buildTimeoutMs });
+    this.#applied.versionIds[entry] = version.id;
   }
 
   async #restore(): Promise<void> {
     const names = Object.keys(this.#undo).join(", ");
     if (!names) return;
     const client = this.#deployment.client.withSignal(undefined);
-    const text = await client.updateSettings(present(this.#applied.templateId), toCoder(this.#undo)).then(
-      () => `Changed ${names} back`,
-      () => `Could not change ${names} back`,
-    );
-    this.#deployment.report({ kind: "step", text });
+    const restored = await client
+      .updateSettings(present(this.#applied.templateId), toCoder(this.#undo))
+      .catch(() => undefined);
+    this.#applied.template = restored ?? this.#applied.template;
+    this.#deployment.report({
+      kind: "step",
+      text: `${restored ? "Changed" : "Could not change"} ${names} back`,
+    });
   }
 
   async #createVersion({ entry, fileId: stored, ...request }: Of<"build">): Promise<TemplateVersion> {
@@ -298,7 +351,7 @@ export class Run {
       } catch (error) {
         if (!(error instanceof CoderError)) throw error;
         if (error.mayPass && !signal.aborted && tries < LOOKUPS_AFTER_LOST_CREATE) continue;
-        const advice = wordsFor("howToImport").replaceAll("{}", `${organizationId}/${name}`);
+        const advice = wordsFor("howToImport", `${organizationId}/${name}`);
         throw failure(
           "coder-no-reply",
           "the template may have been created, but Coder does not say",
@@ -307,10 +360,6 @@ export class Run {
       }
     }
   }
-}
-
-function mayHaveActed(error: unknown): boolean {
-  return error instanceof CoderError && error.mayHaveActed;
 }
 
 /** For what the order of a plan's steps guarantees. */

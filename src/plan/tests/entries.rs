@@ -6,14 +6,14 @@ use crate::contents::Summary;
 use crate::diagnostic::Location;
 use crate::identity::{Strings, digest};
 use crate::plan::Plan;
-use crate::plan::desired::{Entry, Policy};
+use crate::plan::inputs::desired::{Entry, Policy};
 use crate::plan::settings::{SettingValue, Settings};
 use crate::plan::step::Step;
 use crate::terraform::{Module, Variable};
 
 pub const DEPLOY: Policy =
     Policy { manages_settings: true, relabels: true, remembers: true, stores_values: true, ..NONE };
-pub const PUSH: Policy = Policy { inherits_tags: true, activates_first: true, marks_staged: true, ..NONE };
+pub const PUSH: Policy = Policy { inherits_tags: true, activates_first: true, ..NONE };
 const NONE: Policy = Policy {
     manages_settings: false,
     relabels: false,
@@ -21,7 +21,6 @@ const NONE: Policy = Policy {
     stores_values: false,
     inherits_tags: false,
     activates_first: false,
-    marks_staged: false,
     rebuilds: false,
 };
 

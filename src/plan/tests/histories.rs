@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::entries::Random;
 use super::run::Fault;
 use super::world::{World, codes, entry, strings};
-use crate::plan::desired::Entry;
+use crate::plan::inputs::desired::{Entry, OnDrift};
 use crate::plan::step::Action;
 
 impl Random {
@@ -62,7 +62,7 @@ fn assert_declared(world: &mut World, entries: &[Entry]) {
         assert!(observed.is_built() && !observed.archived);
         assert_eq!(version.contents.content_hash, entry.contents.as_ref().unwrap().content_hash);
         assert!(entry.name.as_ref().is_none_or(|name| *name == observed.name));
-        assert!(entry.message.as_ref().is_none_or(|message| *message == observed.text()));
+        assert!(entry.message.as_ref().is_none_or(|message| *message == observed.parts().text));
         assert_eq!(observed.tags.get("zone"), entry.provisioner_tags.get("zone"));
         for (name, value) in entry.tf_vars.iter().chain(&entry.sensitive_tf_vars) {
             assert!(version.values.get(name).is_none_or(|stored| stored == value));
@@ -76,7 +76,8 @@ fn every_history_converges() {
     let (mut applies, mut reruns) = (0, 0);
     for seed in 0..120 {
         let mut random = Random(seed);
-        let mut world = World { keep_versions: random.pick(&[None, Some(0), Some(2)]), ..World::default() };
+        let keep_versions = random.pick(&[None, Some(0), Some(2)]);
+        let mut world = World { keep_versions, on_drift: Some(OnDrift::Restore), ..World::default() };
         let mut entries = vec![Entry { active: true, ..random.entry() }];
         for round in 0..25 {
             println!("seed {seed}, round {round}");

@@ -1,4 +1,5 @@
 mod check;
+mod choices;
 mod entries;
 mod histories;
 mod overlaps;

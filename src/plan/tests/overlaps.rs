@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::entries::{PUSH, Random};
 use super::run::Run;
 use super::world::{DEPLOY, World, live};
-use crate::plan::desired::{Entry, OnDrift};
-use crate::plan::marks::{self, Mark};
-use crate::plan::rollout::{self, Rollout};
+use crate::plan::inputs::desired::{Entry, OnDrift};
+use crate::plan::marks::Mark;
+use crate::plan::moves::{self, Move};
 
 fn codes(run: &Run) -> Vec<&str> {
     run.diagnostics.iter().map(|diagnostic| diagnostic.code.as_str()).collect()
@@ -25,7 +25,7 @@ fn the_older_of_two_runs_gives_way_whichever_ends_first() {
         order.into_iter().for_each(|run| assert!(run.finish(&mut world, None)));
         assert_eq!(world.active().observed.id, "v3");
         assert_eq!(codes(&older), if older_ends_first { vec![] } else { vec!["superseded"] });
-        let back = world.roll(&Rollout::Rollback { hold: false }).version_id.unwrap();
+        let back = world.roll(&Move::Rollback { hold: false }).version_id.unwrap();
         assert_eq!(back, if older_ends_first { "v2" } else { "v1" });
     }
 }
@@ -85,17 +85,21 @@ impl Witness {
         let (hold, any) =
             (random.below(2) == 0, world.versions[random.below(world.versions.len())].observed.clone());
         match random.below(4) {
-            0 => drop(world.roll(&Rollout::Prune { keep: random.below(3) })),
+            0 => drop(world.roll(&Move::Prune { keep: random.below(3) })),
             1 => {
-                if world.roll(&Rollout::Promote { version: any.id.clone(), test: false }).steps.is_empty() {
+                if world
+                    .roll(&Move::Promote { version: any.id.clone(), test: false, force: false })
+                    .steps
+                    .is_empty()
+                {
                     return;
                 }
                 self.held.retain(|id| world.version(id).file_id != any.file_id);
                 self.rejected.remove(&any.id);
             }
             _ => {
-                let plan = world.ask(|observed| rollout::plan(&Rollout::Rollback { hold }, observed)).0;
-                let mut run = Run::of_rollout(&plan);
+                let plan = world.ask(|observed| moves::plan(&Move::Rollback { hold }, observed)).0;
+                let mut run = Run::of_move(&plan);
                 run.writes_left = random.pick(&[None, None, None, Some(0), Some(1), Some(2)]);
                 run.finish(world, None);
                 let now = &world.active().observed.id;
@@ -118,7 +122,7 @@ fn every_history_of_two_actors_is_safe_and_converges() {
         let mut random = Random(seed);
         let mut world = World::with(&[live("first", &["x=1"])]);
         world.keep_versions = random.pick(&[None, Some(0), Some(2)]);
-        world.on_drift = random.pick(&[None, Some(OnDrift::Keep)]);
+        world.on_drift = random.pick(&[None, Some(OnDrift::Restore)]);
         (witness.held, witness.rejected) = Default::default();
         for round in 0..12 {
             let mut wish = |actor| {
@@ -165,7 +169,7 @@ fn every_history_of_two_actors_is_safe_and_converges() {
             assert!(!world.plan(entries).changes, "round {round}: {:?}", world.plan(entries).steps);
             assert!(leaves_other || rerun.ids[0].as_ref() == Some(&world.active().observed.id));
             for id in &witness.held {
-                assert_eq!(marks::split(&world.version(id).message).1, Some(Mark::Held));
+                assert_eq!(world.version(id).parts().mark, Some(Mark::Held));
             }
         }
     }

@@ -1,17 +1,17 @@
 use super::entries::{PUSH, Random};
 use super::run::{Fault, Run};
 use super::world::{DEPLOY, World, codes, entry, kinds, live, strings};
-use crate::plan::desired::{Entry, OnDrift};
-use crate::plan::rollout::Rollout;
+use crate::plan::inputs::desired::Entry;
+use crate::plan::moves::Move;
 
-const HOLD: &Rollout = &Rollout::Rollback { hold: true };
+const HOLD: &Move = &Move::Rollback { hold: true };
 
 fn back(world: &mut World) -> Option<String> {
-    world.roll(&Rollout::Rollback { hold: false }).version_id
+    world.roll(&Move::Rollback { hold: false }).version_id
 }
 
 fn promote(world: &mut World, id: &str) {
-    world.roll(&Rollout::Promote { version: id.into(), test: false });
+    world.roll(&Move::Promote { version: id.into(), test: false, force: false });
 }
 
 #[test]
@@ -90,8 +90,7 @@ fn undoing_a_rollback_warns() {
 
 #[test]
 fn keeping_drift_lasts_until_the_entry_changes_and_spares_the_live_version() {
-    let mut world =
-        World { on_drift: Some(OnDrift::Keep), keep_versions: Some(1), ..World::with(&[live("a", &[])]) };
+    let mut world = World { keep_versions: Some(1), ..World::with(&[live("a", &[])]) };
     world.apply(&[live("b", &[])]);
     back(&mut world);
     world.keep_versions = Some(0);
@@ -143,12 +142,12 @@ fn an_adopted_secret_builds_nothing_until_it_is_rotated() {
 }
 
 #[test]
-fn a_source_that_goes_back_writes_no_mark_and_gives_up_what_came_after() {
+fn a_source_that_goes_back_gives_up_what_came_after() {
     let mut world = World::with(&[live("a", &[])]);
     for text in ["b", "c", "b"] {
         world.push(live(text, &[]), false);
     }
-    assert!(world.versions.iter().all(|version| version.observed.message.is_empty()));
+    assert!(world.versions.iter().all(|version| version.observed.parts().mark.is_none()));
     world.push(live("d", &[]), false);
     assert_eq!([back(&mut world).unwrap(), back(&mut world).unwrap()], ["v2", "v1"]);
 }

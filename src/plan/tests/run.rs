@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use super::world::World;
 use crate::diagnostic::Diagnostic;
-use crate::plan::activation::{self, Write};
-use crate::plan::desired::{Entry, Policy};
-use crate::plan::memory::{Progress, Remembered, RememberedEntry, RequestedBuild};
-use crate::plan::observed::ObservedTemplate;
-use crate::plan::rollout::RolloutPlan;
+use crate::plan::inputs::desired::{Entry, Policy};
+use crate::plan::inputs::memory::{Progress, Remembered, RememberedEntry, RequestedBuild};
+use crate::plan::inputs::observed::ObservedTemplate;
+use crate::plan::live::activation::{self, Remark};
+use crate::plan::moves::MovePlan;
 use crate::plan::step::Action;
 use crate::plan::{Overlap, marks, remember};
 
@@ -25,6 +25,12 @@ enum Work {
     /// The end of the job that an entry's build began.
     Job(usize, String),
     Twin(String),
+}
+
+enum Write {
+    Message(Remark),
+    Unarchive,
+    Activate,
 }
 
 #[derive(Default)]
@@ -56,7 +62,7 @@ impl Run {
         run
     }
 
-    pub fn of_rollout(plan: &RolloutPlan) -> Self {
+    pub fn of_move(plan: &MovePlan) -> Self {
         let work = plan.steps.iter().map(|step| Work::Step(step.action.clone())).collect();
         Self { work, ids: vec![plan.version_id.clone()], ..Self::default() }
     }
@@ -203,10 +209,15 @@ impl Run {
                 let plan = world.ask(|observed| activation::plan(&id, &activation, observed)).0;
                 self.note(plan.diagnostics);
                 let left = if self.has_failed { 0 } else { self.writes_left.unwrap_or(usize::MAX) };
-                self.has_failed |= left < plan.writes.len();
-                for write in plan.writes.into_iter().take(left) {
+                let before = plan.before.into_iter().map(Write::Message);
+                let writes: Vec<_> = (before.chain(plan.unarchives.then_some(Write::Unarchive)))
+                    .chain(plan.activates.then_some(Write::Activate))
+                    .chain(plan.after.into_iter().map(Write::Message))
+                    .collect();
+                self.has_failed |= left < writes.len();
+                for write in writes.into_iter().take(left) {
                     match write {
-                        Write::Message { id, message } => world.version(&id).message = message,
+                        Write::Message(Remark { id, message }) => world.version(&id).message = message,
                         Write::Unarchive => world.version(&id).archived = false,
                         Write::Activate => world.activate(&id),
                     }
@@ -215,7 +226,7 @@ impl Run {
             }
             // Coder refuses to archive the active version.
             Action::Archive { id, .. } => world.version(&id).archived = world.active().observed.id != id,
-            Action::Await { .. } | Action::Assess { .. } | Action::Test { .. } | Action::Grant { .. } => {
+            Action::Await { .. } | Action::Test { .. } | Action::Grant { .. } => {
                 unreachable!("it is no write, or the model has no ACL")
             }
         }

@@ -1,7 +1,7 @@
 use serde_json::{Value, from_value, json};
 
 use super::world::{DEPLOY, codes, kinds, live};
-use crate::plan::memory::Progress;
+use crate::plan::Progress;
 use crate::plan::{Plan, PlanRequest, plan, remember};
 
 const LICENSED: [&str; 4] =

@@ -1,7 +1,7 @@
 use super::run::Fault;
 use super::world::{DEPLOY, World, codes, entry, kinds, live, strings};
-use crate::plan::desired::Entry;
-use crate::plan::memory::Remembered;
+use crate::plan::inputs::desired::{Entry, OnDrift};
+use crate::plan::inputs::memory::Remembered;
 
 const NOTHING: [&str; 0] = [];
 
@@ -117,8 +117,8 @@ fn a_build_whose_reply_was_lost_is_found_and_awaited() {
 }
 
 #[test]
-fn drift_is_reported_and_undone_only_for_an_active_entry() {
-    let mut world = World::with(&[live("a", &[])]);
+fn restoring_undoes_drift_only_for_an_active_entry() {
+    let mut world = World { on_drift: Some(OnDrift::Restore), ..World::with(&[live("a", &[])]) };
     world.outsider("hotfix", &live("b", &[]));
     assert_eq!(codes(&world.plan(&[live("a", &[])])), ["drift"]);
     assert_eq!(world.clone().apply(&[entry("a", &[])]), NOTHING);

@@ -5,10 +5,10 @@ use super::entries::{PUSH, name_only};
 use super::run::{Fault, Run};
 use crate::contents::Summary;
 use crate::identity::{StoredVariable, Strings};
-use crate::plan::desired::{Desired, Entry, OnDrift, Policy};
-use crate::plan::memory::Remembered;
-use crate::plan::observed::{Need, Observed, ObservedTemplate, ObservedVersion, OrNeed, Workspaces};
-use crate::plan::rollout::{self, Rollout, RolloutPlan};
+use crate::plan::inputs::desired::{Desired, Entry, OnDrift, Policy};
+use crate::plan::inputs::memory::Remembered;
+use crate::plan::inputs::observed::{Need, Observed, ObservedTemplate, ObservedVersion, OrNeed, Workspaces};
+use crate::plan::moves::{self, Move, MovePlan};
 use crate::plan::{Overlap, Plan, PlanRequest, plan};
 
 #[derive(Clone, Debug)]
@@ -94,7 +94,7 @@ impl World {
                         self.versions.iter().find(|version| version.observed.file_id == *id).unwrap();
                     observed.contents.insert(id.clone(), Some(version.contents.clone()));
                 }
-                Need::Workspaces => observed.workspaces = Some(Workspaces { all: None }),
+                Need::Workspaces => observed.workspaces = Some(Workspaces { all: None, has_gaps: true }),
                 Need::Access => unreachable!("the model has no ACL"),
             }
             needs.push(need);
@@ -163,9 +163,9 @@ impl World {
     }
 
     /// Carries it out, unless it is refused.
-    pub fn roll(&mut self, rollout: &Rollout) -> RolloutPlan {
-        let plan = self.ask(|observed| rollout::plan(rollout, observed)).0;
-        Run::of_rollout(&plan).finish(self, None);
+    pub fn roll(&mut self, wanted: &Move) -> MovePlan {
+        let plan = self.ask(|observed| moves::plan(wanted, observed)).0;
+        Run::of_move(&plan).finish(self, None);
         plan
     }
 

@@ -21,7 +21,7 @@ import { withExamples } from "../flags/help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
 import { counted, print, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
 import { writeTree } from "../output/tree.js";
-import { passed } from "../flags/warnings.js";
+import { passed } from "../../core/strictness.js";
 
 interface AdoptOptions extends LoginOptions, KindOptions {
   out: string;

@@ -1,38 +1,20 @@
 import type { Command } from "commander";
-import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
-import { type Deployment, requireTemplate, type Template } from "../../engine/deployment.js";
-import { impactOf } from "../../engine/foresight.js";
-import { type Impact, measureImpact } from "../../engine/impact.js";
-import { Observation, viewOf } from "../../engine/observation.js";
-import { requireBuilt } from "../../engine/stored.js";
+import { DiagnosticError, isError, throwOnErrors } from "../../core/index.js";
+import { requireTemplate } from "../../engine/deployment.js";
+import { impactOfSource, impactOfVersion } from "../../engine/operations/impact.js";
 import { templateJson, withAcceptOption } from "../flags/changes.js";
 import { JSON_HELP, TEMPLATE_HELP, UsageError } from "../flags/values.js";
 import { withExamples } from "../flags/help.js";
 import { withDeployment } from "../flags/login.js";
-import {
-  planPush,
-  type Proposal,
-  type ProposalOptions,
-  readProposal,
-  withoutAttributes,
-  withValueOptions,
-} from "../flags/proposal.js";
+import { type ProposalOptions, readProposal, withValueOptions } from "../flags/proposal.js";
 import { causeLines, countOutcomes, summarizeImpact } from "../render/risk-text.js";
 import { withSourceOptions } from "../flags/source.js";
 import { print, printDiagnostics, printJson, styled } from "../render/terminal.js";
-import { passed } from "../flags/warnings.js";
 
 interface ImpactOptions extends ProposalOptions {
   directory?: string;
   names?: boolean;
   json?: boolean;
-}
-
-interface Measured {
-  /** Null for a source that is not built. */
-  version: { id: string; name: string } | null;
-  impact: Impact;
-  warnings: Diagnostic[];
 }
 
 export function registerImpact(program: Command): void {
@@ -51,44 +33,6 @@ export function registerImpact(program: Command): void {
   ]);
 }
 
-async function ofVersion(
-  deployment: Deployment,
-  template: Template,
-  wanted: string | undefined,
-  options: ImpactOptions,
-): Promise<Measured> {
-  const observation = new Observation(deployment, template.id);
-  const { id, name } = await requireBuilt(observation, template, wanted);
-  const question = {
-    template: viewOf(template),
-    target: { versionId: id },
-    accept: options.accept,
-    strictness: [{ failOn: options.failOn, silence: options.silence }],
-  };
-  return {
-    version: { id, name },
-    impact: await measureImpact(deployment, observation, question),
-    warnings: [],
-  };
-}
-
-async function ofSource(
-  deployment: Deployment,
-  template: Template,
-  proposal: Proposal,
-  options: ImpactOptions,
-): Promise<Measured> {
-  const prepared = await planPush(deployment, template.id, proposal, options);
-  const { versions, diagnostics } = prepared.plan;
-  const all = [...proposal.warnings, ...passed(withoutAttributes(diagnostics), options)];
-  const { id, name } = versions[0]!;
-  return {
-    version: id ? { id, name } : null,
-    impact: (await impactOf(deployment, prepared, 0))!,
-    warnings: all,
-  };
-}
-
 async function impact(reference: string, wanted: string | undefined, options: ImpactOptions): Promise<void> {
   const { directory, variable, variablesFile, resetVar } = options;
   if (directory !== undefined && wanted !== undefined)
@@ -99,13 +43,18 @@ async function impact(reference: string, wanted: string | undefined, options: Im
 
   await withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
-    const { version, impact, warnings } = await (proposal
-      ? ofSource(deployment, template, proposal, options)
-      : ofVersion(deployment, template, wanted, options));
+    const {
+      version,
+      impact,
+      diagnostics: ofSource,
+    } = await (proposal
+      ? impactOfSource(deployment, template, proposal, options)
+      : impactOfVersion(deployment, template, wanted, options));
+    throwOnErrors(ofSource.filter(({ code }) => code !== "version-untested"));
     const { workspaces, causes } = impact;
     if (!workspaces) throw new DiagnosticError(impact.gaps.map((it) => ({ ...it, severity: "error" })));
 
-    const diagnostics = [...warnings, ...impact.diagnostics];
+    const diagnostics = [...ofSource.filter((it) => !isError(it)), ...impact.diagnostics];
     const requiresActiveVersion = template.require_active_version ?? false;
     if (options.json) {
       printJson({
@@ -113,7 +62,11 @@ async function impact(reference: string, wanted: string | undefined, options: Im
         version,
         requiresActiveVersion,
         counts: { total: workspaces.length, ...countOutcomes(workspaces) },
-        causes: causes.map(({ risk, workspaces }) => ({ ...risk, count: workspaces.length })),
+        causes: causes.map(({ risk, isAccepted, workspaces }) => ({
+          ...risk,
+          accepted: isAccepted,
+          count: workspaces.length,
+        })),
         workspaces,
         diagnostics,
       });

@@ -9,7 +9,7 @@ import { hclString, REQUIRED_PROVIDERS } from "../project/hcl.js";
 import { withExamples } from "../flags/help.js";
 import type { LoginOptions } from "../flags/login.js";
 import { print, printDiagnostics, printJson, visibleLines } from "../render/terminal.js";
-import { passed } from "../flags/warnings.js";
+import { passed } from "../../core/strictness.js";
 
 export function registerInstallProvider(program: Command): void {
   const command = program

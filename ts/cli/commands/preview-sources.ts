@@ -3,9 +3,7 @@ import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { DiagnosticError } from "../../core/index.js";
 import { requireTemplate } from "../../engine/deployment.js";
-import { impactOf } from "../../engine/foresight.js";
-import { measureImpact } from "../../engine/impact.js";
-import { Observation, viewOf } from "../../engine/observation.js";
+import { impactOfSource, impactOfVersion } from "../../engine/operations/impact.js";
 import type { Look } from "../../preview/feed.js";
 import type { Original } from "../../preview/model.js";
 import { fingerprint, type Reading, sessionOf } from "../../preview/readings.js";
@@ -13,7 +11,6 @@ import type { ShownImpact } from "../../preview/session.js";
 import { problemsOf } from "../../preview/source.js";
 import { withDeployment } from "../flags/login.js";
 import { type PageOptions, sessionOfReview, showImpact } from "../render/page.js";
-import { planPush } from "../flags/proposal.js";
 import { readReview, review } from "../review/index.js";
 import { CODER_PREFIX, type OpenedSource, openSource, type SourceOptions } from "../flags/source.js";
 
@@ -62,18 +59,16 @@ async function impactFor(readings: Read[], options: Options): Promise<ShownImpac
   const target = readings.at(-1)?.original;
   if (!templateId || !target) return undefined;
   try {
-    const impact = await withDeployment(options, async (deployment) => {
-      if (target.origin?.templateId !== templateId) {
-        const proposal = { entry: { contents: target.contents, active: true }, warnings: [] };
-        return impactOf(deployment, await planPush(deployment, templateId, proposal, {}), 0);
-      }
-      const template = viewOf(await requireTemplate(deployment, templateId));
-      return measureImpact(deployment, new Observation(deployment, templateId), {
-        template,
-        target: { versionId: target.origin.versionId },
+    const { impact } = await withDeployment(options, async (deployment) => {
+      const template = await requireTemplate(deployment, templateId);
+      if (target.origin?.templateId === templateId)
+        return impactOfVersion(deployment, template, target.origin.versionId);
+      return impactOfSource(deployment, template, {
+        entry: { contents: target.contents, active: true },
+        warnings: [],
       });
     });
-    return impact && showImpact(impact, options);
+    return showImpact(impact, options);
   } catch (error) {
     return { causes: [], gaps: [...unlessInterrupted(error)] };
   }

@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
-import { failure } from "../../core/index.js";
-import { apply } from "../../engine/apply.js";
+import { failure, throwOnErrors } from "../../core/index.js";
 import {
   approve,
   type ChangeOptions,
@@ -14,20 +13,22 @@ import { append, readPairs, TEMPLATE_HELP, truthValue, UsageError, wholeNumber }
 import { readFrontMatter } from "../../engine/front-matter.js";
 import { withExamples } from "../flags/help.js";
 import { withDeployment } from "../flags/login.js";
+import { checkFlags, type ProposalOptions, readProposal, withValueOptions } from "../flags/proposal.js";
 import {
-  checkFlags,
+  checkPush,
+  InvalidTemplateName,
+  type PlannedPush,
   type Proposal,
-  type ProposalOptions,
-  readProposal,
-  withValueOptions,
-} from "../flags/proposal.js";
-import { checkPush, describePush, type PlannedPush, resultOf } from "../publishing.js";
+  publish,
+  resultOf,
+} from "../../engine/operations/push.js";
+import { describePush } from "../render/push-text.js";
 import { pushAll } from "./push-all.js";
 import { noTemplates, readRepository } from "../repository.js";
 import { SOURCE_HELP, withSourceOptions } from "../flags/source.js";
 import { print, printDiagnostics, printNote, visible } from "../render/terminal.js";
 import { readTest, showTest, type TestFlags, withJunit, withTestOptions } from "../flags/testing.js";
-import { passed } from "../flags/warnings.js";
+import { passed } from "../../core/strictness.js";
 
 interface PushOptions extends ProposalOptions, ChangeOptions, TestFlags {
   directory: string;
@@ -64,6 +65,12 @@ export function registerPush(program: Command): void {
       "--if-active <version>",
       "fail unless this is the active version, at the start and before activating",
     )
+    .addOption(
+      new Option(
+        "--on-drift <choice>",
+        "when the source is unchanged and someone activated another version, keep that or restore this (default: keep)",
+      ).choices(["keep", "restore"]),
+    )
     .option("--force", "build even if nothing changed")
     .option(
       "--build-timeout-ms <ms>",
@@ -78,7 +85,7 @@ export function registerPush(program: Command): void {
     [
       "push docker -d ./templates/docker --var image=ubuntu:24.04 -m 'Move to 24.04'",
       "push docker -d docker.tar.gz --name canary-7 --activate=false --yes",
-      "push --all ./templates --test --fail-on workspace-stuck",
+      "push --all ./templates --test",
     ],
   );
 }
@@ -92,7 +99,7 @@ function readTags(texts: string[] = []): Record<string, string> {
 async function push(reference: string | undefined, options: PushOptions): Promise<void> {
   // An unset variable in a pipeline gives an empty name, which Coder's CLI also takes for none.
   const labels = { name: options.name || undefined, message: options.message };
-  const doubts = checkFlags(undefined, options);
+  const doubts = checkFlags(options);
   if (options.ifActive === "") throw new UsageError("--if-active is empty; give a version's name or id");
   const provisionerTags = readTags(options.provisionerTag);
   const test = readTest(options);
@@ -129,13 +136,11 @@ async function pushOne(reference: string, proposal: Proposal, options: PushOptio
 
   await withJunit(options, (tested) =>
     withDeployment(options, async (deployment) => {
-      const planned = await checkPush(deployment, reference, proposal, options);
+      const planned = await checkPush(deployment, reference, proposal, options).catch(asUsageError);
+      throwOnErrors(planned.diagnostics);
       showPlanned(planned, options);
-      const { prepared } = planned;
-      const applied = (await approve(deployment, prepared.plan.steps, options))
-        ? await apply(deployment, prepared)
-        : undefined;
-      const pushed = resultOf(planned, applied);
+      const isApproved = await approve(deployment, planned.prepared.plan.steps, options);
+      const pushed = isApproved ? await publish(deployment, planned) : resultOf(planned);
       const { result, steps, late, error } = pushed;
       if (result.test) {
         tested.push({ template: result.template.name, report: result.test });
@@ -147,6 +152,11 @@ async function pushOne(reference: string, proposal: Proposal, options: PushOptio
       conclude(steps, options, describePush(pushed, planned, options.dryRun), result);
     }),
   );
+}
+
+function asUsageError(error: unknown): never {
+  const fault = error instanceof InvalidTemplateName && error.diagnostics[0];
+  throw fault ? new UsageError(`${fault.summary}. ${fault.detail}`) : error;
 }
 
 function showPlanned(

@@ -1,16 +1,15 @@
 import type { Command } from "commander";
 import pLimit from "p-limit";
-import { withoutMark } from "../../core/plan.js";
-import { requireTemplate, type TemplateVersion } from "../../engine/deployment.js";
+import { requireTemplate } from "../../engine/deployment.js";
 import { contentHashOf } from "../../engine/stored.js";
-import { listVersions } from "../../engine/templates.js";
-import { listWorkspaces } from "../../engine/workspaces.js";
+import { Observation, viewOf } from "../../engine/observation.js";
+import { type ListedVersion, listVersions } from "../../engine/operations/versions.js";
 import { templateJson } from "../flags/changes.js";
 import { TEMPLATE_HELP, wholeNumber } from "../flags/values.js";
 import { withExamples } from "../flags/help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
 import { print, printDiagnostics, printJson, table } from "../render/terminal.js";
-import { passed } from "../flags/warnings.js";
+import { passed } from "../../core/strictness.js";
 
 interface VersionsOptions extends LoginOptions {
   includeArchived?: boolean;
@@ -37,24 +36,26 @@ export function registerVersions(program: Command): void {
 function list(reference: string, options: VersionsOptions): Promise<void> {
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
+    const observation = new Observation(deployment, template.id);
     const [all, { workspaces, gaps }] = await Promise.all([
-      listVersions(deployment, template),
-      listWorkspaces(deployment, templateJson(template)),
+      listVersions(observation, template),
+      observation.loadWorkspaces(viewOf(template)),
     ]);
     const diagnostics = passed(gaps, options);
     printDiagnostics(diagnostics);
     const versions = all
-      .filter(({ archived }) => options.includeArchived || !archived)
+      .filter(({ version }) => options.includeArchived || !version.archived)
       .reverse()
       .slice(0, options.limit);
-    const describe = ({ id, name, message, job, archived, created_at, created_by }: TemplateVersion) => {
-      const active = id === template.active_version_id;
+    const describe = ({ version, state, message }: ListedVersion) => {
+      const { id, name, job, archived, created_at, created_by } = version;
       return {
         id,
         name,
-        message: withoutMark(message),
+        message,
+        state,
         status: job.status,
-        active,
+        active: state === "active",
         archived,
         workspaces: workspaces?.filter((it) => it.latest_build.template_version_id === id).length ?? null,
         createdAt: created_at,
@@ -63,22 +64,22 @@ function list(reference: string, options: VersionsOptions): Promise<void> {
     };
 
     if (options.json) {
-      const described = await pLimit(PARALLEL_DOWNLOADS).map(versions, async (version) => ({
-        ...describe(version),
-        contentHash: await contentHashOf(deployment, version),
+      const described = await pLimit(PARALLEL_DOWNLOADS).map(versions, async (listed) => ({
+        ...describe(listed),
+        contentHash: await contentHashOf(deployment, listed.version),
       }));
       return printJson({ template: templateJson(template), versions: described, diagnostics });
     }
     const rows = versions
       .map(describe)
-      .map(({ name, status, active, archived, workspaces, createdAt, createdBy, message }) => [
+      .map(({ name, state, status, archived, workspaces, createdAt, createdBy, message }) => [
         name,
-        active ? "active" : archived ? `${status}, archived` : status,
+        [status === "succeeded" ? state : status, ...(archived ? ["archived"] : [])].join(", "),
         String(workspaces ?? "?"),
         new Date(createdAt).toISOString().slice(0, 16).replace("T", " "),
         createdBy,
         TITLE.exec(message)?.[0] ?? "",
       ]);
-    print(table([["NAME", "STATUS", "WORKSPACES", "CREATED (UTC)", "BY", "MESSAGE"], ...rows]));
+    print(table([["NAME", "STATE", "WORKSPACES", "CREATED (UTC)", "BY", "MESSAGE"], ...rows]));
   });
 }

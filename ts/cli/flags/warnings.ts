@@ -1,7 +1,6 @@
 // --fail-on and --silence.
 import { type Command, InvalidArgumentError } from "commander";
-import { type Diagnostic, throwOnErrors } from "../../core/index.js";
-import { checkStrictness, judge, type Strictness } from "../../core/strictness.js";
+import { checkStrictness } from "../../core/strictness.js";
 
 function codes(text: string, earlier: string[] = []): string[] {
   const given = text.split(/[\s,]+/).filter(Boolean);
@@ -16,11 +15,4 @@ export function withWarningOptions(command: Command): Command {
     .optionsGroup("Warnings:")
     .option("--fail-on <codes>", "make errors of these warnings, or of all `warnings` (repeatable)", codes)
     .option("--silence <codes>", "do not show these warnings (repeatable)", codes);
-}
-
-/** The warnings to show. Throws if there is an error, or a warning that is set to fail. */
-export function passed(diagnostics: readonly Diagnostic[], strictness: Strictness): Diagnostic[] {
-  const judged = judge(diagnostics, strictness);
-  throwOnErrors(judged);
-  return judged;
 }

@@ -1,7 +1,7 @@
 // What the page is given of an impact and of a review, and the report that holds it.
 import { type Command, InvalidArgumentError } from "commander";
 import { OUTCOMES } from "../../core/diagnostics.js";
-import type { Impact } from "../../engine/impact.js";
+import type { Impact } from "../../engine/gate/impact.js";
 import { reportPage } from "../../preview/document.js";
 import { sessionOf } from "../../preview/readings.js";
 import { withoutUnsafeFiles } from "../../preview/report.js";

@@ -1,6 +1,6 @@
 // Risks and impact as lines of text, which are safe to print.
 import type { Outcome, Risk } from "../../core/index.js";
-import type { AffectedWorkspace, Impact } from "../../engine/impact.js";
+import type { AffectedWorkspace, Impact } from "../../engine/gate/impact.js";
 import { counted, type Style, type StyledLine, visible } from "./terminal.js";
 
 /** Best first, with the words for one workspace and for several. */

@@ -12,12 +12,12 @@ import {
 import { compare, emptySnapshot, type Snapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
 import { type Deployment, findTemplate } from "../../engine/deployment.js";
-import { checksOf, impactOf } from "../../engine/foresight.js";
-import type { Impact } from "../../engine/impact.js";
+import { checksOf, impactOf } from "../../engine/gate/foresight.js";
+import type { Impact } from "../../engine/gate/impact.js";
 import { viewOf } from "../../engine/observation.js";
 import { type DesiredTemplate, prepare } from "../../engine/plan.js";
 import { readVersion } from "../../engine/stored.js";
-import { withoutAttributes } from "../flags/proposal.js";
+import { withoutAttributes } from "../../engine/operations/push.js";
 import { errorsOf } from "../repository.js";
 import { mainEntry, snapshotOf, type Subject } from "./subjects.js";
 
@@ -114,7 +114,7 @@ async function withCoder(deployment: Deployment, subject: Subject): Promise<Foun
   const activation = plan.steps.map(({ action }) => action).find((it) => it.kind === "activate");
   const [before, impact] = await Promise.all([
     live ? readVersion(observation, live) : null,
-    activation && impactOf(deployment, prepared, activation.entry, { isProvisional: true }),
+    activation && impactOf(prepared, activation.entry, "planned"),
   ]);
   const written = Object.assign(
     {},

@@ -170,7 +170,7 @@ class Test {
     const requireAll = (lost: string[]) => {
       if (lost.length === 0) return;
       const id = `resource-destroyed:${lost[0]!.replace(/\[(\d+|"(\\.|[^"])*")\]/g, "")}`;
-      const detail = `It outlives a stop on the active version, so developers would lose what is on it. \`cdktf-coder diff\` shows the way out. ${wordsFor("howToAccept").replaceAll("{}", () => id)}`;
+      const detail = `It outlives a stop on the active version, so developers would lose what is on it. \`cdktf-coder diff\` shows the way out. ${wordsFor("howToAccept", id)}`;
       const names = lost.join(", ");
       throw workspace.failed(`it destroyed ${this.deployment.screen?.(names) ?? names}`, detail);
     };

@@ -5,7 +5,7 @@ import type { DeletionPolicy } from "../../core/plan.js";
 import { judge } from "../../core/strictness.js";
 import { apply } from "../../engine/apply.js";
 import { requireTemplate } from "../../engine/deployment.js";
-import { foresee } from "../../engine/foresight.js";
+import { foresee } from "../../engine/gate/foresight.js";
 import { type Observation, viewOf } from "../../engine/observation.js";
 import { prepare, type Situation } from "../../engine/plan.js";
 import { checkDeletion, deleteTemplate, refreshTemplate } from "../../engine/templates.js";
@@ -177,7 +177,7 @@ async function plan(
     });
   }
   diagnostics.push(...judged(context, config, prepared.plan.diagnostics));
-  diagnostics.push(...(await foresee(deployment, prepared)));
+  diagnostics.push(...(await foresee(prepared)).diagnostics);
   throwOnErrors(diagnostics);
   return { state, diagnostics, organizationId: prepared.organization.id };
 }

@@ -1,9 +1,9 @@
 //! Problems with the values and tags that an entry gives.
 
-use super::desired::{Entry, Policy};
 use crate::contents::Summary;
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::identity::{pairs, undeclared};
+use crate::plan::inputs::desired::{Entry, Policy};
 
 pub fn check(entry: &Entry, contents: &Summary, policy: Policy) -> Vec<Diagnostic> {
     let module = &contents.module;

@@ -3,10 +3,9 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::settings::Settings;
 use crate::contents::Summary;
-use crate::diagnostic::strictness::Strictness;
 use crate::identity::Strings;
+use crate::plan::settings::Settings;
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -22,22 +21,25 @@ pub struct Desired {
     pub versions: Option<Vec<Entry>>,
     #[serde(default)]
     pub keep_versions: Option<usize>,
+    /// By default, `keep`.
     #[serde(default)]
     pub on_drift: Option<OnDrift>,
     /// The name or id of the version that must be active, at the start and just before activating.
     #[serde(default)]
     pub if_active: Option<String>,
-    /// What the caller makes of warnings. The most specific level comes first.
+    /// The losses that are meant, beside those of each entry.
     #[serde(default)]
-    pub strictness: Vec<Strictness>,
+    #[tsify(type = "readonly string[]")]
+    pub accept: Vec<String>,
     pub policy: Policy,
 }
 
-/// What to do when someone has activated another version than the declared one.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]
+/// What to do when someone has activated another version, and the source has not changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum OnDrift {
     Restore,
+    #[default]
     Keep,
 }
 
@@ -57,8 +59,6 @@ pub struct Policy {
     pub inherits_tags: bool,
     /// A new template starts on the first entry, even if that is not active.
     pub activates_first: bool,
-    /// A version that is built and not activated says so in its message.
-    pub marks_staged: bool,
     /// Build even if an equal version exists.
     pub rebuilds: bool,
 }
@@ -97,6 +97,9 @@ pub struct Entry {
     pub adopt_secrets: bool,
     /// Its version must pass a test before it goes live.
     pub is_tested: bool,
+    /// The losses that are meant.
+    #[tsify(type = "readonly string[]")]
+    pub accept: Vec<String>,
     /// Variables that return to their defaults, unless they are given.
     pub reset: Vec<String>,
     /// Something that decides which version this is will be known only during apply.

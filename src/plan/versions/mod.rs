@@ -1,19 +1,24 @@
 //! The steps that give every entry its version.
 
+mod choices;
+mod given;
+pub mod known;
+pub mod matching;
+
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::desired::Entry;
-use super::known::{Known, origins};
-use super::marks::{self, Mark};
-use super::matching::{Lookup, Match, Matcher, Objection, Wanted};
-use super::memory::Record;
-use super::observed::{ObservedVersion, OrNeed};
-use super::step::{Action, Step};
-use super::{activation, drift, given, testing};
+use super::testing;
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::identity::{Donor, Fingerprint, InEffect, Proposal, Strings, digest};
-use crate::order::{Gather, Order};
+use crate::plan::inputs::desired::Entry;
+use crate::plan::inputs::memory::Record;
+use crate::plan::inputs::observed::{ObservedVersion, OrNeed};
+use crate::plan::marks::{self, Mark};
+use crate::plan::step::{Action, Step};
+pub use choices::Choice;
+use known::{Known, origins};
+use matching::{Lookup, Match, Matcher, Objection, Wanted};
 
 /// What an entry comes to.
 #[derive(Clone, Debug, Default, Serialize, Tsify)]
@@ -26,12 +31,13 @@ pub struct PlannedVersion {
     /// Why the entry moves to another version. Absent if it stays.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// Nothing that is still unknown can change this outcome.
+    /// Nothing that is still unknown can change this.
     pub certain: bool,
 }
 
+/// An entry's part of a plan.
 #[derive(Default)]
-pub struct Outcome {
+pub struct EntryPlan {
     pub version: PlannedVersion,
     pub record: Record,
     pub steps: Vec<Step>,
@@ -40,10 +46,8 @@ pub struct Outcome {
     pub test: Option<Step>,
     /// The id of another run's build that is worth waiting for.
     pub twin: Option<String>,
-    /// For an active entry that is not live, the warning that it must not go live.
-    pub held: Option<Diagnostic>,
-    /// For such an entry, the warning that it was rolled back.
-    pub undoes_rollback: Option<Diagnostic>,
+    /// For an active entry that is not live, what a person chose instead.
+    pub choice: Option<Choice>,
     /// For such an entry, whether Coder shows it to differ from a live version that has no record.
     pub differs_from_live: bool,
 }
@@ -56,46 +60,37 @@ struct Planner<'a> {
     first: Option<Donor>,
 }
 
-/// One outcome for each entry, in order.
-pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<Outcome>> {
+/// One for each entry, in order.
+pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<EntryPlan>> {
     let Matcher { known, policy, .. } = matcher;
     let mut wanted = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
-        let Some(contents) = entry.contents.as_ref().filter(|_| !entry.unknown) else { continue };
-        let inherits_tags = policy.inherits_tags && entry.provisioner_tags.is_empty();
-        let proposal = Proposal {
-            reset: &entry.reset,
-            tags: if inherits_tags { known.live_tags()? } else { entry.provisioner_tags.clone() },
-            triggers: entry.triggers.clone(),
-            salt: &known.memory.salt,
-            ..Proposal::new(contents, &entry.tf_vars, &entry.sensitive_tf_vars)
-        };
-        wanted.push(Wanted { index, entry, proposal });
+        wanted.extend(matcher.wanted(index, entry, || known.observed.live())?);
     }
-    wanted.order_by_key(|wanted| !wanted.entry.active);
+    wanted.sort_by_key(|wanted| !wanted.entry.active);
     let names = entries.iter().filter_map(|entry| entry.name.clone()).collect();
     let mut planner = Planner { matcher, names, first: None };
 
     let all_known = wanted.len() == entries.len();
-    let mut outcomes: Vec<_> = entries.iter().map(|_| Outcome::default()).collect();
+    let mut plans: Vec<_> = entries.iter().map(|_| EntryPlan::default()).collect();
     for (wanted, found) in wanted.iter().zip(matcher.run(&wanted)?) {
-        let outcome = &mut outcomes[wanted.index];
+        let planned = &mut plans[wanted.index];
         let goes_live = wanted.entry.active && found.is_none_or(|it| !known.observed.is_live(&it.version.id));
-        let rejected = if goes_live { matcher.rejected(wanted, found)? } else { None };
-        let held = rejected.filter(|version| known.observed.mark_of(version) == Some(Mark::Held));
-        *outcome = match found {
-            Some(found) => planner.keep(wanted, found.version, held.is_some())?,
-            None => planner.build(wanted, held.is_some())?,
+        let version = found.map(|found| found.version);
+        let choice = if goes_live { choices::at_stake(&matcher, wanted, version)? } else { None };
+        let is_held = matches!(choice, Some(Choice::Stands(_)));
+        *planned = match version {
+            Some(version) => planner.keep(wanted, version, is_held)?,
+            None => planner.build(wanted, is_held)?,
         };
-        outcome.held = held.map(activation::held);
-        outcome.undoes_rollback = rejected.map(drift::undoes_rollback);
+        planned.choice = choice;
         if goes_live
             && let Some(live) = known.observed.live()?.filter(|it| known.memory.record(&it.id).is_none())
         {
-            outcome.differs_from_live = known.shows_difference(live, &wanted.proposal)?;
+            planned.differs_from_live = known.shows_difference(live, &wanted.proposal)?;
         }
         // Terraform hides an attribute that stays the same.
-        if let Some(reason) = &mut outcome.version.reason
+        if let Some(reason) = &mut planned.version.reason
             && let Some(last) =
                 matcher.remembered.get(wanted.index).filter(|it| it.reason.as_ref() == Some(reason))
             && let Some(version) = known.observed.version(last.id.as_deref().unwrap_or_default())?
@@ -107,18 +102,18 @@ pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<Outcome>> {
             found.lookup <= Lookup::Position
                 && (wanted.entry.active || !known.observed.is_live(&found.version.id))
         };
-        outcome.version.certain &= all_known || found.is_some_and(is_safe);
+        planned.version.certain &= all_known || found.is_some_and(is_safe);
     }
-    for (index, (entry, outcome)) in entries.iter().zip(&mut outcomes).enumerate() {
-        outcome
+    for (index, (entry, planned)) in entries.iter().zip(&mut plans).enumerate() {
+        planned
             .diagnostics
             .extend(entry.contents.iter().flat_map(|contents| given::check(entry, contents, policy)));
-        for diagnostic in &mut outcome.diagnostics {
+        for diagnostic in &mut planned.diagnostics {
             let field = diagnostic.attribute.as_deref().unwrap_or("tfVars");
             diagnostic.attribute = Some(format!("versions.{index}.{field}"));
         }
     }
-    Ok(outcomes)
+    Ok(plans)
 }
 
 impl Wanted<'_> {
@@ -147,13 +142,13 @@ impl Planner<'_> {
         Ok(known.differences(earlier, manifest, &wanted.proposal, donor)?.phrases())
     }
 
-    fn keep(&self, wanted: &Wanted, version: &ObservedVersion, is_held: bool) -> OrNeed<Outcome> {
+    fn keep(&self, wanted: &Wanted, version: &ObservedVersion, is_held: bool) -> OrNeed<EntryPlan> {
         let Matcher { remembered, known, policy, .. } = self.matcher;
         let (Wanted { index, entry, proposal }, record) = (wanted, known.memory.record(&version.id));
         let (entry_index, is_live) = (*index, known.observed.is_live(&version.id));
         let (mut steps, mut diagnostics) = (Vec::new(), Vec::new());
-        let text = version.text();
-        let (mut name, mut message) = (version.name.clone(), text.to_owned());
+        let text = version.parts().text;
+        let (mut name, mut message) = (version.name.clone(), text.clone());
         if policy.relabels {
             name = entry.name.clone().unwrap_or(name);
             let dropped = record.is_some_and(|record| record.has_message).then(String::new);
@@ -181,7 +176,8 @@ impl Planner<'_> {
         if version.archived && !is_held {
             steps.push(Action::Unarchive { entry: entry_index }.because(format!("Unarchive version {name}")));
         }
-        let reworded = Some(message.clone()).filter(|message| message != text && *message != version.message);
+        let reworded =
+            Some(message.clone()).filter(|message| *message != text && *message != version.message);
         if name != version.name || reworded.is_some() {
             let reason = format!("Update the name and message of version {}", version.name);
             let label = Action::Label { entry: entry_index, name: name.clone(), message: reworded };
@@ -194,17 +190,16 @@ impl Planner<'_> {
             let changes = self.changes(wanted, &known.donor(version, proposal)?)?;
             Some(sentence(&format!("Reuse version {name}"), &changes))
         };
-        let passed = marks::join(&message, (policy.marks_staged && !is_live).then_some(Mark::Staged));
         let test = (entry.is_tested && testing::is_untested(version))
-            .then(|| testing::step(entry_index, Some(&version.id), &name, Some(passed), known.observed));
+            .then(|| testing::step(entry_index, Some(&version.id), &name, false, known.observed));
         let id = version.id.clone();
         let record = record.cloned().unwrap_or(Record { id: id.clone(), ..Record::default() });
         let record = if policy.remembers { wanted.record(record) } else { record };
         let version = PlannedVersion { id: Some(id), name, message, reason, certain: version.is_built() };
-        Ok(Outcome { version, record, steps, diagnostics, test, ..Outcome::default() })
+        Ok(EntryPlan { version, record, steps, diagnostics, test, ..EntryPlan::default() })
     }
 
-    fn build(&mut self, wanted: &Wanted, is_held: bool) -> OrNeed<Outcome> {
+    fn build(&mut self, wanted: &Wanted, is_held: bool) -> OrNeed<EntryPlan> {
         let Matcher { known: known @ Known { observed, .. }, policy, .. } = self.matcher;
         let Wanted { index, entry, proposal } = wanted;
         let is_first = observed.template.is_none() && (entry.active || policy.activates_first);
@@ -217,12 +212,17 @@ impl Planner<'_> {
         };
         let name = entry.name.clone().unwrap_or_else(|| working_name.clone());
         let message = entry.message.clone().unwrap_or_default();
-        let is_staged = is_held || policy.marks_staged && !entry.active && !is_first;
-        let mut marked = marks::join(&message, is_staged.then_some(Mark::Staged));
-        let test = (entry.is_tested && !is_held).then(|| {
-            let passed = std::mem::replace(&mut marked, marks::join(&message, Some(Mark::Untested)));
-            testing::step(*index, None, &name, Some(passed), observed)
-        });
+        let is_tested = entry.is_tested && !is_held;
+        let test = is_tested.then(|| testing::step(*index, None, &name, false, observed));
+        let mark = if is_tested {
+            Some(Mark::Untested)
+        } else if is_first {
+            None
+        } else if entry.active && !is_held {
+            Some(Mark::Built)
+        } else {
+            Some(Mark::Staged)
+        };
 
         let rename = self.free_name(wanted)?;
         let live = known.live_donor(proposal)?;
@@ -246,7 +246,7 @@ impl Planner<'_> {
             file_id: known.file_with(&proposal.contents.content_hash),
             entry: *index,
             name: working_name.clone(),
-            message: marked,
+            message: marks::join(&message, mark),
             variables: resolution.sent,
             tags: proposal.tags.clone().into_iter().collect(),
         };
@@ -272,10 +272,10 @@ impl Planner<'_> {
                 record.origins.iter().map(|(name, token)| (name.clone(), InEffect::Hidden(token.clone()))),
             );
             let name = format!("the active version, {name}");
-            self.first = Some(Donor { name, content_hash, values, withdrawn: given.into_keys().gather() });
+            self.first = Some(Donor { name, content_hash, values, withdrawn: given.into_keys().collect() });
         }
         let version = PlannedVersion { id: None, name, message, reason: Some(reason), certain: true };
-        Ok(Outcome { version, record, steps, diagnostics, test, twin, ..Outcome::default() })
+        Ok(EntryPlan { version, record, steps, diagnostics, test, twin, ..EntryPlan::default() })
     }
 
     /// What it takes for the entry's name to be free. A name stays with its version, unless that looks like

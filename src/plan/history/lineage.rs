@@ -1,8 +1,8 @@
 //! The order in which versions were live. It is the order of their creation, except where a mark says
 //! otherwise, so an ordinary run has no mark to write.
 
-use super::marks::Mark;
-use super::observed::{Observed, ObservedVersion};
+use crate::plan::inputs::observed::{Observed, ObservedVersion};
+use crate::plan::marks::{Link, Mark};
 
 /// Versions are named by their places in `history`.
 pub struct Lineage<'a> {
@@ -39,10 +39,21 @@ impl<'a> Lineage<'a> {
         line
     }
 
+    /// Where a rollback lands: from the active version, or once a run has activated the one with the id `next`.
+    pub fn way_back(&self, next: Option<&str>) -> Option<&'a ObservedVersion> {
+        let line: Vec<_> = self.walk().into_iter().map(|at| &self.history[at]).collect();
+        let start = match next {
+            Some(id) => line.iter().position(|version| version.id == id).map_or(0, |at| at + 1),
+            None => 1,
+        };
+        line.into_iter().skip(start).find(|version| !version.archived)
+    }
+
     /// The mark that puts `earlier` right before `later`, if it takes one.
     fn link(&self, earlier: usize, later: usize) -> Option<Mark<'a>> {
         let goes_without_saying = earlier < later && (earlier + 1..later).all(|at| self.is_passed_over(at));
-        (!goes_without_saying).then(|| Mark::replaced_by(&self.history[later].name, &self.history[later].id))
+        (!goes_without_saying)
+            .then(|| Mark::ReplacedBy(Link::to(&self.history[later].name, &self.history[later].id)))
     }
 
     /// The marks that make `target` follow the active version, which comes first, and close the gap that it leaves.

@@ -1,12 +1,11 @@
 //! Which existing version, if any, each entry stands for. Two entries never share one.
 
-use super::desired::{Entry, Policy};
 use super::known::Known;
-use super::marks::Mark;
-use super::memory::{Overlap, Record, RememberedEntry};
-use super::observed::{ObservedVersion, OrNeed};
 use crate::identity::{Differences, Donor, InEffect, Proposal, digest};
-use crate::order::Order;
+use crate::plan::inputs::desired::{Entry, OnDrift, Policy};
+use crate::plan::inputs::memory::{Overlap, Record, RememberedEntry};
+use crate::plan::inputs::observed::{ObservedVersion, OrNeed};
+use crate::plan::marks::Mark;
 
 /// Where to look for a version, best first. Every entry tries one before any tries the next.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -54,10 +53,37 @@ pub struct Matcher<'a> {
     pub remembered: &'a [RememberedEntry],
     pub known: Known<'a>,
     pub policy: Policy,
+    pub on_drift: OnDrift,
     pub overlap: Option<&'a Overlap>,
 }
 
 impl<'a> Matcher<'a> {
+    /// What an entry comes to. Where the policy says so, it takes the tags of `earlier`.
+    pub fn wanted<'b>(
+        &self,
+        index: usize,
+        entry: &'b Entry,
+        earlier: impl Fn() -> OrNeed<Option<&'a ObservedVersion>>,
+    ) -> OrNeed<Option<Wanted<'b>>>
+    where
+        'a: 'b,
+    {
+        let Some(contents) = entry.contents.as_ref().filter(|_| !entry.unknown) else { return Ok(None) };
+        let inherits_tags = self.policy.inherits_tags && entry.provisioner_tags.is_empty();
+        let proposal = Proposal {
+            reset: &entry.reset,
+            tags: if inherits_tags {
+                self.known.tags_of(earlier()?)?
+            } else {
+                entry.provisioner_tags.clone()
+            },
+            triggers: entry.triggers.clone(),
+            salt: &self.known.memory.salt,
+            ..Proposal::new(contents, &entry.tf_vars, &entry.sensitive_tf_vars)
+        };
+        Ok(Some(Wanted { index, entry, proposal }))
+    }
+
     /// One result for each of `wanted`, of which the earlier have the first choice.
     pub fn run(&self, wanted: &[Wanted]) -> OrNeed<Vec<Option<Match<'a>>>> {
         use Lookup::{Declared, History, Live, Name, Position, Server};
@@ -112,7 +138,7 @@ impl<'a> Matcher<'a> {
         };
         let versions = ids.into_iter().filter_map(|id| observed.version(id).transpose());
         let mut versions: Vec<_> = versions.collect::<OrNeed<_>>()?;
-        versions.order_by_key(|version| !(entry.active && observed.is_live(&version.id)));
+        versions.sort_by_key(|version| !(entry.active && observed.is_live(&version.id)));
         Ok(versions)
     }
 
@@ -215,28 +241,6 @@ impl<'a> Matcher<'a> {
         }))
     }
 
-    /// A version that was rolled back and in which Coder shows no difference from this entry. A name, a
-    /// secret that cannot be compared, a trigger or a forced build would otherwise bring it back under
-    /// another id. Held ones come first. Of the others, only those count that no newer one has replaced.
-    pub fn rejected(&self, wanted: &Wanted, found: Option<Match<'a>>) -> OrNeed<Option<&'a ObservedVersion>> {
-        let observed = self.known.observed;
-        let history = observed.history()?;
-        let newer = history.iter().rev().take_while(|it| !observed.is_live(&it.id)).count();
-        let found = found.map(|found| found.version);
-        for (mark, count) in [(Mark::Held, history.len()), (Mark::RolledBack, newer)] {
-            let has_mark = |version: &&ObservedVersion| observed.mark_of(version) == Some(mark);
-            if let Some(version) = found.filter(has_mark) {
-                return Ok(Some(version));
-            }
-            for version in history.iter().rev().take(count).filter(has_mark) {
-                if !self.known.shows_difference(version, &wanted.proposal)? {
-                    return Ok(Some(version));
-                }
-            }
-        }
-        Ok(None)
-    }
-
     /// A version that an entry stands for already keeps what it inherited. Any other must have what a
     /// new build would inherit, or going back to it would silently revert a value.
     fn donor_for(&self, version: &ObservedVersion, wanted: &Wanted, is_declared: bool) -> OrNeed<Donor> {
@@ -250,7 +254,7 @@ impl<'a> Matcher<'a> {
             return own();
         }
         let mut live = self.known.live_donor(&wanted.proposal)?;
-        if self.is_concurrent(version) && observed.mark_of(version).is_none() {
+        if self.is_concurrent(version) && observed.mark_of(version).is_none_or(Mark::is_on_its_way) {
             // It is about to go live, and a build after that would inherit its secrets.
             live.values
                 .extend(own()?.values.into_iter().filter(|(_, value)| matches!(value, InEffect::Hidden(_))));

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::marks::{self, Mark};
-use super::settings::kind::Settings;
 use crate::contents::Summary;
 use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::identity::{StoredVariable, Strings};
+use crate::plan::marks::{self, Mark, Message};
+use crate::plan::settings::kind::Settings;
 
 /// Something that the caller must fetch into [`Observed`] before it asks again. A plan with no
 /// changes needs next to nothing, which keeps it cheap.
@@ -67,10 +67,13 @@ pub struct Observed {
 }
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Workspaces {
     /// Absent if they cannot be read.
     #[serde(default)]
     pub all: Option<Vec<ObservedWorkspace>>,
+    /// Some may be missing.
+    pub has_gaps: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
@@ -79,7 +82,9 @@ pub struct ObservedWorkspace {
     pub version_id: String,
     /// How long ago it was last used.
     pub idle_ms: f64,
-    pub is_dormant: bool,
+    /// How long ago it became dormant, if it is.
+    #[serde(default)]
+    pub dormant_ms: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -118,9 +123,8 @@ pub struct ObservedVersion {
 }
 
 impl ObservedVersion {
-    /// The message as it was given.
-    pub fn text(&self) -> &str {
-        marks::split(&self.message).0
+    pub fn parts(&self) -> Message<'_> {
+        Message::read(&self.message)
     }
 
     pub fn with_author(&self) -> String {
@@ -174,7 +178,18 @@ impl Observed {
 
     /// Someone may activate a marked version without us, so a mark is void on the active one.
     pub fn mark_of<'a>(&self, version: &'a ObservedVersion) -> Option<Mark<'a>> {
-        marks::split(&version.message).1.filter(|_| !self.is_live(&version.id))
+        version.parts().mark.filter(|_| !self.is_live(&version.id))
+    }
+
+    /// A sentence that says that the active version was rolled back is either someone's own text or
+    /// true of its past, so it counts as text, and is never removed.
+    pub fn message_of<'a>(&self, version: &'a ObservedVersion) -> Message<'a> {
+        let parts = version.parts();
+        if self.is_live(&version.id) && parts.mark.is_some_and(Mark::is_rejection) {
+            let text = marks::join(&parts.text, parts.mark);
+            return Message { text, mark: None, ..parts };
+        }
+        parts
     }
 
     pub fn workspaces(&self) -> OrNeed<Option<&[ObservedWorkspace]>> {

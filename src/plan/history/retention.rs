@@ -1,9 +1,9 @@
 //! Which old versions to archive.
 
-use super::observed::ObservedVersion;
-use super::step::{Action, Step};
 use crate::diagnostic::prose::{counted, list};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::plan::inputs::observed::ObservedVersion;
+use crate::plan::step::{Action, Step};
 
 /// For a plan that is shown without these steps.
 pub fn warn_of(steps: &[Step]) -> Option<Diagnostic> {
@@ -19,15 +19,20 @@ pub fn warn_of(steps: &[Step]) -> Option<Diagnostic> {
 }
 
 /// Archives all but the first `keep` of the candidates that built, and every one that failed.
-/// The candidates come newest first.
-pub fn archive<'a>(candidates: impl Iterator<Item = &'a ObservedVersion>, keep: usize) -> Vec<Step> {
+/// The candidates come newest first. `way_back` is kept too, unless none is to be.
+pub fn archive<'a>(
+    candidates: impl Iterator<Item = &'a ObservedVersion>,
+    keep: usize,
+    way_back: Option<&ObservedVersion>,
+) -> Vec<Step> {
+    let is_way_back = |version: &ObservedVersion| keep > 0 && way_back.is_some_and(|it| it.id == version.id);
     let mut built = 0;
     let mut steps = Vec::new();
     for version in candidates.filter(|version| !version.archived) {
         built += usize::from(version.is_built());
         let why = if version.is_spoiled() {
             "its build did not succeed".to_owned()
-        } else if version.is_built() && built > keep {
+        } else if version.is_built() && built > keep && !is_way_back(version) {
             format!("the number of older versions to keep is {keep}")
         } else {
             continue;

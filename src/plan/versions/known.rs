@@ -1,12 +1,11 @@
 //! What is known of the versions that exist, from Coder and from memory, in the terms of [`crate::identity`].
 
-use super::memory::{Memory, Record};
-use super::observed::{Observed, ObservedVersion, OrNeed};
 use crate::identity::tags::{self, Tags};
 use crate::identity::{
     Differences, Donor, Identity, InEffect, Proposal, Strings, Values, digest, stored_values,
 };
-use crate::order::Gather;
+use crate::plan::inputs::memory::{Memory, Record};
+use crate::plan::inputs::observed::{Observed, ObservedVersion, OrNeed};
 
 #[derive(Clone, Copy)]
 pub struct Known<'a> {
@@ -31,7 +30,7 @@ impl Known<'_> {
                 self.memory.records.iter().filter_map(|record| record.fingerprint.values.get(*name));
             digests.any(|digest| digest::matches_value(digest, proposal.salt, proposal.variable(name), text))
         };
-        let withdrawn = values.iter().filter(was_given).map(|(name, _)| name.clone()).gather();
+        let withdrawn = values.iter().filter(was_given).map(|(name, _)| name.clone()).collect();
         let content_hash = match self.memory.record(&version.id) {
             Some(record) => Some(&record.fingerprint.content_hash),
             None => self.observed.contents_of(version)?.map(|contents| &contents.content_hash),
@@ -91,13 +90,13 @@ impl Known<'_> {
         self.observed.versions.iter().rfind(has_them).map(|version| version.file_id.clone())
     }
 
-    /// The tags that the active version was requested with. Those that came from its source are left
-    /// for the new source to set.
-    pub fn live_tags(self) -> OrNeed<Strings> {
-        let Some(live) = self.observed.live()? else { return Ok(Strings::new()) };
+    /// The tags that a version was requested with. Those that came from its source are left for the new
+    /// source to set.
+    pub fn tags_of(self, version: Option<&ObservedVersion>) -> OrNeed<Strings> {
+        let Some(version) = version else { return Ok(Strings::new()) };
         let from_source =
-            self.observed.contents_of(live)?.map(|contents| &contents.module.workspace_tags[..]);
-        Ok(tags::requested_for(&live.tags, from_source.unwrap_or_default()))
+            self.observed.contents_of(version)?.map(|contents| &contents.module.workspace_tags[..]);
+        Ok(tags::requested_for(&version.tags, from_source.unwrap_or_default()))
     }
 }
 
@@ -112,5 +111,5 @@ pub fn origins(proposal: &Proposal, values: &Values) -> Strings {
         };
         Some((name.clone(), token))
     };
-    values.iter().filter_map(token).gather()
+    values.iter().filter_map(token).collect()
 }

@@ -1,0 +1,75 @@
+// What there is to say of a plan before it is carried out, beyond the plan's own diagnostics.
+import type { Stakes } from "../../core/gate.js";
+import { checkContents, type Diagnostic } from "../../core/index.js";
+import type { Action } from "../../core/plan.js";
+import type { Snapshot } from "../../core/snapshots.js";
+import { judge } from "../../core/strictness.js";
+import type { Prepared } from "../plan.js";
+import type { Impact } from "./impact.js";
+import { sourceOf } from "./source.js";
+
+export interface Foreseen {
+  /** They have been judged. */
+  diagnostics: Diagnostic[];
+  /** Of the version that would be activated, or else of the first that would be staged. */
+  impact?: Impact;
+}
+
+function actions<Kind extends Action["kind"]>({ plan }: Prepared, ...kinds: Kind[]) {
+  const all = plan.steps.map(({ action }) => action);
+  return all.filter((it): it is Extract<Action, { kind: Kind }> => kinds.includes(it.kind as Kind));
+}
+
+/** An entry's source, unless its version is built already. */
+function unbuilt(prepared: Prepared, at: number): Snapshot | undefined {
+  const entry = prepared.desired.versions?.[at];
+  const build = actions(prepared, "build", "await").find((it) => it.entry === at);
+  const isKnownInPart = entry?.unknown && (entry.unknownValues || entry.unknownFiles);
+  return build || isKnownInPart ? sourceOf(entry, build) : undefined;
+}
+
+/** What an update to an entry's version would do. Absent for a new template, and while the entry is unknown. */
+export async function impactOf(prepared: Prepared, at: number, stakes: Stakes): Promise<Impact | undefined> {
+  const { template, plan, desired, gate } = prepared;
+  const [snapshot, versionId] = [unbuilt(prepared, at), plan.versions[at]?.id];
+  const target = snapshot ? { snapshot } : versionId && { versionId };
+  if (!template || !target) return undefined;
+  const entry = desired.versions?.[at];
+  const settings = { ...template.settings, ...plan.settings, name: template.settings.name };
+  return gate.measure({
+    template: { ...template, settings },
+    target,
+    stakes: stakes === "planned" && !snapshot ? "activation" : stakes,
+    accept: [...(desired.accept ?? []), ...(entry?.accept ?? [])],
+    strictness: desired.strictness,
+    isOneOfSeveral: desired.isOneOfSeveral,
+    isTested: !!entry?.test,
+  });
+}
+
+function about(entry: number, found: Diagnostic[] = []): Diagnostic[] {
+  return found.map((it) => ({ ...it, attribute: `versions.${entry}` }));
+}
+
+/** The checks of what would be uploaded. They have been judged. */
+export function checksOf(prepared: Prepared): Diagnostic[] {
+  const checks = actions(prepared, "build").flatMap(({ entry }) => {
+    const snapshot = unbuilt(prepared, entry);
+    return about(entry, snapshot && checkContents(snapshot.contents, snapshot.given));
+  });
+  return judge(checks, ...(prepared.desired.strictness ?? []));
+}
+
+/** Those, and the gate's word on what would be activated or staged. */
+export async function foresee(prepared: Prepared): Promise<Foreseen> {
+  const live = actions(prepared, "activate")[0]?.entry;
+  const changing = new Set([live, ...actions(prepared, "build").map(({ entry }) => entry)]);
+  const foreseen: Foreseen = { diagnostics: checksOf(prepared) };
+  for (const entry of changing) {
+    if (entry === undefined) continue;
+    const impact = await impactOf(prepared, entry, entry === live ? "planned" : "staged");
+    foreseen.impact ??= impact;
+    foreseen.diagnostics.push(...about(entry, impact?.diagnostics));
+  }
+  return foreseen;
+}
