@@ -90,8 +90,14 @@ ensure() {
       ;;
     old-terraform) conda old-terraform "Terraform 1.9 shows how releases before 1.11 are treated." terraform=1.9 ;;
     providers)
-      conda providers "The tests need a mirror of hashicorp/archive and hashicorp/random." \
-        terraform-provider-archive terraform-provider-random
+      # A mirror from before the list grew is made again.
+      [ -d "$tools/providers/plugins/registry.terraform.io/hashicorp/time" ] || rm -rf "$tools/providers"
+      conda providers "The tests need a mirror of hashicorp/archive, null, random and time." \
+        terraform-provider-{archive,null,random,time}
+      ;;
+    cloud-providers)
+      conda cloud-providers "The catalogue is compared with the aws, docker and kubernetes providers." \
+        terraform-provider-{aws,docker,kubernetes}
       ;;
     bsdtar)
       if has bsdtar; then return; fi

@@ -3,6 +3,8 @@
 /// A query's parameter holds a credential if its name has one of these.
 const SECRET_WORDS: [&str; 7] = ["auth", "credential", "key", "pass", "secret", "sig", "token"];
 
+const ARCHIVE_ENDINGS: [&str; 7] = [".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"];
+
 /// Whether it names a folder of the caller's own package.
 pub fn is_local(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
@@ -29,17 +31,37 @@ pub fn reference(source: &str) -> Option<&str> {
     query(source).find(|(name, _)| *name == "ref").map(|(_, value)| value)
 }
 
-/// Whether the source and the call's `version` can only ever mean one set of files.
+/// Whether the source and the call's `version` name one release, commit or checksum.
+/// A Git `ref` that looks like a release may still prove to be a branch.
 pub fn is_exact(source: &str, version: Option<&str>) -> bool {
-    let is_commit = |name: &str| name.len() >= 40 && name.bytes().all(|it| it.is_ascii_hexdigit());
-    let is_release = |constraint: &str| {
+    if let Some(constraint) = version {
         let release = constraint.trim().trim_start_matches(['=', ' ']);
         let numbers = release.split(['-', '+']).next().unwrap_or(release);
-        !release.contains(',') && numbers.split('.').map(|it| it.parse::<u64>().is_ok()).eq([true; 3])
-    };
-    version.is_some_and(is_release)
-        || reference(source).is_some_and(is_commit)
-        || query(source).any(|(name, value)| name == "checksum" && !value.starts_with("file:"))
+        return !release.contains(',') && numbers.split('.').map(is_number).eq([true; 3]);
+    }
+    if let Some(name) = reference(source) {
+        let is_commit = name.len() >= 7 && name.bytes().all(|it| it.is_ascii_hexdigit());
+        return is_commit || names_release(name);
+    }
+    let has_checksum = query(source).any(|(name, value)| name == "checksum" && !value.starts_with("file:"));
+    has_checksum || archive_path(source).is_some_and(names_release)
+}
+
+fn is_number(text: &str) -> bool {
+    text.parse::<u64>().is_ok()
+}
+
+/// Whether it has three numbers with dots between them, as `disk/v1.2.3` has.
+fn names_release(text: &str) -> bool {
+    let mut runs = text.split(|it: char| !it.is_ascii_digit() && it != '.');
+    runs.any(|run| run.split('.').filter(|it| is_number(it)).count() >= 3)
+}
+
+/// The path of an archive on its host, without the module's folder in it.
+fn archive_path(source: &str) -> Option<&str> {
+    let (_, path) = source.split('?').next()?.split_once("://")?.1.split_once('/')?;
+    let path = path.split("//").next()?;
+    ARCHIVE_ENDINGS.iter().any(|ending| path.ends_with(ending)).then_some(path)
 }
 
 /// What precedes a URL's `@`, unless that is only the name of an SSH user.
@@ -115,6 +137,10 @@ mod tests {
         }
         assert!(is_exact(&format!("git::https://host/a?ref={}", "a1".repeat(20)), None));
         assert!(is_exact("https://host/a.zip?checksum=sha256:00", None));
-        assert!(!is_exact("git::https://host/a?ref=v1.2.3", None));
+        assert!(is_exact("git::https://host/a?ref=disk/v1.2.3", None));
+        assert!(is_exact("https://host/disk-1.2.3.tar.gz//modules/a", None));
+        for source in ["git::https://host/a?ref=v1", "git::https://host/1.2.3", "http://127.0.0.1/a.zip"] {
+            assert!(!is_exact(source, None), "{source}");
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::diagnostic::Location;
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::terraform::declarations::{Declaration, declarations};
 pub use crate::terraform::module_source::shown;
 use crate::terraform::source::{Allowance, Configuration, configuration_stem, folder, is_override};
@@ -68,7 +68,7 @@ pub struct RemoteCall {
     /// The tag, branch or commit of a Git source.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
-    /// It can only ever mean one set of files.
+    /// It names one release, commit or checksum.
     pub is_exact: bool,
     /// It names a path of whichever machine runs Terraform.
     pub is_on_disk: bool,
@@ -123,6 +123,36 @@ pub fn calls(files: &[TemplateFile], root: &str) -> Vec<RemoteCall> {
         }
     }
     found
+}
+
+/// The credentials in the sources of a template's calls.
+pub fn credentials(files: &[TemplateFile]) -> Vec<String> {
+    let may_have_any = |file: &TemplateFile| {
+        let mut lines = file.bytes.split(|it| *it == b'\n').filter_map(|line| str::from_utf8(line).ok());
+        lines.any(|line| line.contains("source") && line.contains(['@', '?']))
+    };
+    if !files.iter().filter(|file| configuration_stem(&file.path).is_some()).any(may_have_any) {
+        return Vec::new();
+    }
+    calls(files, "").into_iter().flat_map(|call| call.credentials).collect()
+}
+
+/// A warning for each module that was not read, at the template's own call that leads to it.
+pub fn warnings(files: &[TemplateFile], modules: &[RemoteModule]) -> Vec<Diagnostic> {
+    if modules.iter().all(|module| module.unread.is_none()) {
+        return Vec::new();
+    }
+    let calls = calls(files, "");
+    let warn = |module: &RemoteModule| {
+        let summary = format!("the module {} is not read: {}", module.key, module.unread.as_ref()?);
+        let leads_to_it = |call: &&RemoteCall| {
+            module.key.strip_prefix(&call.key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        };
+        let detail = format!("The parameters and resources of {} are unknown.", module.source);
+        let warning = Diagnostic::warning(Code::ModuleUnread, summary).detail(detail);
+        Some(warning.at(calls.iter().find(leads_to_it)?.location.clone()))
+    };
+    modules.iter().filter_map(warn).collect()
 }
 
 /// The configuration in one folder, with override files last.

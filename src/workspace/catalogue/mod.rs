@@ -80,7 +80,9 @@ pub struct ResourceType {
     /// The computed attributes that a change in place leaves as they are.
     kept: &'static str,
     /// Computed attributes that, once applied, equal an argument.
-    echoes: &'static [(&'static str, &'static str)],
+    pub echoes: &'static [(&'static str, &'static str)],
+    /// Its arguments are not converted, so 1 differs from "1".
+    pub takes_any_type: bool,
     /// The clock replaces it.
     pub expires: bool,
 }
@@ -100,6 +102,7 @@ const UNLISTED: ResourceType = ResourceType {
     sets: "",
     kept: "id",
     echoes: &[],
+    takes_any_type: false,
     expires: false,
 };
 
@@ -215,6 +218,11 @@ impl ResourceType {
     /// Whether a computed attribute is the same, and known to the plan, through a change in place.
     pub fn keeps(&self, attribute: &str) -> bool {
         longest_cover(self.kept, attribute).is_some()
+    }
+
+    /// Those attributes. `*` stands for all.
+    pub fn kept(&self) -> impl Iterator<Item = &'static str> {
+        self.kept.split_whitespace()
     }
 
     /// The argument that a computed attribute equals once it is applied.

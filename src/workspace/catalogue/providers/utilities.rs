@@ -15,6 +15,7 @@ pub const TERRAFORM: Provider = Provider {
         in_place: "input",
         empty_by_default: "triggers_replace",
         echoes: &[("output", "input")],
+        takes_any_type: true,
         ..UNLISTED
     }],
     ..UNLISTED_PROVIDER
@@ -24,12 +25,32 @@ pub const CODER: Provider = Provider {
     name: "coder",
     source: "coder/terraform-provider-coder: provider/provider.go",
     is_placeless: true,
-    types: &[ResourceType {
-        names: "coder_*",
-        source: "coder/terraform-provider-coder: provider/",
-        holds: Holds::Nothing,
-        ..UNLISTED
-    }],
+    types: &[
+        ResourceType {
+            names: "coder_agent",
+            source: "coder/terraform-provider-coder: provider/agent.go",
+            holds: Holds::Nothing,
+            otherwise: Effect::Replaces,
+            defaults: &[
+                ("api_key_scope", "all"),
+                ("auth", "token"),
+                ("connection_timeout", "120"),
+                ("startup_script_behavior", "non-blocking"),
+            ],
+            empty_by_default: "dir env metadata motd_file order resources_monitoring shutdown_script
+                startup_script troubleshooting_url",
+            remembered: "display_apps",
+            // Its token is drawn anew at every refresh.
+            kept: "id init_script",
+            ..UNLISTED
+        },
+        ResourceType {
+            names: "coder_*",
+            source: "coder/terraform-provider-coder: provider/",
+            holds: Holds::Nothing,
+            ..UNLISTED
+        },
+    ],
     ..UNLISTED_PROVIDER
 };
 
