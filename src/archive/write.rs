@@ -3,7 +3,6 @@
 use tar::{EntryType, Header};
 
 use super::BLOCK;
-use crate::order::Order;
 use crate::tree::TemplateFile;
 
 /// 2000-01-01. Some tars warn of time zero, and the zips that Coder makes cannot hold it.
@@ -14,7 +13,7 @@ const PREFIX_FIELD: usize = 155;
 /// Packs files in the order of their paths, each folder ahead of what it holds, as Coder requires.
 pub fn pack(files: &[TemplateFile]) -> Vec<u8> {
     let mut files: Vec<_> = files.iter().collect();
-    files.order_by(|a, b| a.path.cmp(&b.path));
+    files.sort_by(|a, b| a.path.cmp(&b.path));
     let size = packed_size(&mut files.iter().map(|file| (file.path.as_str(), file.bytes.len() as u64)));
     let mut tar = Vec::with_capacity(size as usize);
     let mut previous = "";

@@ -1,14 +1,15 @@
 //! Brings local modules from outside the template's folder into its tree.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, VecDeque};
 
 use super::Adjustment;
 use super::reading::Reading;
 use super::rules;
-use super::storage::{Kind, Storage};
+use super::storage::{Fault, Kind, Storage};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::hcl::quote;
 use crate::limits::Refusal;
-use crate::order::Order;
 use crate::terraform::declarations::declarations;
 use crate::terraform::resolve;
 use crate::terraform::source::{Allowance, configuration_stem, folder, is_override};
@@ -19,7 +20,8 @@ const FOLDER: &str = "_shared";
 
 /// A `source` that is a relative path, and where it is written.
 struct Call {
-    file: String,
+    name: String,
+    location: Location,
     span: std::ops::Range<usize>,
     source: String,
 }
@@ -43,7 +45,12 @@ fn calls(files: &[TemplateFile], place: &str, allowance: &mut Allowance) -> Vec<
         if let Some((file, expression)) =
             call.argument("source").filter(|_| source.starts_with("./") || source.starts_with("../"))
         {
-            found.push(Call { file: file.path.to_owned(), span: expression.span.clone(), source });
+            found.push(Call {
+                name: call.name.to_owned(),
+                location: file.locate(expression.span.start),
+                span: expression.span.clone(),
+                source,
+            });
         }
     }
     found
@@ -69,13 +76,65 @@ impl Mounts {
     }
 }
 
-/// The folder outside the template that a call names, if it may be bundled. What is not is reported later.
-fn target(storage: &mut dyn Storage, root: &str, caller: &str, source: &str) -> Option<String> {
-    let caller = storage.resolve(caller).ok()?;
-    let real = storage.resolve(&resolve(&format!("{caller}/{source}"))?).ok()?;
+/// Why a call leads to no folder that can be bundled.
+enum Obstacle {
+    Missing,
+    LinkLoop,
+    /// It is the template itself.
+    Cycle,
+    /// The check of the finished tree reports this.
+    OutOfBounds,
+}
+
+impl From<Fault> for Obstacle {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Missing => Self::Missing,
+            Fault::Loop => Self::LinkLoop,
+            _ => Self::OutOfBounds,
+        }
+    }
+}
+
+impl Obstacle {
+    fn problem(self, Call { name, location, source, .. }: Call) -> Option<Diagnostic> {
+        let source = path::quote(&source);
+        let (code, fault, detail) = match self {
+            Self::Missing => (
+                Code::ModuleNotUploaded,
+                "does not exist",
+                format!("There is no folder at {source}. Correct the path."),
+            ),
+            Self::LinkLoop => (
+                Code::LinkCycle,
+                "cannot be reached",
+                format!("The links on the way to {source} make a cycle."),
+            ),
+            Self::Cycle => (
+                Code::ModuleCycle,
+                "makes a cycle",
+                format!("{source} is the template itself. Remove one of the calls."),
+            ),
+            Self::OutOfBounds => return None,
+        };
+        Some(Diagnostic::error(code, format!("module \"{name}\" {fault}")).detail(detail).at(location))
+    }
+}
+
+/// The folder outside the template that a call names.
+fn target(storage: &mut dyn Storage, root: &str, caller: &str, source: &str) -> Result<String, Obstacle> {
+    let caller = storage.resolve(caller)?;
+    let real = storage.resolve(&resolve(&format!("{caller}/{source}")).ok_or(Obstacle::OutOfBounds)?)?;
     let is_private = route(root, &real).1.split('/').any(|name| rules::never_uploaded(name).is_some());
-    let holds_template = path::within(root, &real).is_some();
-    (storage.stat(&real).ok()?.kind == Kind::Directory && !is_private && !holds_template).then_some(real)
+    if real == root {
+        Err(Obstacle::Cycle)
+    } else if is_private || path::within(root, &real).is_some() {
+        Err(Obstacle::OutOfBounds)
+    } else if storage.stat(&real)?.kind == Kind::Directory {
+        Ok(real)
+    } else {
+        Err(Obstacle::Missing)
+    }
 }
 
 impl Reading<'_> {
@@ -85,7 +144,7 @@ impl Reading<'_> {
             (Mounts(vec![(root.to_owned(), String::new())]), Allowance::default());
         // A module's place, its folder in the storage, and the place of the mount that it is in.
         let mut queue = VecDeque::from([(String::new(), root.to_owned(), String::new())]);
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         while let Some((place, real, mount)) = queue.pop_front() {
             if !seen.insert(place.clone()) {
                 continue;
@@ -101,7 +160,13 @@ impl Reading<'_> {
                     ));
                     continue;
                 }
-                let Some(target) = target(self.storage, root, &real, &call.source) else { continue };
+                let target = match target(self.storage, root, &real, &call.source) {
+                    Ok(target) => target,
+                    Err(obstacle) => {
+                        self.unbundled.extend(obstacle.problem(call));
+                        continue;
+                    }
+                };
                 let (copy, its_mount) = match mounts.place_of(&target) {
                     Some(found) => found,
                     None => {
@@ -141,8 +206,8 @@ impl Reading<'_> {
     }
 
     fn rewrite(&mut self, mut edits: Vec<(Call, String)>) {
-        edits.order_by_key(|(call, _)| usize::MAX - call.span.start);
-        for (Call { file, span, source }, new) in edits {
+        edits.sort_by_key(|(call, _)| Reverse(call.span.start));
+        for (Call { location: Location { file, .. }, span, source, .. }, new) in edits {
             let Some(found) = self.files.iter_mut().find(|it| it.path == file) else { continue };
             let mut bytes = std::mem::take(&mut found.bytes);
             bytes.splice(span, quote(&new).bytes());

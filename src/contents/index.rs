@@ -10,7 +10,6 @@ use super::{Format, rules};
 use crate::archive::{Entry, EntryKind, Payloads};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
-use crate::order::Order;
 use crate::tree::{Host, path};
 
 const ROOT: usize = 0;
@@ -262,7 +261,7 @@ impl Storage for Index<'_> {
         };
         let wanted: Vec<_> = paths.iter().map(|path| position(path)).collect();
         let mut positions: Vec<_> = wanted.iter().flatten().copied().collect();
-        positions.order();
+        positions.sort();
         positions.dedup();
         let mut unpacked = self.payloads.read(&positions)?;
         // Only a file that links repeat is copied, from where it was first given.

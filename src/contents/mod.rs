@@ -6,6 +6,7 @@ mod patterns;
 mod read;
 mod reading;
 mod rules;
+mod secret_files;
 mod size;
 pub mod storage;
 mod stored;
@@ -57,8 +58,6 @@ pub struct Contents {
     pub value_files: Vec<TemplateFile>,
     pub excluded: Vec<Excluded>,
     /// Where the files are not byte for byte those of the source.
-    #[serde(default)]
-    #[tsify(optional)]
     pub adjusted: Vec<Adjustment>,
     /// The size of the tar that is uploaded.
     pub packed_bytes: usize,
@@ -67,6 +66,10 @@ pub struct Contents {
     pub values: Vec<FileValue>,
     /// Problems in contents that could be read. Contents with an error must not be published.
     pub diagnostics: Vec<Diagnostic>,
+    /// The secrets of the other templates of a run, which are hidden wherever these contents are shown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[tsify(optional)]
+    pub other_secrets: Vec<String>,
 }
 
 /// A file that was changed on its way into the tree, or a folder that was brought in.
@@ -104,14 +107,20 @@ impl Contents {
         self.files.iter().chain(&self.value_files)
     }
 
-    /// Hides the values and defaults in it, and in its files. Hashes stay as they were.
+    /// Hides the values and defaults in it, in its files and in their names. Hashes stay as they were.
     pub fn mask(&mut self, secrets: &Secrets) {
         secrets.mask_module(&mut self.module, &mut self.values);
-        secrets.screen(self.diagnostics.iter_mut().flat_map(|it| [&mut it.summary, &mut it.detail]));
+        secrets.screen_problems(&mut self.diagnostics);
+        secrets.screen(self.excluded.iter_mut().flat_map(|it| [&mut it.path, &mut it.reason]));
+        for Adjustment { path, reason, from } in &mut self.adjusted {
+            secrets.screen([path, reason].into_iter().chain(from));
+        }
+        self.other_secrets.clear();
         for file in self.files.iter_mut().chain(&mut self.value_files) {
             if let Cow::Owned(masked) = secrets.mask_file(file) {
                 file.bytes = masked;
             }
+            secrets.screen([&mut file.path]);
         }
     }
 
@@ -127,7 +136,7 @@ impl Contents {
     /// If its tfvars files hold a secret, a digest of all the rest. One of their bytes would let a guess
     /// at the secret be checked.
     pub fn digest_without_secrets(&self) -> Option<String> {
-        let secrets = Secrets::of(self.all_files(), []);
+        let secrets = Secrets::of(self.all_files(), [], []);
         self.value_files.iter().find(|file| matches!(secrets.mask_file(file), Cow::Owned(_)))?;
         let mut values = self.values.clone();
         secrets.mask_module(&mut Module::default(), &mut values);
@@ -157,6 +166,7 @@ impl Contents {
             module: analysis.module,
             values: analysis.values,
             diagnostics,
+            other_secrets: Vec::new(),
         }
     }
 }

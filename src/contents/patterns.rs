@@ -6,7 +6,7 @@ use gix_ignore::glob::{Pattern, wildmatch};
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::limits::Refusal;
 use crate::tree::Host;
-use crate::tree::path::quote;
+use crate::tree::path::{file_name, quote};
 
 struct Rule {
     /// As the user wrote it.
@@ -70,6 +70,16 @@ impl Patterns {
 
     pub fn spelling(&self, found: Match) -> &str {
         found.map_or("", |position| &self.0[position].spelling)
+    }
+
+    /// Whether a pattern spells out this file's own name, and no later one takes it back.
+    pub fn names(&self, path: &str) -> bool {
+        let spells_name =
+            |rule: &Rule| file_name(&rule.pattern.text.to_string()).replace('\\', "") == file_name(path);
+        let mut matching = self.0.iter().rev().filter(|rule| matches(&rule.pattern, path, false));
+        matching
+            .find(|rule| rule.pattern.is_negative() || spells_name(rule))
+            .is_some_and(|it| !it.pattern.is_negative())
     }
 
     /// Whether a plain pattern leads through this folder. `**` counts only with `by_wildcard`.

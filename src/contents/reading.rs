@@ -3,10 +3,10 @@
 use super::rules::{self, Rules};
 use super::storage::Storage;
 use super::walk::{self, Picked, Selection, Walk};
-use super::{Adjustment, Contents, Format, LineEndings, Options, size};
-use crate::diagnostic::Diagnostic;
+use super::{Adjustment, Contents, Format, LineEndings, Options, secret_files, size};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::Refusal;
-use crate::order::Order;
+use crate::terraform::Secrets;
 use crate::tree::{Excluded, Host, TemplateFile, path};
 
 pub struct Reading<'a> {
@@ -15,6 +15,8 @@ pub struct Reading<'a> {
     /// What is uploaded.
     pub files: Vec<TemplateFile>,
     pub adjusted: Vec<Adjustment>,
+    /// Why a module outside the template could not be brought in, where the storage has more to say than the tree.
+    pub unbundled: Vec<Diagnostic>,
     format: Format,
     rules: Rules,
     limit: u64,
@@ -35,22 +37,21 @@ impl<'a> Reading<'a> {
     ) -> Result<Self, Refusal> {
         let limit = size::upload_limit(options.max_archive_bytes)?;
         let rules = Rules::new(options, !matches!(format, Format::Directory | Format::Files), host)?;
-        let (files, adjusted, picked, value_files, excluded, problems, size_problem) = Default::default();
-        let line_endings = options.line_endings;
         Ok(Self {
             storage,
             host,
-            files,
-            adjusted,
+            files: Vec::new(),
+            adjusted: Vec::new(),
+            unbundled: Vec::new(),
             format,
             rules,
             limit,
-            line_endings,
-            picked,
-            value_files,
-            excluded,
-            problems,
-            size_problem,
+            line_endings: options.line_endings,
+            picked: Vec::new(),
+            value_files: Vec::new(),
+            excluded: Vec::new(),
+            problems: Vec::new(),
+            size_problem: None,
         })
     }
 
@@ -68,9 +69,9 @@ impl<'a> Reading<'a> {
             self.excluded.extend(is_private.then(|| Excluded { path: file.path.clone(), reason }));
             !is_private
         });
-        picked.order_by(|a, b| a.path.cmp(&b.path));
+        picked.sort_by(|a, b| a.path.cmp(&b.path));
         self.picked.extend(picked.iter().cloned());
-        self.picked.order_by(|a, b| a.path.cmp(&b.path));
+        self.picked.sort_by(|a, b| a.path.cmp(&b.path));
         self.size_problem = size::check(&self.picked, self.limit)?;
 
         let read = self.storage.read(&picked.iter().map(|file| file.source.as_str()).collect::<Vec<_>>())?;
@@ -117,12 +118,33 @@ impl<'a> Reading<'a> {
     }
 
     pub fn finish(mut self) -> Contents {
-        self.files.order_by(|a, b| a.path.cmp(&b.path));
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
         // Terraform reads terraform.tfvars, then terraform.tfvars.json, then the others by name.
-        self.value_files.order_by_key(|file| rules::is_auto_values(&file.path));
+        self.value_files.sort_by_key(|file| rules::is_auto_values(&file.path));
         self.problems.extend(self.size_problem);
-        let contents =
+        let mut contents =
             Contents::new(self.format, self.files, self.value_files, self.excluded, self.problems, self.host);
-        Contents { adjusted: self.adjusted, ..contents }
+        contents.adjusted = self.adjusted;
+
+        let line = |it: &Diagnostic| it.location.as_ref().map(|at| (at.file.clone(), at.line));
+        let is_of_module =
+            |it: &&mut Diagnostic| it.is(Code::ModuleOutsideTemplate) || it.is(Code::ModuleNotUploaded);
+        for problem in contents.diagnostics.iter_mut().filter(is_of_module) {
+            if let Some(at) = self.unbundled.iter().position(|cause| line(cause) == line(problem)) {
+                *problem = self.unbundled.remove(at);
+            }
+        }
+
+        if !contents.diagnostics.is_empty() || contents.files.iter().any(secret_files::may_hold_secrets) {
+            let secrets = Secrets::of(contents.all_files(), [], []);
+            contents.diagnostics.extend(secret_files::check(
+                &contents.files,
+                &secrets,
+                &self.rules,
+                self.host,
+            ));
+            secrets.screen_problems(&mut contents.diagnostics);
+        }
+        contents
     }
 }

@@ -114,6 +114,11 @@ impl Rules {
         }
     }
 
+    /// A wildcard, or the name of a folder above, shows no thought of this very file.
+    pub fn includes_by_name(&self, path: &str) -> bool {
+        self.include.names(path)
+    }
+
     /// Whether a file is executable, given what its source says.
     pub fn is_executable(&self, scope: Scope, in_source: bool) -> bool {
         self.executable.verdict(scope.executable).unwrap_or(in_source)

@@ -6,7 +6,6 @@ use crate::archive::path_too_long;
 use crate::diagnostic::Term::{Exclude, Subdirectory};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, Refusal, Tally};
-use crate::order::Order;
 use crate::tree::path::{self, quote};
 use crate::tree::{Excluded, Host};
 
@@ -45,8 +44,15 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(storage: &'a mut dyn Storage, rules: &'a Rules, host: &'a dyn Host) -> Self {
-        let (trail, seen, selection) = Default::default();
-        Self { storage, rules, host, trail, seen, visited: 0, selection }
+        Self {
+            storage,
+            rules,
+            host,
+            trail: Vec::new(),
+            seen: Tally::default(),
+            visited: 0,
+            selection: Selection::default(),
+        }
     }
 
     /// `place` is where the storage's folder `root` is in the template.
@@ -77,7 +83,7 @@ impl<'a> Walk<'a> {
             self.seen.add(path.len() + name.len())?;
             entries.push((self.host.nfc(&name), name, kind));
         }
-        entries.order_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
+        entries.sort_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
         self.trail.push(source.to_owned());
         let mut previous = None;
         for (name, spelling, kind) in &entries {

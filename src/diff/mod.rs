@@ -61,6 +61,9 @@ pub struct FileChange {
     pub binary: bool,
     /// The text is past a limit of the comparison, so there are no hunks.
     pub too_large: bool,
+    /// Another file sets a secret but cannot be parsed, and this one may repeat it, so there are no hunks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withheld: bool,
     pub additions: usize,
     pub deletions: usize,
     pub hunks: Vec<Hunk>,
@@ -183,6 +186,7 @@ fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {
         bytes_changed: old.map(|file| &file.sha256) != new.map(|file| &file.sha256),
         binary: [old, new].into_iter().flatten().any(|file| as_text(file).is_none()),
         too_large: false,
+        withheld: false,
         additions: 0,
         deletions: 0,
         hunks: Vec::new(),
@@ -198,7 +202,14 @@ fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {
         let count =
             |kind| change.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|line| line.kind == kind).count();
         (change.additions, change.deletions) = (count(LineKind::Added), count(LineKind::Removed));
+        let unparsed = secrets.unparsed_files();
+        if !unparsed.is_empty() && !unparsed.contains(&change.path) {
+            change.withheld = true;
+            change.hunks.clear();
+        }
     }
+    let states = change.before.iter_mut().chain(&mut change.after);
+    secrets.screen(states.map(|state| &mut state.path).chain([&mut change.path]));
     change
 }
 

@@ -5,7 +5,6 @@ use std::hash::{DefaultHasher, Hasher};
 
 use super::as_text;
 use crate::contents::Contents;
-use crate::order::Order;
 use crate::tree::TemplateFile;
 
 /// As in Git, a file was renamed if half of it is still there.
@@ -118,7 +117,7 @@ fn fingerprint(file: &TemplateFile) -> Vec<u64> {
         hasher.finish() << 32 | line.len() as u64
     };
     let mut lines: Vec<_> = as_text(file).unwrap_or_default().split_inclusive('\n').map(line_print).collect();
-    lines.order();
+    lines.sort();
     lines
 }
 

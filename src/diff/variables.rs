@@ -9,9 +9,8 @@ use super::{ChangeStatus, Snapshot};
 use crate::contents::Summary;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::identity::{
-    Donor, Identity, InEffect, Proposal, Resolution, Strings, Values, stored_values, undeclared,
+    Donor, Identity, InEffect, Mention, Proposal, Resolution, Strings, Values, check_declared, stored_values,
 };
-use crate::order::Gather;
 use crate::terraform::{Inputs, Secrets, ValueOrigin};
 
 /// A variable on one side of a comparison.
@@ -66,10 +65,10 @@ pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdic
     let differences = new.since(&old, &after.contents.module, "");
 
     let both_stored = before.stored.is_some() && after.stored.is_some();
-    let changed: BTreeSet<_> = differences.variables.iter().chain(&differences.uncompared).gather();
+    let changed: BTreeSet<_> = differences.variables.iter().chain(&differences.uncompared).collect();
     let mut diagnostics = Vec::from_iter(donor.warn_of(&resolution.kept_in_sight(), "the later version"));
     let mut changes = Vec::new();
-    for name in old.values.keys().chain(new.values.keys()).gather::<BTreeSet<_>>() {
+    for name in old.values.keys().chain(new.values.keys()).collect::<BTreeSet<_>>() {
         let (from, to) = (before.state(&old, name), after.state(new, name));
         let is_hidden = |side: &Identity| matches!(side.values.get(name), Some(InEffect::Hidden(_)));
         if both_stored && is_hidden(&old) && is_hidden(new)
@@ -126,7 +125,7 @@ fn donor_of(old: &Identity, proposal: &Proposal) -> Donor {
         content_hash: old.content_hash.to_owned(),
         values: old.values.clone(),
         // Nothing says who set a stored value. A source withdraws a value by dropping it.
-        withdrawn: proposal.given.keys().map(|&name| name.to_owned()).gather(),
+        withdrawn: proposal.given.keys().map(|&name| name.to_owned()).collect(),
     }
 }
 
@@ -145,9 +144,9 @@ pub fn check_values(after: &Snapshot, before: Option<&Snapshot>) -> Vec<Diagnost
     // An earlier source that lacks the same value was given it some other way, and Coder carries it over.
     let earlier = before.map(|it| check_values(it, None)).unwrap_or_default();
     diagnostics.retain(|it| earlier.iter().all(|old| old.summary != it.summary));
-    let names = outline.values.iter().map(|it| (it.name.as_str(), Some(&it.location)));
-    diagnostics
-        .extend(undeclared(names.chain(after.given().keys().map(|it| (it.as_str(), None))), &outline.module));
+    let in_files = outline.values.iter().map(|it| (it.name.as_str(), Mention::InFile(it.location.clone())));
+    let direct = after.given().keys().map(|name| (name.as_str(), Mention::Direct));
+    diagnostics.extend(check_declared(in_files.chain(direct), &[&outline.module]));
     diagnostics
 }
 
@@ -174,6 +173,7 @@ impl Snapshot {
     fn proposal<'a>(&'a self, outline: &'a Summary) -> Proposal<'a> {
         Proposal {
             reset: self.reset.as_deref().unwrap_or_default(),
+            unknown: self.unknown_values.as_deref().unwrap_or_default(),
             ..Proposal::new(outline, self.given(), NONE)
         }
     }

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::tags::Tags;
 use super::{Proposal, Strings, differing, digest, pairs};
-use crate::order::Gather;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,9 +28,9 @@ impl Proposal<'_> {
             pairs(&self.triggers).map(|(name, value)| (name.to_owned(), digest::quick(self.salt, value)));
         Fingerprint {
             content_hash: self.contents.content_hash.clone(),
-            values: values.gather(),
+            values: values.collect(),
             tags: self.tags.clone(),
-            triggers: triggers.gather(),
+            triggers: triggers.collect(),
         }
     }
 

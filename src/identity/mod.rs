@@ -7,9 +7,9 @@
 mod differences;
 pub mod digest;
 mod fingerprint;
+mod given;
 mod proposal;
 pub mod tags;
-mod undeclared;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,11 +18,10 @@ use tsify::Tsify;
 
 pub use differences::Differences;
 pub use fingerprint::Fingerprint;
+pub use given::{Mention, check_declared, check_secrecy, check_shared, check_types, undeclared};
 pub use proposal::{Donor, Given, Proposal, Resolution, SentVariable};
 use tags::Tags;
-pub use undeclared::undeclared;
 
-use crate::order::Gather;
 use crate::terraform::{Module, Variable};
 
 pub type Strings = BTreeMap<String, String>;
@@ -87,7 +86,7 @@ pub fn stored_values(variables: &[StoredVariable], token: impl Fn(&str) -> Strin
         }
         StoredVariable { value, .. } => InEffect::Text(value.clone()),
     };
-    variables.iter().map(|stored| (stored.name.clone(), in_effect(stored))).gather()
+    variables.iter().map(|stored| (stored.name.clone(), in_effect(stored))).collect()
 }
 
 pub struct Identity<'a> {
@@ -128,7 +127,7 @@ pub fn differing<'a, A, B>(
     after: impl IntoIterator<Item = (&'a str, B)>,
     same: impl Fn(&str, &A, &B) -> bool,
 ) -> Vec<String> {
-    let mut before: BTreeMap<_, _> = before.into_iter().gather();
+    let mut before: BTreeMap<_, _> = before.into_iter().collect();
     let mut keys = BTreeSet::new();
     for (key, new) in after {
         if !before.remove(key).is_some_and(|old| same(key, &old, &new)) {

@@ -12,7 +12,6 @@ use super::{Identity, InEffect, Strings, Values, pairs};
 use crate::contents::Summary;
 use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic, Term};
-use crate::order::Gather;
 use crate::terraform::Variable;
 
 #[derive(Clone, Copy)]
@@ -27,6 +26,8 @@ pub struct Proposal<'a> {
     pub given: BTreeMap<&'a str, Given<'a>>,
     /// Variables that return to their defaults, whoever set them, unless they are given.
     pub reset: &'a [String],
+    /// Variables that are given a value which is not known yet. They are neither missing nor kept.
+    pub unknown: &'a [String],
     pub tags: Strings,
     pub triggers: Strings,
     /// For digests.
@@ -73,8 +74,16 @@ impl<'a> Proposal<'a> {
             .map(|(name, text)| (name, Given { text, secret: sensitive(name) }))
             .chain(pairs(secrets).map(|(name, text)| (name, Given { text, secret: true })))
             .filter(|(name, _)| module.may_declare(name))
-            .gather();
-        Self { contents, given, reset: &[], tags: Strings::new(), triggers: Strings::new(), salt: "" }
+            .collect();
+        Self {
+            contents,
+            given,
+            reset: &[],
+            unknown: &[],
+            tags: Strings::new(),
+            triggers: Strings::new(),
+            salt: "",
+        }
     }
 
     pub fn variable(&self, name: &str) -> Option<&'a Variable> {
@@ -91,10 +100,14 @@ impl<'a> Proposal<'a> {
             .given
             .iter()
             .map(|(&name, given)| (name.to_owned(), InEffect::Text(given.text.into())))
-            .gather();
+            .collect();
         let (mut kept, mut diagnostics) = (Vec::new(), Vec::new());
         for variable in &module.variables {
             let name = &variable.name;
+            if self.unknown.contains(name) {
+                values.entry(name.clone()).or_insert_with(|| self.inherit(variable, donor).0);
+                continue;
+            }
             let value = values.entry(name.clone()).or_insert_with(|| {
                 let (value, problem) = self.inherit(variable, donor);
                 if problem.is_none() && !matches!(value, InEffect::Default(_)) {
@@ -113,8 +126,9 @@ impl<'a> Proposal<'a> {
         for tag in
             module.workspace_tags.iter().filter(|tag| self.tags.get(&tag.name).is_none_or(String::is_empty))
         {
-            let hidden =
-                tag.variables.iter().filter(|name| matches!(values.get(*name), Some(InEffect::Hidden(_))));
+            let hidden = tag.variables.iter().filter(|name| {
+                matches!(values.get(*name), Some(InEffect::Hidden(_))) && !self.unknown.contains(name)
+            });
             diagnostics.extend(hidden.map(|name| {
                 let summary =
                     format!("the tag \"{}\" needs the secret \"{name}\", which is not given", tag.name);

@@ -2,7 +2,6 @@
 //! request that are not empty, plus `scope` and `owner` (provisionersdk/provisionertags.go).
 
 use super::{Strings, differing, pairs};
-use crate::order::Gather;
 use crate::terraform::{Module, WorkspaceTag};
 
 #[derive(Clone, Copy)]
@@ -51,5 +50,5 @@ pub fn requested_for(job: &Strings, from_source: &[WorkspaceTag]) -> Strings {
     let requested = pairs(job).filter(meaningful).filter(|(name, value)| {
         !from_source.iter().any(|tag| tag.name == *name && tag.value.as_ref().is_none_or(|own| own == value))
     });
-    requested.map(|(name, value)| (name.to_owned(), value.to_owned())).gather()
+    requested.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }

@@ -138,7 +138,7 @@ pub fn analyze(files: &[TemplateFile], value_files: &[TemplateFile], excluded: &
         }
     }
 
-    let upload = Upload::new(files, value_files, excluded);
+    let mut upload = Upload::new(files, value_files, excluded);
     let mut report = Report::default();
     let mut allowance = Allowance::default();
     let mut module = Module::default();

@@ -8,7 +8,6 @@ use super::source::{Configuration, Source, file_name};
 use crate::diagnostic::Term::{Exclude, Include};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hcl::syntax::{Body, Expression, Kind, Part, Step};
-use crate::order::Gather;
 use crate::tree::{Excluded, TemplateFile};
 
 /// The functions that fail unless their first argument names a file.
@@ -28,6 +27,8 @@ pub struct Upload<'a> {
     paths: BTreeSet<&'a str>,
     /// The reason for each file or folder that was left out.
     left_out: BTreeMap<&'a str, &'a str>,
+    /// For the folder of each module that has been checked, those of the local modules that it calls.
+    calls: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl<'a> Upload<'a> {
@@ -35,8 +36,9 @@ impl<'a> Upload<'a> {
         let read_as_values = value_files.iter().map(|file| (file.path.as_str(), "read as variable values"));
         let excluded = excluded.iter().map(|entry| (entry.path.trim_end_matches('/'), entry.reason.as_str()));
         Self {
-            paths: files.iter().map(|file| file.path.as_str()).gather(),
-            left_out: read_as_values.chain(excluded).gather(),
+            paths: files.iter().map(|file| file.path.as_str()).collect(),
+            left_out: read_as_values.chain(excluded).collect(),
+            calls: BTreeMap::new(),
         }
     }
 
@@ -57,7 +59,12 @@ impl<'a> Upload<'a> {
     }
 
     /// Checks the module in `folder`, and returns the folders of the local modules that it calls.
-    pub fn check_module(&self, folder: &str, files: &[Configuration], report: &mut Report) -> Vec<String> {
+    pub fn check_module(
+        &mut self,
+        folder: &str,
+        files: &[Configuration],
+        report: &mut Report,
+    ) -> Vec<String> {
         for file in files {
             FileCalls { upload: self, source: &file.source, folder, report }.in_body(&file.body);
         }
@@ -67,7 +74,18 @@ impl<'a> Upload<'a> {
             .collect()
     }
 
-    fn check_call(&self, folder: &str, call: &Declaration, report: &mut Report) -> Option<String> {
+    /// Whether the module in `from` is the one in `to`, or calls it by way of any others.
+    fn leads_to(&self, from: &str, to: &str) -> bool {
+        let (mut pending, mut seen) = (vec![from], BTreeSet::new());
+        while let Some(folder) = pending.pop() {
+            if seen.insert(folder) {
+                pending.extend(self.calls.get(folder).into_iter().flatten().map(String::as_str));
+            }
+        }
+        seen.contains(to)
+    }
+
+    fn check_call(&mut self, folder: &str, call: &Declaration, report: &mut Report) -> Option<String> {
         let (file, expression) = call.argument("source")?;
         let source = call.constant("source")?.replace('\\', "/");
         if !source.starts_with("./") && !source.starts_with("../") {
@@ -76,7 +94,15 @@ impl<'a> Upload<'a> {
         let name = call.name;
         let link = link_advice(folder, &source, name);
         let problem = match resolve(&format!("{folder}/{source}")) {
-            Some(target) if self.has_folder(&target) => return Some(target),
+            Some(target) if self.has_folder(&target) => {
+                if !self.leads_to(&target, folder) {
+                    self.calls.entry(folder.to_owned()).or_default().insert(target.clone());
+                    return Some(target);
+                }
+                let callee = if target.is_empty() { "The template's root" } else { &target };
+                Diagnostic::error(Code::ModuleCycle, format!("module \"{name}\" makes a cycle"))
+                    .detail(format!("{callee} is this module, or calls it in turn. Remove one of the calls."))
+            }
             None => Diagnostic::error(
                 Code::ModuleOutsideTemplate,
                 format!("module \"{name}\" lies outside the template"),

@@ -1,13 +1,14 @@
 //! Keeping secrets out of what is shown or stored.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Reply, answer};
 use crate::contents::Contents;
+use crate::diagnostic::Location;
 use crate::diff::{self, Snapshot, secrets_of};
-use crate::terraform::{Inputs, Screen};
+use crate::terraform::{Inputs, Screen, Secrets};
 
 #[wasm_bindgen(js_name = listVariables, unchecked_return_type = "EffectiveVariable[]")]
 pub fn list_variables(request: Ts<Snapshot>) -> Reply {
@@ -44,6 +45,26 @@ pub fn screen(request: Ts<ScreenRequest>) -> Reply {
     answer(request, |ScreenRequest { values, mut text }| {
         Screen::of(values.iter().map(String::as_str), 1).hide(&mut text);
         Ok(text)
+    })
+}
+
+#[derive(Serialize, Tsify)]
+pub struct SecretInFile {
+    name: String,
+    location: Location,
+}
+
+#[wasm_bindgen(js_name = secretsInValueFiles, unchecked_return_type = "SecretInFile[]")]
+pub fn secrets_in_value_files(request: Ts<Contents>) -> Reply {
+    answer(request, |contents: Contents| {
+        let secrets = Secrets::of(contents.all_files(), [], []);
+        let found = contents.value_files.iter().flat_map(|file| {
+            secrets.set_in(file).into_iter().map(|setting| SecretInFile {
+                name: setting.name,
+                location: Location { file: file.path.clone(), line: setting.line, column: None },
+            })
+        });
+        Ok(found.collect::<Vec<_>>())
     })
 }
 

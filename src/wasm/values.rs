@@ -1,5 +1,7 @@
 //! Variables and comparisons.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -9,7 +11,10 @@ use super::{Reply, answer};
 use crate::diagnostic::Diagnostic;
 use crate::diff::{self, Audience, Snapshot};
 use crate::hcl::Value;
-use crate::identity::{InEffect, StoredVariable, stored_values};
+use crate::identity::{
+    InEffect, Mention, StoredVariable, check_declared, check_secrecy, check_shared, check_types,
+    stored_values,
+};
 use crate::terraform::{self, Module};
 
 #[wasm_bindgen(js_name = encodeJson, unchecked_return_type = "string")]
@@ -26,6 +31,44 @@ pub struct VariableRequest {
 #[wasm_bindgen(js_name = mayDeclare, unchecked_return_type = "boolean")]
 pub fn may_declare(request: Ts<VariableRequest>) -> Reply {
     answer(request, |VariableRequest { module, name }| Ok(module.may_declare(&name)))
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct GivenRequest {
+    module: Module,
+    /// Those of the template's other entries. A name that one of them declares is no mistake.
+    siblings: Vec<Module>,
+    /// Null for a value that is not known yet.
+    #[tsify(type = "Readonly<Record<string, string | null>>")]
+    values: BTreeMap<String, Option<String>>,
+    #[tsify(type = "Readonly<Record<string, string | null>>")]
+    secrets: BTreeMap<String, Option<String>>,
+}
+
+#[wasm_bindgen(js_name = checkGiven, unchecked_return_type = "Diagnostic[]")]
+pub fn check_given(request: Ts<GivenRequest>) -> Reply {
+    answer(request, |GivenRequest { module, siblings, values, secrets }| {
+        let given = || values.iter().chain(&secrets);
+        let modules: Vec<_> = siblings.iter().chain([&module]).collect();
+        let mut diagnostics =
+            check_declared(given().map(|(name, _)| (name.as_str(), Mention::Direct)), &modules);
+        let known = given().filter_map(|(name, text)| Some((name.as_str(), text.as_deref()?)));
+        diagnostics.extend(check_types(known, &module));
+        diagnostics.extend(check_secrecy(&values, &secrets, &module));
+        Ok(diagnostics)
+    })
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct SharedRequest {
+    names: Vec<(String, Mention)>,
+    #[tsify(type = "(Module | null)[]")]
+    templates: Vec<Option<Module>>,
+}
+
+#[wasm_bindgen(js_name = checkSharedValues, unchecked_return_type = "SharedProblems")]
+pub fn check_shared_values(request: Ts<SharedRequest>) -> Reply {
+    answer(request, |SharedRequest { names, templates }| Ok(check_shared(&names, &templates)))
 }
 
 #[derive(Serialize, Tsify)]

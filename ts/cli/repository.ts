@@ -1,28 +1,35 @@
 // A directory in which each folder that holds Terraform is the template of that name.
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { mayDeclare } from "../core/declarations.js";
-import { type Diagnostic, DiagnosticError, failure, isError } from "../core/index.js";
+import { type Contents, type Diagnostic, DiagnosticError, failure, isError } from "../core/index.js";
 import { checkTemplate } from "../core/plan.js";
+import { shareSecrets } from "../core/secrets.js";
 import { systemReason } from "../engine/sources.js";
-import { readPairs } from "./flags/values.js";
 import type { Proposal } from "../engine/operations/push.js";
-import { type ProposalOptions, readProposal } from "./flags/proposal.js";
+import { proposalOf, type ProposalOptions } from "./flags/proposal.js";
+import { readSource, type SourceOptions } from "./flags/source.js";
+import { GivenValues } from "./flags/variables.js";
 
-export interface Member {
+export interface Folder {
   name: string;
   directory: string;
-  /** Absent if it has errors. */
-  proposal?: Proposal;
+  /** Absent if it cannot be read. */
+  contents?: Contents;
+  /** Beside those of its contents. */
   errors: readonly Diagnostic[];
+}
+
+export interface Member extends Folder {
+  /** Absent if it has errors, which are then all in `errors`. */
+  proposal?: Proposal;
 }
 
 export function holdsTerraform(folder: string): boolean {
   try {
     return readdirSync(folder).some((name) => /^[^.].*\.tf(\.json)?$/.test(name));
-  } catch {
-    // Reading it as a template will say what is wrong.
-    return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  } catch (error) {
+    // Otherwise it may be one, and reading it as a template will say what is wrong.
+    return !["ENOENT", "ENOTDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
   }
 }
 
@@ -66,35 +73,36 @@ function checkName(name: string, all: readonly string[]): void {
     );
 }
 
-/** Reads every template. Each gets only the values that it declares, unless none declares one. */
-export async function readRepository(directory: string, options: ProposalOptions): Promise<Member[]> {
+/** Reads each template's files. One that fails stops no other. */
+export async function readFolders(directory: string, options: SourceOptions): Promise<Folder[]> {
   const names = templateFolders(directory);
-  const members: Member[] = [];
+  const folders: Folder[] = [];
   for (const name of names) {
-    const member = { name, directory: join(directory, name) };
+    const folder: Folder = { name, directory: join(directory, name), errors: [] };
     try {
+      folder.contents = (await readSource(folder.directory, options)).contents;
       checkName(name, names);
-      members.push({
-        ...member,
-        errors: [],
-        proposal: await readProposal(member.directory, options, () => true),
-      });
     } catch (error) {
-      members.push({ ...member, errors: errorsOf(error) });
+      folder.errors = errorsOf(error);
     }
+    folders.push(folder);
   }
+  return folders;
+}
 
-  const entries = members.flatMap(({ proposal }) => proposal?.entry ?? []);
-  const given = [...Object.keys(entries[0]?.tfVars ?? {}), ...(options.resetVar ?? [])];
-  const takers = new Map(
-    given.map((name) => [name, entries.filter(({ contents }) => mayDeclare(contents.module, name))]),
-  );
-  for (const entry of entries) {
-    const isKept = (name: string) => takers.get(name)?.length === 0 || takers.get(name)?.includes(entry);
-    entry.tfVars = Object.fromEntries(Object.entries(entry.tfVars ?? {}).filter(([name]) => isKept(name)));
-    entry.reset = entry.reset?.filter(isKept);
-  }
-  // As for one template, a comma before a name that nothing declares could mean either.
-  readPairs("--variable", options.variable, (name) => takers.get(name)?.length !== 0);
-  return members;
+/** Reads every template, with the values that it declares. Throws if a flag names a variable that none does. */
+export async function readRepository(directory: string, options: ProposalOptions): Promise<Member[]> {
+  const given = new GivenValues(options);
+  const folders = await readFolders(directory, options);
+  if (folders.length === 0) return [];
+  const values = given.shareAmong(folders.map(({ contents }) => contents));
+  shareSecrets(folders.flatMap(({ contents }, at) => (contents ? { contents, given: values[at]!.tfVars } : [])));
+  return folders.map((folder, at): Member => {
+    if (!folder.contents || folder.errors.length > 0) return folder;
+    try {
+      return { ...folder, proposal: proposalOf(folder.contents, values[at]!, options) };
+    } catch (error) {
+      return { ...folder, errors: errorsOf(error) };
+    }
+  });
 }

@@ -1,5 +1,5 @@
 // --variables-file: YAML, as `coder templates push` reads it, and with lists and maps. A scalar is the text that was typed.
-import { LineCounter, isMap, isNode, parseDocument, type ScalarTag } from "yaml";
+import { LineCounter, isMap, isScalar, parseDocument, type ScalarTag } from "yaml";
 import {
   type Diagnostic,
   DiagnosticError,
@@ -7,6 +7,7 @@ import {
   failure,
   formatBytes,
   type JsonValue,
+  type Location,
 } from "../core/index.js";
 import { readArchiveFile } from "../engine/disk.js";
 import { systemReason } from "../engine/sources.js";
@@ -80,7 +81,14 @@ function readText(file: string): string {
   }
 }
 
-export function readVariablesFile(file: string): { values: Record<string, string>; warnings: Diagnostic[] } {
+export interface VariablesFile {
+  values: Record<string, string>;
+  /** Where each value is set. */
+  places: Record<string, Location>;
+  warnings: Diagnostic[];
+}
+
+export function readVariablesFile(file: string): VariablesFile {
   const lineCounter = new LineCounter();
   const text = readText(file).replace(/\r\n?/g, "\n");
   const document = parseDocument(text, {
@@ -90,10 +98,17 @@ export function readVariablesFile(file: string): { values: Record<string, string
     prettyErrors: false,
     lineCounter,
   });
-  const problem = (summary: string, detail: string, offset?: number): Diagnostic => {
-    const line = offset === undefined ? undefined : lineCounter.linePos(offset).line;
-    return { severity: "error", code: CODE, summary, detail, location: { file, line } };
-  };
+  const placeOf = (offset?: number): Location => ({
+    file,
+    line: offset === undefined ? undefined : lineCounter.linePos(offset).line,
+  });
+  const problem = (summary: string, detail: string, offset?: number): Diagnostic => ({
+    severity: "error",
+    code: CODE,
+    summary,
+    detail,
+    location: placeOf(offset),
+  });
   const refuse = (summary: string, detail: string, offset?: number) =>
     new DiagnosticError([problem(`the variables file ${summary}`, detail, offset)]);
   const malformed = (...otherwise: Parameters<typeof refuse>) => {
@@ -114,10 +129,9 @@ export function readVariablesFile(file: string): { values: Record<string, string
   if (!(data instanceof Map)) throw malformed("does not map names to values", form);
 
   const { contents } = document;
-  const offsetOf = (name: unknown) => {
-    const node = isMap(contents) && contents.get(name, true);
-    return isNode(node) ? node.range?.[0] : undefined;
-  };
+  const keys = isMap(contents) ? contents.items.map(({ key }) => key) : [];
+  const offsets = new Map(keys.flatMap((key) => (isScalar(key) ? [[key.value, key.range[0]] as const] : [])));
+  const offsetOf = (name: unknown) => offsets.get(name);
   const warnings: Diagnostic[] = [];
   const warn = (...about: Parameters<typeof problem>) =>
     warnings.push({ ...problem(...about), severity: "warning", code: "empty-value" });
@@ -129,5 +143,6 @@ export function readVariablesFile(file: string): { values: Record<string, string
     warn(`"${name}" is set to the empty string`, `Write "" to mean that. ${QUOTE_IT}`, offsetOf(name));
     return [name, ""];
   });
-  return { values: Object.fromEntries(pairs), warnings };
+  const places = pairs.map(([name]) => [name, placeOf(offsetOf(name))] as const);
+  return { values: Object.fromEntries(pairs), places: Object.fromEntries(places), warnings };
 }

@@ -35,6 +35,26 @@ test.for(["https://other.example.com", "http://coder.example.com", `${URL}:8443`
   },
 );
 
+test.for(["https://other.example.com", "http://coder.example.com", `${URL}:8443`])(
+  "does not send the environment's credentials to %s, which is not its CODER_URL",
+  async (url) => {
+    const env = { CODER_URL: URL, CODER_SESSION_TOKEN: "s3cret", CODER_HEADER: "Key=s3cret" };
+    const message = await refusal(resolve({ url }, env));
+    expect(message).toContain("CODER_URL names another deployment");
+    expect(message).not.toContain("s3cret");
+    const stored = await resolve({ url }, env, { url, session: "its-own" });
+    expect([stored.token, stored.headers]).toEqual(["its-own", {}]);
+  },
+);
+
+test.for([undefined, " ", "Coder.example.com/templates"])(
+  "sends the environment's token to a given URL when CODER_URL is %j",
+  async (own) => {
+    const env = { CODER_URL: own, CODER_SESSION_TOKEN: "env", CODER_HEADER: "A=1" };
+    expect(await resolve({ url: URL }, env)).toMatchObject({ token: "env", headers: { a: "1" } });
+  },
+);
+
 test("points to the keyring when the login has a URL and no token", async () => {
   expect(await refusal(resolve({}, {}, { url: URL }))).toContain("coder login token");
 });

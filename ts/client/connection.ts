@@ -20,7 +20,8 @@ export interface Connection {
 
 /**
  * Finds the deployment and the credentials as Coder's CLI does: what is given, then the environment,
- * then the files of `coder login`. Unlike the CLI, it sends a stored token only to the URL stored with it.
+ * then the files of `coder login`. Unlike the CLI, it sends a credential only to the URL that came with it: a
+ * stored token to the stored URL, and CODER_SESSION_TOKEN and CODER_HEADER to CODER_URL, if that is set.
  */
 export async function resolveConnection(
   given: { url?: string; token?: string; headers?: Record<string, string> } = {},
@@ -36,7 +37,10 @@ export async function resolveConnection(
     const detail = "Write it as https://coder.example.com, with no user name or password.";
     throw failure("invalid-url", "The Coder URL is not valid", detail);
   }
-  const token = given.token?.trim() || env.CODER_SESSION_TOKEN?.trim() || (await storedToken(url, env));
+  const isOther = !!env.CODER_URL?.trim() && originOf(env.CODER_URL.trim()) !== url;
+  const own = isOther ? { ...env, CODER_SESSION_TOKEN: undefined, CODER_HEADER: undefined } : env;
+  const token =
+    given.token?.trim() || own.CODER_SESSION_TOKEN?.trim() || (await storedToken(url, own, isOther));
   if (!/^[\x21-\x7e]+$/.test(token)) {
     const detail = "It holds a space, a line break or a character outside ASCII. Copy it again.";
     throw failure("invalid-token", "The Coder session token is not valid", detail);
@@ -46,7 +50,7 @@ export async function resolveConnection(
     token,
     tls: readTls(env),
     proxy: proxyFor(url, env),
-    headers: await extraHeaders(given.headers ?? {}, url, env),
+    headers: await extraHeaders(given.headers ?? {}, url, own),
     organization: env.CODER_ORGANIZATION?.trim() || undefined,
   };
 }
@@ -58,11 +62,14 @@ function originOf(address: string): string | undefined {
   return url && /^https?:$/.test(url.protocol) && !url.username && !url.password ? url.origin : undefined;
 }
 
-async function storedToken(url: string, env: NodeJS.ProcessEnv): Promise<string> {
+/** @param isOther CODER_URL names another deployment. */
+async function storedToken(url: string, env: NodeJS.ProcessEnv, isOther: boolean): Promise<string> {
   const storedUrl = originOf(readLogin("url", env));
   const token = storedUrl === url && (readLogin("session", env) || (await keyringToken(url, env)));
   if (token) return token;
-  let detail = `Set CODER_SESSION_TOKEN, or run \`coder login ${url}\`.`;
+  let detail = isOther
+    ? `CODER_URL names another deployment, and CODER_SESSION_TOKEN is sent only there. Give a token beside the URL, unset CODER_URL, or run \`coder login ${url}\`.`
+    : `Set CODER_SESSION_TOKEN, or run \`coder login ${url}\`.`;
   if (storedUrl === url) {
     detail +=
       " A token in the system's keyring is read with `coder login token`, so that must be on the PATH.";

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Connection } from "./connection.js";
 import { type CoderError, interrupted } from "./error.js";
 import { explainReply, explainSilence, type Attempt } from "./explain.js";
@@ -84,7 +85,8 @@ export class Session {
       if (delayMs > MAX_RETRY_AFTER_MS) throw failure;
       const reason = limited ? "Coder's rate limit was reached" : describeFault(reply);
       this.#onWait(`Waiting ${Math.ceil(delayMs / 100) / 10} s to ${action}: ${reason}`);
-      await sleep(delayMs, signal);
+      // An interrupt ends the wait early, and is reported at the top of the loop.
+      await sleep(delayMs, undefined, { signal }).catch(() => {});
     }
   }
 
@@ -120,17 +122,4 @@ function retryAfterMs(reply: Reply | undefined): number | undefined {
 
 function describeFault(reply: Reply | undefined): string {
   return reply ? `the last try got status ${reply.status}` : "the last try got no reply";
-}
-
-/** Ends early when the signal fires. */
-function sleep(delayMs: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const wake = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, signal?.aborted ? 0 : delayMs);
-    signal?.addEventListener("abort", wake);
-  });
 }

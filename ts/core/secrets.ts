@@ -13,9 +13,23 @@ export function secretValues(snapshot: Snapshot): string[] {
   return call(wasm.secretValues, snapshot);
 }
 
+/**
+ * A secret of a run is a secret everywhere in it. This tells the contents of each snapshot about those of
+ * the others, so that they are hidden wherever it is shown.
+ */
+export function shareSecrets(snapshots: readonly Snapshot[]): void {
+  const all = [...new Set(snapshots.flatMap(secretValues))];
+  if (all.length > 0) for (const { contents } of snapshots) contents.otherSecrets = all;
+}
+
 /** Text from elsewhere, without what it repeats of these secrets. */
 export function screen(values: string[], text: string): string {
   return values.length > 0 ? call(wasm.screen, { values, text }) : text;
+}
+
+/** Each secret that its root tfvars files set, also where a later file overrides it. */
+export function secretsInValueFiles(contents: Contents): wasm.SecretInFile[] {
+  return contents.valueFiles.length > 0 ? call(wasm.secretsInValueFiles, contents) : [];
 }
 
 /** If its tfvars files hold a secret, a digest of all the rest. */

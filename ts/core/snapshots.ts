@@ -21,7 +21,7 @@ export function emptySnapshot(): StoredSnapshot {
     moduleCalls: [],
     complete: true,
   };
-  const lists = { files: [], valueFiles: [], excluded: [], values: [], diagnostics: [] };
+  const lists = { files: [], valueFiles: [], excluded: [], adjusted: [], values: [], diagnostics: [] };
   return storedSnapshot({ format: "tar", contentHash: "", packedBytes: 0, module, ...lists }, []);
 }
 

@@ -1,6 +1,8 @@
 mod archives;
 mod links;
+mod modules;
 mod rules;
+mod secrets;
 
 use tar::{Builder, EntryType, Header};
 

@@ -3,7 +3,6 @@
 use super::found::Found;
 use super::text::{is_word_byte, words};
 use crate::hcl::syntax::{Body, Kind, Span, parse_expression_at};
-use crate::order::Order;
 
 /// A file's comments. It keeps the file's offsets.
 pub struct Comments {
@@ -42,7 +41,7 @@ impl Comments {
     pub fn of(bytes: &[u8], body: &Body) -> Self {
         let mut values = Vec::new();
         arguments(body, &mut values);
-        values.order_by_key(|span| span.start);
+        values.sort_by_key(|span| span.start);
         let (mut spans, mut at, mut starts_line) = (Vec::new(), 0, true);
         while at < bytes.len() {
             // Within a value a marker may be part of a string, so there only one that starts a line counts.

@@ -1,6 +1,7 @@
 //! The secrets that one file sets.
 
 use super::screen::literals;
+use super::text::narrowed;
 use crate::hcl::constant;
 use crate::hcl::syntax::{Body, Expression, Kind, Span};
 
@@ -12,12 +13,22 @@ pub struct Found {
     pub remarks: Vec<Span>,
     /// Values that are known to be secret, and so are hidden elsewhere too.
     pub values: Vec<String>,
+    /// It may set a secret in text that cannot be parsed, so that `values` may lack one.
+    pub is_partial: bool,
 }
 
 impl Found {
     pub fn learn(&mut self, value: &Expression) {
         literals(value, &mut self.values);
         self.values.extend(constant(value).map(|value| value.plain()));
+    }
+
+    /// Learns what it can from the stretches of unparsed text that are hidden.
+    pub fn learn_unparsed(&mut self, bytes: &[u8], spans: &[Span]) {
+        self.is_partial = true;
+        for text in spans.iter().map(|span| narrowed(&bytes[span.clone()])) {
+            self.values.extend(text.split(['"', '\'', '“', '”']).map(|part| part.trim().to_owned()));
+        }
     }
 
     pub fn take(&mut self, value: &Expression) {

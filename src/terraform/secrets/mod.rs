@@ -4,6 +4,9 @@
 //! the masked ones. What cannot be parsed, and so cannot be told from a secret, is hidden too.
 
 mod comments;
+mod encodings;
+mod files;
+mod flows;
 mod found;
 mod places;
 mod screen;
@@ -14,10 +17,12 @@ use std::collections::BTreeSet;
 
 use super::source::{Configuration, MAX_SOURCE_BYTES, Source, file_name};
 use super::{EffectiveVariable, FileValue, Inputs, Module};
+use crate::diagnostic::Diagnostic;
 use crate::hcl::constant;
 use crate::hcl::syntax::{Expression, Span};
-use crate::order::{Gather, Order};
 use crate::tree::TemplateFile;
+use files::Setting;
+use flows::Flows;
 use found::Found;
 use places::Names;
 pub use screen::Screen;
@@ -34,36 +39,72 @@ pub struct Secrets {
     names: Names,
     values: BTreeSet<String>,
     screen: Screen,
+    /// The files that may set a secret in text which cannot be parsed.
+    unparsed: BTreeSet<String>,
 }
 
 impl Secrets {
     /// A name that is sensitive in any module among `files` is hidden in all of them. `given` holds
-    /// names and values from elsewhere.
+    /// names and values from elsewhere, and `known` the values that are secret whatever they are given to.
     pub fn of<'a>(
         files: impl Iterator<Item = &'a TemplateFile>,
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
+        known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
         let files: Vec<_> = files.collect();
-        let mut names = Names::default();
-        let mut marks_values = false;
-        for file in files.iter().filter(|file| is_configuration(file) && file.bytes.len() <= MAX_SOURCE_BYTES)
-        {
+        let mut values: BTreeSet<_> =
+            known.into_iter().filter(|it| !it.is_empty()).map(str::to_owned).collect();
+        let given: Vec<_> = given.into_iter().collect();
+        let (mut names, mut flows) = (Names::default(), Flows::default());
+        names
+            .sensitive
+            .extend(given.iter().filter(|(_, value)| values.contains(*value)).map(|it| it.0.to_owned()));
+
+        let configurations =
+            || files.iter().filter(|it| is_configuration(it) && it.bytes.len() <= MAX_SOURCE_BYTES);
+        let marks_values = !names.sensitive.is_empty()
+            || configurations().any(|file| words(&file.bytes).any(|word| word == "sensitive"));
+        for file in configurations() {
             let configuration = Source::new(file).configuration();
-            marks_values |= words(&file.bytes).any(|word| word == "sensitive");
-            names.sensitive.extend(suspected_secrets(&configuration).into_iter().map(str::to_owned));
-            for block in configuration.body.blocks_of("variable") {
-                names.declared.extend(block.labels.first().cloned());
-                if block.body.attribute("sensitive").is_some_and(is_sensitive) {
-                    names.sensitive.extend(block.labels.first().cloned());
-                }
+            names.read(&configuration);
+            if marks_values {
+                flows.read(&configuration.body);
             }
         }
-        let given = given.into_iter().filter(|(name, _)| names.sensitive.contains(*name));
-        let mut values: BTreeSet<_> = given.map(|(_, value)| value.to_owned()).gather();
-        values.extend(files.iter().filter(|_| marks_values).flat_map(|file| names.find(file).values));
+        for name in flows.upstream_of(&names.sensitive) {
+            match name.strip_prefix("var.") {
+                Some(variable) => names.sensitive.insert(variable.to_owned()),
+                None => names.secret_locals.insert(name),
+            };
+        }
+
+        values.extend(
+            given.iter().filter(|(name, _)| names.sensitive.contains(*name)).map(|it| it.1.to_owned()),
+        );
+        let mut unparsed = BTreeSet::new();
+        for file in files.iter().filter(|_| marks_values) {
+            let found = names.find(file);
+            values.extend(found.values);
+            unparsed.extend(found.is_partial.then(|| file.path.clone()));
+        }
         let repeatable = values.iter().filter(|value| !names.declared.contains(*value));
         let screen = Screen::of(repeatable.map(String::as_str), LEAST_REPEATED_BYTES);
-        Self { names, values, screen }
+        Self { names, values, screen, unparsed }
+    }
+
+    /// While there are any, a secret may be unknown, and so be shown where another file repeats it.
+    pub fn unparsed_files(&self) -> &BTreeSet<String> {
+        &self.unparsed
+    }
+
+    /// Whether a file of this name is one that people keep secrets in.
+    pub fn may_be_in(path: &str) -> bool {
+        files::may_hold_secrets(path)
+    }
+
+    /// The secrets that such a file sets.
+    pub fn set_in(&self, file: &TemplateFile) -> Vec<Setting> {
+        self.names.set_in(file)
     }
 
     /// For a [`Screen`] of a build's log.
@@ -80,6 +121,13 @@ impl Secrets {
         texts.into_iter().for_each(|text| self.screen.hide(text));
     }
 
+    /// Hides the secrets that these problems repeat, as the name of a file may.
+    pub fn screen_problems(&self, problems: &mut [Diagnostic]) {
+        for Diagnostic { summary, detail, location, .. } in problems {
+            self.screen([summary, detail].into_iter().chain(location.as_mut().map(|it| &mut it.file)));
+        }
+    }
+
     /// Hides what has been read from the files.
     pub fn mask_module(&self, module: &mut Module, values: &mut [FileValue]) {
         for variable in &mut module.variables {
@@ -87,6 +135,7 @@ impl Secrets {
                 variable.sensitive = true;
                 variable.default = variable.default.as_ref().map(|_| MASK.to_owned());
             }
+            self.screen([&mut variable.location.file]);
             self.screen(
                 [&mut variable.default, &mut variable.description, &mut variable.type_constraint]
                     .into_iter()
@@ -98,7 +147,7 @@ impl Secrets {
             if self.hides(&value.name) && !value.value.is_empty() {
                 value.value = MASK.to_owned();
             }
-            self.screen([&mut value.value]);
+            self.screen([&mut value.value, &mut value.location.file]);
         }
         self.screen(module.workspace_tags.iter_mut().flat_map(|tag| &mut tag.value));
         self.screen(module.providers.iter_mut().flat_map(|it| [&mut it.source, &mut it.version]).flatten());
@@ -145,19 +194,19 @@ pub(super) fn suspected_secrets<'a>(file: &Configuration<'a>) -> Vec<&'a str> {
 }
 
 fn is_configuration(file: &TemplateFile) -> bool {
-    has_extension(file, &[".tf", ".tofu"])
+    has_extension(&file.path, &[".tf", ".tofu"])
 }
 
 /// Also true of `main.tf.json`, and of copies such as `main.tf.bak` and `main.tf~`.
-fn has_extension(file: &TemplateFile, extensions: &[&str]) -> bool {
-    let name = file_name(&file.path);
+fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let name = file_name(path);
     let endings = extensions.iter().flat_map(|extension| name.split(extension).skip(1));
     endings.into_iter().any(|ending| !ending.starts_with(|c: char| c.is_ascii_alphanumeric()))
 }
 
 /// Puts a mask between the given quotes in place of each span, followed by the line breaks that the span held.
 fn replace(bytes: &[u8], mut spans: Vec<(Span, &str)>) -> Vec<u8> {
-    spans.order_by_key(|(span, _)| span.start);
+    spans.sort_by_key(|(span, _)| span.start);
     let mut masked = Vec::new();
     let mut done = 0;
     for (span, quote) in spans {

@@ -1,10 +1,10 @@
-//! Finds known secret values wherever they are repeated.
+//! Finds known secret values wherever they are repeated, also escaped or in base64 or hex.
 
 use std::collections::BTreeSet;
 use std::ops::Bound::{Included, Unbounded};
 
 use super::MASK;
-use crate::hcl::quote;
+use super::encodings::{packed_words, unescaped, unpacked};
 use crate::hcl::syntax::{Expression, Kind, Part, Span, parse_expression};
 
 /// A long value is looked for in pieces, because Coder cuts a log's lines short.
@@ -14,11 +14,42 @@ const WORD_BYTES: usize = 8;
 /// A shorter line or element of a value, such as `}`, tells nothing.
 const LEAST_PART_BYTES: usize = 4;
 
+/// Base64 comes wrapped in lines, each of which holds only a part of a long value.
+const FRAGMENT_BYTES: usize = 12;
+
 #[derive(Default)]
 pub struct Screen {
-    pieces: BTreeSet<Vec<u8>>,
-    /// The bytes that a piece starts with.
+    pieces: Needles,
+    /// What gives a secret away in a word of base64 or hex.
+    fragments: Needles,
+}
+
+#[derive(Default)]
+struct Needles {
+    all: BTreeSet<Vec<u8>>,
+    /// The bytes that one starts with.
     starts: BTreeSet<u8>,
+}
+
+impl Needles {
+    fn add(&mut self, needle: &[u8]) {
+        self.starts.insert(needle[0]);
+        self.all.insert(needle.to_vec());
+    }
+
+    /// The length of the longest that `text` starts with and that `fits`.
+    fn longest(&self, text: &[u8], fits: impl Fn(usize) -> bool) -> Option<usize> {
+        self.starts.get(text.first()?)?;
+        let mut key = text;
+        loop {
+            let needle = self.all.range::<[u8], _>((Unbounded, Included(key))).next_back()?;
+            let shared = needle.iter().zip(key).take_while(|(a, b)| a == b).count();
+            if shared == needle.len() && fits(shared) {
+                return Some(shared);
+            }
+            key = &key[..shared.min(needle.len() - 1)];
+        }
+    }
 }
 
 /// Adds the constants in an expression, without the keys of objects.
@@ -39,7 +70,7 @@ pub fn literals(expression: &Expression, found: &mut Vec<String>) {
 }
 
 impl Screen {
-    /// Looks for each value whole, by line and by element, and as a string literal would spell those.
+    /// Looks for each value whole, by line and by element.
     pub fn of<'a>(values: impl IntoIterator<Item = &'a str>, least_bytes: usize) -> Self {
         let mut screen = Self::default();
         for value in values {
@@ -64,46 +95,52 @@ impl Screen {
         }
         let lines = value.lines().map(str::trim).filter(|line| line.len() >= least_part);
         for text in lines.chain([value]).filter(|text| text.len() >= least && *text != MASK) {
-            let quoted = quote(text);
-            for form in [text, &quoted[1..quoted.len() - 1]].into_iter().filter(|form| !form.contains('\n')) {
-                for start in (0..form.len()).step_by(PIECE_BYTES) {
-                    let start = form.floor_char_boundary(start.min(form.len().saturating_sub(PIECE_BYTES)));
-                    let piece = &form.as_bytes()[start..form.ceil_char_boundary(start + PIECE_BYTES + 3)];
-                    self.starts.insert(piece[0]);
-                    self.pieces.insert(piece.to_vec());
-                }
+            // Line breaks are kept when masking, so several lines are one piece only as a string spells them.
+            let text = text.replace('\n', "\\n").replace('\r', "\\r");
+            for start in (0..text.len()).step_by(PIECE_BYTES) {
+                let start = text.floor_char_boundary(start.min(text.len().saturating_sub(PIECE_BYTES)));
+                self.pieces.add(&text.as_bytes()[start..text.ceil_char_boundary(start + PIECE_BYTES + 3)]);
+            }
+            if text.len() >= LEAST_PART_BYTES {
+                let size = FRAGMENT_BYTES.min(text.len());
+                let (from_start, last) =
+                    (text.as_bytes().chunks_exact(size), &text.as_bytes()[text.len() - size..]);
+                from_start.chain([last]).for_each(|fragment| self.fragments.add(fragment));
             }
         }
     }
 
-    /// The length of the longest piece that `text` starts with and that `fits`.
-    fn longest(&self, text: &[u8], fits: impl Fn(usize) -> bool) -> Option<usize> {
-        let mut key = text;
-        loop {
-            let piece = self.pieces.range::<[u8], _>((Unbounded, Included(key))).next_back()?;
-            let shared = piece.iter().zip(key).take_while(|(a, b)| a == b).count();
-            if shared == piece.len() && fits(shared) {
-                return Some(shared);
-            }
-            key = &key[..shared.min(piece.len() - 1)];
-        }
+    fn find_plain(&self, text: &[u8]) -> Vec<Span> {
+        let is_edge = |at: usize| {
+            at == 0 || !text.get(at - 1..=at).is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
+        };
+        let found_at = |start: usize| {
+            let fits = |length| length >= WORD_BYTES || is_edge(start) && is_edge(start + length);
+            Some(start..start + self.pieces.longest(&text[start..], fits)?)
+        };
+        joined((0..text.len()).filter_map(found_at))
+    }
+
+    fn find_packed(&self, text: &[u8]) -> impl Iterator<Item = Span> {
+        let holds_secret = |bytes: Vec<u8>| {
+            (0..bytes.len()).any(|at| self.fragments.longest(&bytes[at..], |_| true).is_some())
+        };
+        let words = packed_words(text).filter(|word| word.len() >= (LEAST_PART_BYTES * 4).div_ceil(3));
+        words.filter(move |word| unpacked(&text[word.clone()]).any(holds_secret))
     }
 
     /// Where `text` repeats a secret, in order. No span holds a line break or touches another.
     pub fn find(&self, text: &[u8]) -> Vec<Span> {
-        let mut spans: Vec<Span> = Vec::new();
-        let is_edge = |at: usize| {
-            at == 0 || !text.get(at - 1..=at).is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
-        };
-        for start in (0..text.len()).filter(|&at| self.starts.contains(&text[at])) {
-            let fits = |length| length >= WORD_BYTES || is_edge(start) && is_edge(start + length);
-            let Some(length) = self.longest(&text[start..], fits) else { continue };
-            match spans.last_mut().filter(|last| last.end >= start) {
-                Some(last) => last.end = last.end.max(start + length),
-                None => spans.push(start..start + length),
-            }
+        if self.pieces.all.is_empty() {
+            return Vec::new();
         }
-        spans
+        let mut spans = self.find_plain(text);
+        for decoded in unescaped(text) {
+            spans.extend(self.find_plain(&decoded.bytes).into_iter().map(|span| decoded.original(span)));
+        }
+        spans.extend(self.find_packed(text));
+        spans.sort_by_key(|span| span.start);
+        joined(spans)
     }
 
     pub fn hide(&self, text: &mut String) {
@@ -116,8 +153,23 @@ impl Screen {
     }
 }
 
+/// Spans in the order of their starts, with those that touch made one.
+fn joined(sorted: impl IntoIterator<Item = Span>) -> Vec<Span> {
+    let mut spans: Vec<Span> = Vec::new();
+    for span in sorted {
+        match spans.last_mut().filter(|last| last.end >= span.start) {
+            Some(last) => last.end = last.end.max(span.end),
+            None => spans.push(span),
+        }
+    }
+    spans
+}
+
 #[cfg(test)]
 mod tests {
+    use base64::Engine;
+    use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+
     use super::*;
 
     fn hidden(values: &[&str], text: &str) -> String {
@@ -131,6 +183,42 @@ mod tests {
         assert_eq!(hidden(&["e", "sensitive"], "the e in (e) is sensitive"), "the * in (*) is *");
         assert_eq!(hidden(&["abcdefgh", "efghijkl"], "xabcdefghijklx"), "x*x");
         assert_eq!(hidden(&["", " "], "a b"), "a b");
+    }
+
+    #[test]
+    fn a_value_is_found_however_it_is_encoded() {
+        let secret = "p<a\"s s'/é&${w}😀";
+        for spelling in [
+            r#"p<a\"s s'/é&${w}😀"#,
+            r#"p\u003ca\"s s'/é\u0026${w}😀"#,
+            r#"p<a\"s s'\/\u00e9&${w}\ud83d\ude00"#,
+            r#"p\\u003ca\\\"s s'/é\\u0026${w}😀"#,
+            r#"p<a\"s s'/é&$${w}\U0001f600"#,
+            r#"p\<a\"s\ s\'/é\&\$\{w\}😀"#,
+            r#"p<a"s s'\''/é&${w}😀"#,
+            "p%3Ca%22s%20s'%2F%C3%A9%26%24%7Bw%7D%F0%9F%98%80",
+            "p%3ca%22s+s%27%2f%c3%a9%26%24%7bw%7d%f0%9f%98%80",
+            "p&lt;a&#34;s s&#x27;/é&amp;${w}😀",
+            "703c6122732073272fc3a926247b777df09f9880",
+        ] {
+            assert_eq!(hidden(&[secret], &format!("is {spelling}.")), "is *.", "{spelling}");
+        }
+        for user in ["", "a:", "ab:", "abc:"] {
+            for engine in [STANDARD_NO_PAD, URL_SAFE_NO_PAD] {
+                let header = format!("Basic {} sent", engine.encode(format!("{user}{secret}\n")));
+                assert_eq!(hidden(&[secret], &header), "Basic * sent");
+            }
+        }
+        let harmless = "c29tZXRoaW5nIGVsc2U 100%25 \\u00e9 \\ud83d &#x110000; %F0";
+        assert_eq!(hidden(&[secret], harmless), harmless);
+    }
+
+    #[test]
+    fn each_line_of_wrapped_base64_is_found_alone() {
+        let secret: String = (0..100).map(|at| format!("k{at}")).collect();
+        for line in STANDARD_NO_PAD.encode(&secret).as_bytes().chunks_exact(76) {
+            assert_eq!(hidden(&[&secret], str::from_utf8(line).unwrap()), "*");
+        }
     }
 
     #[test]

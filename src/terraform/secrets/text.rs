@@ -11,6 +11,11 @@ pub fn words(bytes: &[u8]) -> impl Iterator<Item = &str> {
     words.map(|word| word.trim_start_matches('\u{FEFF}')).filter(|word| !word.is_empty())
 }
 
+/// Enough of any encoding to find ASCII in it: UTF-16 has a NUL beside each such character.
+pub fn narrowed(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).replace(['\0', '\u{FEFF}', char::REPLACEMENT_CHARACTER], "")
+}
+
 /// A line without the white space around it.
 pub struct Line<'a> {
     text: &'a [u8],
@@ -35,6 +40,19 @@ impl Line<'_> {
         let separator = self.text.iter().position(|b| b"=:".contains(b))?;
         let mut before = words(&self.text[..separator]);
         (before.next().is_some_and(known) && before.next().is_none()).then(|| &self.text[separator + 1..])
+    }
+
+    /// Where the value is, if the line gives one to a `wanted` name.
+    pub fn value_of(&self, wanted: &dyn Fn(&str) -> bool) -> Option<Span> {
+        self.tail(self.value(wanted)?)
+    }
+
+    /// All of an environment file's line but `NAME=` or `export NAME=`. A value may run over lines.
+    pub fn after_environment_name(&self) -> Option<Span> {
+        let text = self.text.strip_prefix(b"export ").unwrap_or(self.text);
+        let length =
+            text.iter().take_while(|b| b.is_ascii_uppercase() || b.is_ascii_digit() || **b == b'_').count();
+        self.tail(text[length..].strip_prefix(b"=").unwrap_or(text))
     }
 
     /// All of an unparsed line but a `known` name, a variable's header or mere brackets.

@@ -42,7 +42,7 @@ async function inspect(source: string, options: SourceOptions & { json?: boolean
 }
 
 function toJson(contents: Contents, variables: EffectiveVariable[]) {
-  const { contentHash, format, packedBytes, excluded, adjusted = [], diagnostics } = contents;
+  const { contentHash, format, packedBytes, excluded, adjusted, diagnostics } = contents;
   const files = contents.files.map(({ path, bytes, executable, sha256 }) => {
     return { path, size: bytes.length, executable, sha256 };
   });
@@ -50,7 +50,7 @@ function toJson(contents: Contents, variables: EffectiveVariable[]) {
 }
 
 function describe(label: string, contents: Contents, variables: EffectiveVariable[]): string[] {
-  const { files, excluded, adjusted = [] } = contents;
+  const { files, excluded, adjusted } = contents;
   const fileRows = files.map((file) => [
     file.path,
     formatBytes(file.bytes.length),

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { type Command, Option } from "commander";
 import { JSON_HELP } from "../flags/values.js";
 import { withAcceptOption } from "../flags/changes.js";
@@ -6,9 +5,10 @@ import { withExamples } from "../flags/help.js";
 import { type PageOptions, sessionOfReview, withPageOptions, writeReport } from "../render/page.js";
 import { type ProposalOptions, withValueOptions } from "../flags/proposal.js";
 import { readReview, review } from "../review/index.js";
-import { renderAnnotations, renderMarkdown, renderText, toJson } from "../render/review.js";
+import { renderAnnotations } from "../render/annotations.js";
+import { renderMarkdown, renderText, toJson } from "../render/review.js";
 import { withSourceOptions } from "../flags/source.js";
-import { print, printJson, printNote, visible } from "../render/terminal.js";
+import { print, printBytes, printJson, printNote, visible } from "../render/terminal.js";
 
 interface ReviewOptions extends ProposalOptions, PageOptions {
   base?: string;
@@ -46,13 +46,8 @@ async function run(path: string, options: ReviewOptions): Promise<void> {
 
   if (json) printJson(toJson(all));
   else if (markdown) print(renderMarkdown(all));
-  else if (!process.env.GITHUB_ACTIONS) print(renderText(all));
-  else {
-    // The runner would obey a line of a template that looks like one of its commands.
-    const token = randomUUID();
-    print([`::stop-commands::${token}`, ...renderText(all), `::${token}::`]);
-  }
+  else print(renderText(all));
   // The runner reads both streams, and a report may be going to a file.
-  if (annotate) print(renderAnnotations(all), json || markdown ? process.stderr : process.stdout);
+  if (annotate) printBytes(renderAnnotations(all), json || markdown ? process.stderr : process.stdout);
   if (all.some(({ status }) => status === "error")) process.exitCode = 1;
 }

@@ -56,6 +56,7 @@ function header({
   bytesChanged,
   binary,
   tooLarge,
+  withheld,
   hunks,
 }: FileChange): string[] {
   const mode = (file: FileState) => (file.executable ? "100755" : "100644");
@@ -70,6 +71,8 @@ function header({
   const to = after ? quoted(`b/${path}`) : "/dev/null";
   if (hunks.length > 0) lines.push(`--- ${from}`, `+++ ${to}`);
   else if (tooLarge) lines.push(`Files ${from} and ${to} differ, and are too large to show`);
+  else if (withheld)
+    lines.push(`Files ${from} and ${to} differ, and are not shown while a file that sets a secret does not parse`);
   else if (binary && bytesChanged) lines.push(`Binary files ${from} and ${to} differ`);
   return lines;
 }

@@ -1,6 +1,5 @@
-// A review as text, Markdown, JSON and GitHub's annotations.
-import { join, relative, sep } from "node:path";
-import { formatDiagnostic, type Location } from "../../core/index.js";
+// A review as text, Markdown and JSON.
+import { formatDiagnostic } from "../../core/index.js";
 import { fenced, lengthOf, MAX_LENGTH } from "./diff-markdown.js";
 import { fileLines, summarize, variableLines } from "./diff-text.js";
 import { causeLines, countOutcomes, riskLines, summarizeImpact } from "./risk-text.js";
@@ -159,43 +158,3 @@ export function toJson(all: Reviewed[]): object {
   return { templates };
 }
 
-/** The path from the checkout's root of a file of the template, which may be a bundled module's. */
-function pathOf({ directory, sides }: Reviewed, { file }: Location): string | undefined {
-  const bundle = sides.after?.contents.adjusted?.find(
-    ({ path, from }) => from && file.startsWith(`${path}/`),
-  );
-  const inside = bundle ? join(bundle.from!, file.slice(bundle.path.length)) : file;
-  return (
-    directory && relative(process.env.GITHUB_WORKSPACE ?? ".", join(directory, inside)).replaceAll(sep, "/")
-  );
-}
-
-/** Workflow commands, for each risk and problem. */
-export function renderAnnotations(all: Reviewed[]): string[] {
-  const escape = (text: string, special: RegExp) => visibleLines(text).replace(special, encodeURIComponent);
-  return all.flatMap((it) => {
-    const risks = (it.diff?.risks ?? []).map((risk) => ({
-      ...risk,
-      location: risk.gone ? undefined : risk.location,
-      level: risk.outcome === "fine" ? "notice" : "warning",
-      title: risk.outcome,
-    }));
-    const problems = it.diagnostics.map((problem) => ({
-      ...problem,
-      level: problem.severity,
-      title: problem.code,
-    }));
-    return [...problems, ...risks].map(({ level, title, summary, detail, location }) => {
-      const place = location && pathOf(it, location);
-      const properties = Object.entries({
-        file: place,
-        line: place && location.line,
-        title: `${it.name}: ${title}`,
-      }).filter(([, value]) => value);
-      const written = properties
-        .map(([name, value]) => `${name}=${escape(String(value), /[%\n:,]/g)}`)
-        .join(",");
-      return `::${level} ${written}::${escape(`${summary}\n${detail}`.trim(), /[%\n]/g)}`;
-    });
-  });
-}

@@ -1,6 +1,7 @@
 // Everything that the command line prints. Results go to stdout; progress and problems go to stderr.
 import { fstatSync, writeFileSync } from "node:fs";
 import { type Diagnostic, formatDiagnostic, isError } from "../../core/index.js";
+import { withoutWorkflowCommands } from "../../core/workflow-commands.js";
 import { systemReason } from "../../engine/sources.js";
 
 /** What can move the cursor, start an escape sequence, or reorder the text around it. */
@@ -79,14 +80,14 @@ export function printBytes(bytes: Uint8Array | string, stream: NodeJS.WriteStrea
   }
 }
 
-/** Prints lines that are already safe. */
+/** Prints lines that are safe for a terminal. None of them acts as a command to a CI runner. */
 export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
-  printBytes(lines.map((line) => `${line}\n`).join(""), stream);
+  printBytes(withoutWorkflowCommands(lines.map((line) => `${line}\n`).join("")), stream);
 }
 
 /** Prints progress or a remark to stderr. */
 export function printNote(text: string): void {
-  process.stderr.write(`${visibleLines(text)}\n`);
+  print([visibleLines(text)], process.stderr);
 }
 
 const BAR_WIDTH = 24;
@@ -109,7 +110,7 @@ export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {
     const code = isError(diagnostic) ? "" : ` [${diagnostic.code}]`;
     const text = visibleLines(formatDiagnostic(diagnostic) + code);
     const style = isError(diagnostic) ? "red" : "yellow";
-    process.stderr.write(`${text.replace(/^\w+:/, (label) => paint(style, label, process.stderr))}\n`);
+    print([text.replace(/^\w+:/, (label) => paint(style, label, process.stderr))], process.stderr);
   }
 }
 
