@@ -227,8 +227,8 @@ catalogue! {
             "A variable with no type is given something other than a string, and receives a string." "Declare its type."
         VariableKept "variable-kept" Warning
             "A variable has no given value, so it keeps the active version's instead of its default." "Give it a value, or reset it."
-        VariableRequired "variable-required" Error
-            "A variable with no default has no value, or an empty one." "Give it a value, or a default."
+        VariableRequired "variable-required" Either
+            "A variable with no default has no value, or an empty one. A warning where a push may yet give one." "Give it a value, or a default."
         VariableUndeclared "variable-undeclared" Either
             "A flag or prop gives a value to a name that no template of the run declares. A warning in a file, where it is ignored." "Correct the name, or remove the value."
         WrongValueType "wrong-value-type" Error
@@ -241,6 +241,8 @@ catalogue! {
             "A tfvars or `.env` file would upload a secret." "Exclude the file, or include it by name."
         SecretNotCompared "secret-not-compared" Warning
             "Coder does not reveal a stored secret, so a comparison cannot tell whether it changed." "Give a secret only when it changes."
+        SecretsUnknown "secrets-unknown" Error
+            "A file that may set a secret does not parse, so a report could repeat that secret in clear." "Mend the file."
         StagedSecret "staged-secret" Error
             "A secret in a tfvars file would be copied to the synth output." "Give it as a `CoderSecret`."
         TagNeedsSecret "tag-needs-secret" Warning

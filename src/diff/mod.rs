@@ -19,6 +19,7 @@ use crate::identity::{StoredVariable, Strings};
 use crate::risk::Risk;
 use crate::terraform::Secrets;
 use crate::tree::{Host, TemplateFile};
+use crate::workspace::remote::RemoteModule;
 pub use lines::{DiffLine, Hunk, LineKind};
 use lines::{Differ, Text};
 use pairs::{Entry, Pair};
@@ -115,6 +116,10 @@ pub struct Snapshot {
     /// Paths of files whose bytes are not known yet. What `contents` holds for them is a placeholder.
     #[tsify(optional)]
     pub unknown_files: Option<Vec<String>>,
+    /// The remote modules that it calls, as far as they have been asked for.
+    #[serde(default)]
+    #[tsify(optional)]
+    pub modules: Vec<RemoteModule>,
 }
 
 impl From<Contents> for Snapshot {
@@ -127,6 +132,7 @@ impl From<Contents> for Snapshot {
             lacks_modes: None,
             unknown_values: None,
             unknown_files: None,
+            modules: Vec::new(),
         }
     }
 }

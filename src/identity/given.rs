@@ -57,16 +57,6 @@ pub fn check_declared<'a>(
     diagnostics
 }
 
-pub fn undeclared<'a>(
-    names: impl Iterator<Item = (&'a str, Option<&'a Location>)>,
-    module: &Module,
-) -> Vec<Diagnostic> {
-    check_declared(
-        names.map(|(name, at)| (name, at.cloned().map_or(Mention::Direct, Mention::InFile))),
-        &[module],
-    )
-}
-
 /// Values that do not suit their variables' types.
 pub fn check_types<'a>(given: impl Iterator<Item = (&'a str, &'a str)>, module: &Module) -> Vec<Diagnostic> {
     let problem = |(name, text): (&str, &str)| {

@@ -20,6 +20,8 @@ export interface Template extends Contents {
   /** Those of the contents, and what a push would say of the values. */
   problems: Diagnostic[];
   hasSecrets: boolean;
+  /** The files, of this side or the other, that may set a secret but cannot be parsed. */
+  unparsed: string[];
   maxArchiveBytes: number;
 }
 
@@ -47,7 +49,7 @@ function shownFiles(masked: TemplateFile[], originals: TemplateFile[]): ShownFil
  */
 export function templateOf(original: Original, other?: Original, earlier?: Original): Template {
   const { contents, maxArchiveBytes } = original;
-  const { contents: masked, variables, stored } = show(original, other);
+  const { contents: masked, variables, stored, unparsed } = show(original, other);
   const files = shownFiles(masked.files, contents.files);
   const valueFiles = shownFiles(masked.valueFiles, contents.valueFiles);
   return {
@@ -56,6 +58,7 @@ export function templateOf(original: Original, other?: Original, earlier?: Origi
     valueFiles,
     variables,
     stored,
+    unparsed,
     problems: [...masked.diagnostics, ...checkValues(original, earlier)],
     hasSecrets:
       variables.some(({ sensitive }) => sensitive) ||

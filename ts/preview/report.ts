@@ -1,8 +1,22 @@
 // A report travels, so it also goes without the files in which masking could miss a secret.
 import { isUtf8 } from "node:buffer";
+import type { Diagnostic } from "../core/diagnostics.js";
 import { imageType, isBinary } from "./file-kinds.js";
 import type { ShownFile } from "./model.js";
 import type { Session } from "./session.js";
+
+/** An error for each file that may set a secret and cannot be parsed. Another file could repeat that secret. */
+export function unknownSecrets({ sources, review }: Session): Diagnostic[] {
+  if (review) return review.templates.flatMap(({ session }) => unknownSecrets(session));
+  const files = new Set(sources.flatMap(({ template }) => template?.unparsed ?? []));
+  return [...files].map((file) => ({
+    severity: "error",
+    code: "secrets-unknown",
+    summary: `no report is written, since the secrets of ${sources.at(-1)?.label} cannot be known`,
+    detail: "This file may set one, and does not parse. Mend it: `cdktf-coder inspect` says where it breaks.",
+    location: { file },
+  }));
+}
 
 /** Withholds binary files, since a packed one could hold a secret unseen. */
 export function withoutUnsafeFiles(session: Session): Session {

@@ -102,6 +102,8 @@ pub struct Entry {
     pub accept: Vec<String>,
     /// Variables that return to their defaults, unless they are given.
     pub reset: Vec<String>,
+    /// Variables that are given a value which is not known yet. They count as neither missing nor kept.
+    pub unknown_values: Vec<String>,
     /// Something that decides which version this is will be known only during apply.
     pub unknown: bool,
 }

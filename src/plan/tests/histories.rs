@@ -15,7 +15,7 @@ impl Random {
         let mut entry = entry(self.pick(&["a", "b"]), variables);
         match self.below(12) {
             0 | 1 => entry = entry.given("x", self.pick(&["1", "given"])),
-            2 => entry = entry.given("secret", self.pick(&["s1", "s2"])),
+            2 if variables.len() > 1 => entry = entry.given("secret", self.pick(&["s1", "s2"])),
             3 => entry.triggers = strings(&[("t", self.pick(&["1", "2"]))]),
             4 => entry.provisioner_tags = strings(&[("zone", "eu")]),
             _ => {}

@@ -44,10 +44,22 @@ fn each_part_of_the_identity_publishes_once_and_says_why() {
 }
 
 #[test]
-fn a_value_for_an_undeclared_variable_warns_and_publishes_nothing() {
+fn a_value_for_an_undeclared_variable_is_refused_and_publishes_nothing() {
     let plan = World::with(&[live("a", &["image=1"])]).plan(&[live("a", &["image=1"]).given("imgae", "2")]);
     assert!(!plan.changes);
+    assert!(plan.diagnostics[0].is_error());
     assert!(plan.diagnostics[0].detail.contains("Did you mean \"image\"?"));
+
+    let shared = [live("a", &[]).given("image", "2"), entry("b", &["image=1"]).given("image", "2")];
+    assert_eq!(World::default().plan(&shared).diagnostics, []);
+}
+
+#[test]
+fn a_value_that_is_not_known_yet_is_not_missing() {
+    let mut required = live("a", &["image"]);
+    assert!(World::default().plan(&[required.clone()]).diagnostics[0].is_error());
+    required.unknown_values.push("image".into());
+    assert_eq!(World::default().plan(&[required]).diagnostics, []);
 }
 
 #[test]

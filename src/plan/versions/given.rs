@@ -1,35 +1,26 @@
 //! Problems with the values and tags that an entry gives.
 
 use crate::contents::Summary;
-use crate::diagnostic::{Code, Diagnostic, Term};
-use crate::identity::{pairs, undeclared};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::identity::{Mention, check_declared, check_secrecy, check_types, pairs};
 use crate::plan::inputs::desired::{Entry, Policy};
+use crate::terraform::Module;
 
-pub fn check(entry: &Entry, contents: &Summary, policy: Policy) -> Vec<Diagnostic> {
+/// Entries often share their values, so it is enough that one of `all` declares a name that is given directly.
+pub fn check(entry: &Entry, contents: &Summary, all: &[Entry], policy: Policy) -> Vec<Diagnostic> {
     let module = &contents.module;
+    let unread = Module::default();
+    let modules: Vec<_> = all.iter().map(|it| it.contents.as_ref().map_or(&unread, |it| &it.module)).collect();
     let direct = || pairs(&entry.tf_vars).chain(pairs(&entry.sensitive_tf_vars));
-    let names = (contents.values.iter().map(|value| (value.name.as_str(), Some(&value.location))))
-        .chain(direct().map(|(name, _)| (name, None)))
-        .chain(entry.reset.iter().map(|name| (name.as_str(), None)));
-    let mut diagnostics = undeclared(names, module);
-    // The values of tfvars files were checked when they were read.
-    diagnostics.extend(direct().filter_map(|(name, text)| module.variable(name)?.check(text)));
+    let mut diagnostics = check_declared(direct().map(|(name, _)| (name, Mention::Direct)), &modules);
 
-    for variable in module.variables.iter().filter(|_| policy.stores_values) {
-        let (name, plain, secret) = (&variable.name, Term::Values, Term::Secrets);
-        let problem = if variable.sensitive && entry.tf_vars.contains_key(name) {
-            Diagnostic::error(
-                Code::VariableSensitive,
-                format!("sensitive variable \"{name}\" is given in {plain}"),
-            )
-            .detail(format!("{plain} is stored in plans and in the state. Move it to {secret}."))
-        } else if !variable.sensitive && entry.sensitive_tf_vars.contains_key(name) {
-            Diagnostic::warning(Code::VariableExposed, format!("secret \"{name}\" is not declared sensitive"))
-                .detail("Coder shows its value to template admins. Add `sensitive = true` to the variable.")
-        } else {
-            continue;
-        };
-        diagnostics.push(problem.at(variable.location.clone()));
+    let in_files = contents.values.iter().map(|it| (it.name.as_str(), Mention::InFile(it.location.clone())));
+    let reset = entry.reset.iter().map(|name| (name.as_str(), Mention::Reset));
+    diagnostics.extend(check_declared(in_files.chain(reset), &[module]));
+    // The values of tfvars files were checked when they were read.
+    diagnostics.extend(check_types(direct(), module));
+    if policy.stores_values {
+        diagnostics.extend(check_secrecy(&entry.tf_vars, &entry.sensitive_tf_vars, module));
     }
 
     let emptied = |name: &String| entry.provisioner_tags.get(name).is_some_and(String::is_empty);

@@ -72,6 +72,7 @@ impl<'a> Matcher<'a> {
         let inherits_tags = self.policy.inherits_tags && entry.provisioner_tags.is_empty();
         let proposal = Proposal {
             reset: &entry.reset,
+            unknown: &entry.unknown_values,
             tags: if inherits_tags {
                 self.known.tags_of(earlier()?)?
             } else {

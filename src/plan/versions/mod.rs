@@ -107,7 +107,7 @@ pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<EntryPlan>> {
     for (index, (entry, planned)) in entries.iter().zip(&mut plans).enumerate() {
         planned
             .diagnostics
-            .extend(entry.contents.iter().flat_map(|contents| given::check(entry, contents, policy)));
+            .extend(entry.contents.iter().flat_map(|contents| given::check(entry, contents, entries, policy)));
         for diagnostic in &mut planned.diagnostics {
             let field = diagnostic.attribute.as_deref().unwrap_or("tfVars");
             diagnostic.attribute = Some(format!("versions.{index}.{field}"));

@@ -1,12 +1,15 @@
+import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { judgeHarm } from "../../core/gate.js";
 import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
 import { compare, emptySnapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
 import { renderMarkdown } from "../render/diff-markdown.js";
 import { renderDiff, summarize, verdict } from "../render/diff-text.js";
 import { append, readParameters } from "../flags/values.js";
+import { withAcceptOption } from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
-import { riskLines } from "../render/risk-text.js";
+import { isOfListedHarm, riskLines } from "../render/risk-text.js";
 import {
   SOURCE_HELP,
   type OpenedSource,
@@ -20,6 +23,7 @@ interface DiffOptions extends SourceOptions {
   json?: boolean;
   markdown?: boolean;
   exitCode?: boolean;
+  accept?: string[];
   parameter?: string[];
   classicParameterFlow?: boolean;
 }
@@ -42,7 +46,7 @@ export function registerDiff(program: Command): void {
     )
     .option("--classic-parameter-flow", "judge values as that flow does")
     .action(diff);
-  withExamples(withSourceOptions(command), [
+  withExamples(withSourceOptions(withAcceptOption(command)), [
     "diff release.tar.gz ./templates/docker",
     "diff coder:docker templates/docker --markdown > comment.md",
   ]);
@@ -76,22 +80,37 @@ async function diff(first: string, second: string, options: DiffOptions, command
     classicParameterFlow: options.classicParameterFlow,
   });
 
+  const { accept, failOn, silence } = options;
+  const harm = judgeHarm({
+    stakes: "report",
+    risks: result.risks,
+    accept,
+    strictness: [{ failOn, silence }],
+    template: before.origin?.templateName ?? after.origin?.templateName ?? basename(resolve(second)),
+  });
+  const accepted = harm.causes.filter(({ isAccepted }) => isAccepted).map(({ risk }) => risk.id);
+
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
   const oldErrors = before.contents.diagnostics.filter(isError).length;
-  const diagnostics = [...after.contents.diagnostics, ...judge([...missing, ...doubts], options)];
+  const diagnostics = [
+    ...after.contents.diagnostics,
+    ...judge([...missing, ...doubts], options),
+    ...harm.diagnostics.filter((it) => isError(it) || !isOfListedHarm(it)),
+  ];
   const errors = diagnostics.filter(isError).length;
   if (options.json) {
     const [from, to] = [before, after].map(({ label, contents }) => ({
       source: label,
       contentHash: contents.contentHash || null,
     }));
-    printJson({ before: from, after: to, ...result, diagnostics });
+    const risks = result.risks.map((risk) => ({ ...risk, accepted: accepted.includes(risk.id) }));
+    printJson({ before: from, after: to, ...result, risks, diagnostics });
   } else if (options.markdown) {
-    print(renderMarkdown(result, { before: before.label, after: after.label }, errors));
+    print(renderMarkdown(result, { before: before.label, after: after.label }, errors, accepted));
   } else {
     print(renderDiff(result));
     if (result.risks.length > 0)
-      print(styled([{ text: "" }, { text: "Risks", style: "bold" }, ...riskLines(result.risks)]));
+      print(styled([{ text: "" }, { text: "Risks", style: "bold" }, ...riskLines(result.risks, accepted)]));
     printNote(errors > 0 ? summarize(result) : `${summarize(result)} ${verdict(result)}`);
   }
   if (oldErrors > 0) printNote(`${before.label} has ${counted(oldErrors, "error")}, which inspect lists.`);

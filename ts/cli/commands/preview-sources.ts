@@ -4,6 +4,7 @@ import { basename, resolve } from "node:path";
 import { DiagnosticError } from "../../core/index.js";
 import { requireTemplate } from "../../engine/deployment.js";
 import { impactOfSource, impactOfVersion } from "../../engine/operations/impact.js";
+import { reviewWithBase, reviewWithCoder } from "../../engine/operations/review/index.js";
 import type { Look } from "../../preview/feed.js";
 import type { Original } from "../../preview/model.js";
 import { fingerprint, type Reading, sessionOf } from "../../preview/readings.js";
@@ -11,7 +12,7 @@ import type { ShownImpact } from "../../preview/session.js";
 import { problemsOf } from "../../preview/source.js";
 import { withDeployment } from "../flags/login.js";
 import { type PageOptions, sessionOfReview, showImpact } from "../render/page.js";
-import { readReview, review } from "../review/index.js";
+import { readSubjects } from "../subjects.js";
 import { CODER_PREFIX, type OpenedSource, openSource, type SourceOptions } from "../flags/source.js";
 
 const CODER_PAUSE_MS = 3000;
@@ -88,13 +89,17 @@ export async function lookAtSources(sources: string[], options: Options): Promis
 /** Against `base`, or else against Coder if there is a login. */
 export function lookAtTemplates(path: string, base: string | undefined, options: Options): Look {
   return async () => {
-    const read = await readReview(path, base, options);
+    const read = await readSubjects(path, base, options);
+    const { subjects, bases } = read;
     const session = async () => {
       try {
-        return sessionOfReview(await review(read, options), base ?? "Coder", options);
+        const { templates } = await (bases
+          ? reviewWithBase(subjects, bases, options)
+          : withDeployment(options, (deployment) => reviewWithCoder(deployment, subjects, options)));
+        return sessionOfReview(templates, base ?? "Coder", options);
       } catch (error) {
         if (!(error instanceof DiagnosticError && error.diagnostics[0]?.code === "no-url")) throw error;
-        return sessionOfReview(await review({ ...read, bases: [] }, options), undefined, options);
+        return sessionOfReview((await reviewWithBase(subjects, [], options)).templates, undefined, options);
       }
     };
     return {

@@ -1,10 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { throwOnErrors } from "../../core/index.js";
 import { Feed } from "../../preview/feed.js";
 import { servePreview } from "../../preview/server.js";
 import { withExamples } from "../flags/help.js";
 import { lookAtSources, lookAtTemplates } from "./preview-sources.js";
 import { type PageOptions, withPageOptions, writeReport } from "../render/page.js";
-import { holdsTemplates } from "../review/subjects.js";
+import { holdsTemplates } from "../subjects.js";
 import { SOURCE_HELP, type SourceOptions, withSourceOptions } from "../flags/source.js";
 import { print, printJson, printNote, visible } from "../render/terminal.js";
 
@@ -55,7 +56,7 @@ async function preview(
       : await lookAtSources(sources, options);
 
   if (out !== undefined) {
-    writeReport(out, await (await look()).session());
+    throwOnErrors(writeReport(out, await (await look()).session()));
     return json ? printJson({ out }) : print([`Wrote ${visible(out)}`]);
   }
   const feed = new Feed(look);

@@ -1,14 +1,19 @@
 import { type Command, Option } from "commander";
-import { JSON_HELP } from "../flags/values.js";
+import { isError } from "../../core/index.js";
+import { reviewWithBase, reviewWithCoder } from "../../engine/operations/review/index.js";
 import { withAcceptOption } from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
-import { type PageOptions, sessionOfReview, withPageOptions, writeReport } from "../render/page.js";
-import { type ProposalOptions, withValueOptions } from "../flags/proposal.js";
-import { readReview, review } from "../review/index.js";
-import { renderAnnotations } from "../render/annotations.js";
-import { renderMarkdown, renderText, toJson } from "../render/review.js";
+import { withDeployment } from "../flags/login.js";
+import type { ProposalOptions } from "../flags/proposal.js";
 import { withSourceOptions } from "../flags/source.js";
-import { print, printBytes, printJson, printNote, visible } from "../render/terminal.js";
+import { JSON_HELP } from "../flags/values.js";
+import { withValueOptions } from "../flags/variables.js";
+import { renderAnnotations } from "../render/annotations.js";
+import { type PageOptions, sessionOfReview, withPageOptions, writeReport } from "../render/page.js";
+import { renderMarkdown } from "../render/review-markdown.js";
+import { renderText, toJson } from "../render/review.js";
+import { print, printBytes, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
+import { readSubjects } from "../subjects.js";
 
 interface ReviewOptions extends ProposalOptions, PageOptions {
   base?: string;
@@ -38,16 +43,21 @@ export function registerReview(program: Command): void {
 
 async function run(path: string, options: ReviewOptions): Promise<void> {
   const { base, json, markdown, out, annotate } = options;
-  const all = await review(await readReview(path, base, options), options);
-  if (out !== undefined) {
-    writeReport(out, sessionOfReview(all, base ?? "Coder", options));
-    printNote(`Wrote ${visible(out)}`);
-  }
+  const { subjects, bases } = await readSubjects(path, base, options);
+  // A stack may come from a pull request, so the token never goes to an address that it names.
+  const { templates, diagnostics } = await (bases
+    ? reviewWithBase(subjects, bases, options)
+    : withDeployment(options, (deployment) => reviewWithCoder(deployment, subjects, options)));
 
-  if (json) printJson(toJson(all));
-  else if (markdown) print(renderMarkdown(all));
-  else print(renderText(all));
+  // The rest of the review is worth having even where there can be no page.
+  const refusals = out === undefined ? [] : writeReport(out, sessionOfReview(templates, base ?? "Coder", options));
+  if (out !== undefined && refusals.length === 0) printNote(`Wrote ${visible(out)}`);
+  diagnostics.push(...refusals);
+
+  if (json) printJson({ templates: templates.map(toJson), diagnostics });
+  else print(markdown ? renderMarkdown(templates, diagnostics, options) : renderText(templates, options));
+  printDiagnostics(diagnostics);
   // The runner reads both streams, and a report may be going to a file.
-  if (annotate) printBytes(renderAnnotations(all), json || markdown ? process.stderr : process.stdout);
-  if (all.some(({ status }) => status === "error")) process.exitCode = 1;
+  if (annotate) printBytes(renderAnnotations(templates), json || markdown ? process.stderr : process.stdout);
+  if (diagnostics.some(isError) || templates.some(({ status }) => status === "error")) process.exitCode = 1;
 }

@@ -22,8 +22,8 @@ export function withChangeOptions(command: Command): Command {
 
 export function withAcceptOption(command: Command): Command {
   return command.option(
-    "--accept <id>",
-    "let a risk to workspaces through, because it is meant (repeatable)",
+    "--accept <id@digest>",
+    "let a risk through, because it is meant; a bare id holds for good (repeatable)",
     append,
   );
 }

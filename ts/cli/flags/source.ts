@@ -24,7 +24,7 @@ export interface OpenedSource extends Snapshot {
   /** What to call the source in output. It is not yet safe to print. */
   label: string;
   /** For a version in Coder. */
-  origin?: { templateId: string; versionId: string };
+  origin?: { templateId: string; templateName: string; versionId: string };
 }
 
 function byteCount(text: string): number {
@@ -83,7 +83,8 @@ async function openStored(reference: string, options: SourceOptions): Promise<Op
   const label = `${CODER_PREFIX}${template.organization_name}/${template.name}@${version.name}`;
   if (options.subdirectory ?? options.include ?? options.exclude ?? options.executable ?? options.lineEndings)
     printNote(`${label} is read as Coder stores it. The flags that choose files apply to other sources.`);
-  return { label, origin: { templateId: template.id, versionId: version.id }, ...snapshot };
+  const origin = { templateId: template.id, templateName: template.name, versionId: version.id };
+  return { label, origin, ...snapshot };
 }
 
 /** Reads a source and checks it. Problems in contents that could be read are left in their `diagnostics`. */

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { type Diagnostic, isError, type Location, OUTCOMES, type Risk } from "../../core/index.js";
-import type { Reviewed } from "../review/reviewing.js";
+import type { Reviewed } from "../../engine/operations/review/index.js";
 import { visibleLines } from "./terminal.js";
 
 interface Annotation extends Pick<Diagnostic, "summary" | "detail" | "location"> {

@@ -12,6 +12,7 @@ export function renderMarkdown(
   diff: Diff,
   labels: { before: string; after: string },
   errors: number,
+  accepted: readonly string[],
 ): string[] {
   const outcome =
     errors > 0 ? `This has ${counted(errors, "error")} and cannot be published.` : verdict(diff);
@@ -24,7 +25,7 @@ export function renderMarkdown(
   if (diff.variables.length > 0)
     blocks.unshift([{ text: "Variables" }, ...diff.variables.flatMap(variableLines)]);
 
-  blocks.unshift(...diff.risks.map((risk) => riskLines([risk])));
+  blocks.unshift(...diff.risks.map((risk) => riskLines([risk], accepted)));
 
   // A block that does not fit is left out whole, so that smaller ones after it are still shown.
   let room = MAX_LENGTH - lengthOf(lines);

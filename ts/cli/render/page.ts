@@ -1,13 +1,13 @@
 // What the page is given of an impact and of a review, and the report that holds it.
 import { type Command, InvalidArgumentError } from "commander";
-import { OUTCOMES } from "../../core/diagnostics.js";
+import { type Diagnostic, OUTCOMES } from "../../core/diagnostics.js";
 import type { Impact } from "../../engine/gate/impact.js";
+import type { Reviewed } from "../../engine/operations/review/index.js";
 import { reportPage } from "../../preview/document.js";
 import { sessionOf } from "../../preview/readings.js";
-import { withoutUnsafeFiles } from "../../preview/report.js";
+import { unknownSecrets, withoutUnsafeFiles } from "../../preview/report.js";
 import type { ReviewedTemplate, Session, ShownImpact } from "../../preview/session.js";
 import { writeOut } from "../output/files.js";
-import type { Reviewed } from "../review/reviewing.js";
 
 export interface PageOptions {
   out?: string;
@@ -22,11 +22,14 @@ function htmlFile(path: string): string {
 export function withPageOptions(command: Command): Command {
   return command
     .option("-o, --out <file.html>", "write one self-contained page, without secret values", htmlFile)
-    .option("--names", "put the names of workspaces and their owners into that page");
+    .option("--names", "name the workspaces and their owners");
 }
 
-export function writeReport(path: string, session: Session): void {
-  writeOut(path, reportPage(withoutUnsafeFiles(session)));
+/** Gives the errors that keep it from being written, if there are any. */
+export function writeReport(path: string, session: Session): Diagnostic[] {
+  const refusals = unknownSecrets(session);
+  if (refusals.length === 0) writeOut(path, reportPage(withoutUnsafeFiles(session)));
+  return refusals;
 }
 
 /** A page that is served stays on this machine, so only a report goes without names. */

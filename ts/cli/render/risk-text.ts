@@ -1,5 +1,6 @@
 // Risks and impact as lines of text, which are safe to print.
-import type { Outcome, Risk } from "../../core/index.js";
+import type { Diagnostic, Outcome, Risk } from "../../core/index.js";
+import { wordsFor } from "../../core/words.js";
 import type { AffectedWorkspace, Impact } from "../../engine/gate/impact.js";
 import { counted, type Style, type StyledLine, visible } from "./terminal.js";
 
@@ -33,8 +34,20 @@ function list(items: { risk: Risk; mark?: string; notes?: string[] }[]): StyledL
   });
 }
 
-export function riskLines(risks: readonly Risk[]): StyledLine[] {
-  return list(risks.map((risk) => ({ risk })));
+function acceptance({ outcome, accept }: Risk, isAccepted: boolean): string[] {
+  if (isAccepted) return [`Accepted: ${accept}`];
+  return outcome === "fine" ? [] : [wordsFor("howToAccept", accept)];
+}
+
+/** @param accepted The ids of those that are. Without it, nothing is said of accepting. */
+export function riskLines(risks: readonly Risk[], accepted?: readonly string[]): StyledLine[] {
+  return list(risks.map((risk) => ({ risk, notes: accepted && acceptance(risk, accepted.includes(risk.id)) })));
+}
+
+/** Whether a diagnostic is the gate's word on risks that a report lists anyway. */
+export function isOfListedHarm({ code }: Diagnostic): boolean {
+  const harms = [...Object.keys(OUTCOMES), "value-lost"];
+  return code === "risk-accepted" || harms.some((harm) => code === `workspace-${harm}`);
 }
 
 export function countOutcomes(workspaces: readonly AffectedWorkspace[]): Record<Outcome, number> {
@@ -57,11 +70,12 @@ export function causeLines({ causes }: Impact, { names = false } = {}): StyledLi
       .filter(Boolean)
       .join(", ");
   return list(
-    causes.map(({ risk, workspaces }) => {
+    causes.map(({ risk, isAccepted, workspaces }) => {
       const automatic = workspaces.filter((it) => it.automaticUpdates).length;
       const note =
         automatic > 0 ? [`${automatic} of them ${automatic === 1 ? "has" : "have"} automatic updates.`] : [];
-      return { risk, mark: String(workspaces.length), notes: names ? workspaces.map(name).sort() : note };
+      const whom = names ? workspaces.map(name).sort() : note;
+      return { risk, mark: String(workspaces.length), notes: [...acceptance(risk, isAccepted), ...whom] };
     }),
   );
 }
