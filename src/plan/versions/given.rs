@@ -10,7 +10,8 @@ use crate::terraform::Module;
 pub fn check(entry: &Entry, contents: &Summary, all: &[Entry], policy: Policy) -> Vec<Diagnostic> {
     let module = &contents.module;
     let unread = Module::default();
-    let modules: Vec<_> = all.iter().map(|it| it.contents.as_ref().map_or(&unread, |it| &it.module)).collect();
+    let modules: Vec<_> =
+        all.iter().map(|it| it.contents.as_ref().map_or(&unread, |it| &it.module)).collect();
     let direct = || pairs(&entry.tf_vars).chain(pairs(&entry.sensitive_tf_vars));
     let mut diagnostics = check_declared(direct().map(|(name, _)| (name, Mention::Direct)), &modules);
 

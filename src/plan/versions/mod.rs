@@ -105,9 +105,9 @@ pub fn plan(entries: &[Entry], matcher: Matcher) -> OrNeed<Vec<EntryPlan>> {
         planned.version.certain &= all_known || found.is_some_and(is_safe);
     }
     for (index, (entry, planned)) in entries.iter().zip(&mut plans).enumerate() {
-        planned
-            .diagnostics
-            .extend(entry.contents.iter().flat_map(|contents| given::check(entry, contents, entries, policy)));
+        planned.diagnostics.extend(
+            entry.contents.iter().flat_map(|contents| given::check(entry, contents, entries, policy)),
+        );
         for diagnostic in &mut planned.diagnostics {
             let field = diagnostic.attribute.as_deref().unwrap_or("tfVars");
             diagnostic.attribute = Some(format!("versions.{index}.{field}"));
