@@ -61,6 +61,6 @@ case $1 in
     cd "$copy"
     npm run --silent build -- provider cli core
     # Every test of what the core answers. The rest are about the CDKs, the protocol, the page and packaging.
-    vitest run ts/ tests/cli tests/contents tests/variables tests/pipeline/{push,rollout,verdict} tests/lifecycle/{publishing,stored-state}
+    vitest run ts/ tests/cli tests/contents tests/variables tests/pipeline/{push,moves,verdict} tests/lifecycle/{publishing,stored-state}
     ;;
 esac

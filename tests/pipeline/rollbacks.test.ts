@@ -16,16 +16,16 @@ const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 test("a rollback passes over rejected and staged versions, and marks show only in Coder", async () => {
   const it = await openWith(["one", "two"]);
   expect(await it.messages()).toEqual(["About one", "About two"]);
-  expect(await it.back()).toBe("one");
+  expect(await it.back("--no-hold")).toBe("one");
   await it.publish("staged", "--name", "staged", "--activate=false");
   await it.publish("three", "--name", "three");
   expect(await it.back()).toBe("one");
   expect((await it.messages())[1]).toBe("About two\n\nThis version was rolled back.");
-  expect((await it.json("versions", it.name)).versions.map(({ message }) => message)).toEqual([
-    "",
-    "",
-    "About two",
-    "About one",
+  expect((await it.json("versions", it.name)).versions.map(({ state, message }) => [state, message])).toEqual([
+    ["held", ""],
+    ["staged", ""],
+    ["rolled-back", "About two"],
+    ["active", "About one"],
   ]);
 
   for (const flags of [["--dry-run"], ["--name", "two"]])
@@ -42,7 +42,7 @@ test("a rollback follows the order in which versions were live", async () => {
 
 test("a held version stays out until it is promoted", async () => {
   const it = await openWith(["good", "bad"]);
-  expect(await it.json("rollback", it.name, "--hold")).toMatchObject({ held: true });
+  expect(await it.json("rollback", it.name)).toMatchObject({ held: true });
   for (const flags of [[], ["--dry-run"]]) {
     const result = await it.withoutWrites(() => it.publish("bad", ...flags));
     expect([result.changed, result.active, codes(result)]).toEqual([false, false, ["version-held"]]);
@@ -54,17 +54,35 @@ test("a held version stays out until it is promoted", async () => {
   expect((await it.active()).message).toBe("About bad");
 });
 
-test("a terminal asks whether to hold", async () => {
+test("a hold outlasts what someone appends to the message", async () => {
+  const it = await openWith(["good", "bad"]);
+  await it.back();
+  const { id, message } = (await it.versions())[1];
+  await it.client.updateVersion(id, { message: `${message}\nAsk the on-call engineer first.\n` });
+  expect(codes(await it.withoutWrites(() => it.publish("bad")))).toEqual(["version-held"]);
+});
+
+test.each(["rollback", "push"])("a %s succeeds though the reply to its activation is lost", async (command) => {
   const it = await openWith(["one", "two", "three"], {});
-  for (const answer of ["y", "n"]) {
-    const { child, says, done } = it.start(["rollback", it.name], { terminal: true });
-    await says("Go ahead?");
-    child.stdin.write("y\n");
-    await says("brings it back?");
-    child.stdin.write(`${answer}\n`);
-    expect((await done).code).toBe(0);
-  }
-  expect((await it.messages()).map((message) => message.includes("held"))).toEqual([false, false, true]);
+  it.checkout({ "main.tf": source("four") });
+  const fault = it.sandbox.inject({ kind: "lost-reply", method: "PATCH", path: /\/versions$/ });
+  const { version } = await (command === "push" ? it.push() : it.json("rollback", it.name));
+  expect([fault.hits, (await it.active()).id]).toEqual([1, version.id]);
+  expect((await it.active()).message).not.toContain("This version");
+});
+
+test("a rollback that is refused leaves the active version's message as it was", async () => {
+  const it = await openWith(["one", "two"], {});
+  it.sandbox.inject({ kind: "reply", status: 403, body: { message: "No." }, method: "PATCH", path: /\/versions$/ });
+  expect((await it.run("rollback", it.name)).code).toBe(1);
+  expect(await it.messages()).toEqual(["About one", "About two"]);
+});
+
+test("an unchanged push leaves what a person activated, unless it is told to restore", async () => {
+  const it = await openWith(["one", "two"]);
+  await it.client.activate((await it.template()).id, (await it.versions())[0].id);
+  expect(codes(await it.withoutWrites(() => it.push()))).toEqual(["drift-kept"]);
+  expect(await it.push("--on-drift", "restore")).toMatchObject({ active: true, version: { name: "two" } });
 });
 
 test("replacing a version that was made by hand warns, with its author", async () => {
@@ -77,6 +95,8 @@ test("replacing a version that was made by hand warns, with its author", async (
     [hotfix, {}],
   ] as const) {
     await it.seed(files, request);
+    expect(codes(await it.withoutWrites(() => it.push()))).toEqual(["drift-kept"]);
+    it.checkout({ "main.tf": source(`after ${(await it.active()).name}`) });
     expect(
       (await it.withoutWrites(() => it.run("push", it.name, "-d", "t", "--fail-on", "drift"))).code,
     ).toBe(1);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { open as openStack } from "../lifecycle/project.js";
 import { open } from "../pipeline/pipeline.js";
-import { block, main, parameter, region, resource, WHILE_RUNNING } from "../support/hcl.js";
+import { main, parameter, region, resource, WHILE_RUNNING } from "../support/hcl.js";
 import { createWorkspace } from "../support/workspaces.js";
 
 const BOTH = main(region("eu", "us"), resource("disk"));
@@ -56,7 +56,7 @@ test("a workspace's values are read only if a risk depends on them", async () =>
   expect(it.sandbox.requests.filter(({ path }) => path.includes("/workspacebuilds/"))).toEqual([]);
 });
 
-test("what cannot be seen is said, and fails a run only if its gate needs the answer", async () => {
+test("what cannot be seen is said, and fails a run only if the change has a risk", async () => {
   const it = await crowd();
   it.sandbox.addWorkspace(it.id, { values: { region: "eu" }, dormantAt: new Date().toISOString() });
   expect((await it.impact()).stdout).toContain("1 fine, 1 unknown, 2 stuck");
@@ -76,37 +76,42 @@ test("what cannot be seen is said, and fails a run only if its gate needs the an
     times: 99,
   });
   expect((await it.impact()).code).toBe(1);
-  expect((await it.withoutWrites(() => it.run("push", it.name, "-d", "t", ...GATE))).code).toBe(1);
+  const refused = await it.withoutWrites(() => it.run("push", it.name, "-d", "t"));
+  expect([refused.code, refused.stderr]).toEqual([1, expect.stringContaining("--accept option-removed:region@")]);
+  it.checkout({ ...BOTH, "README.md": "News" });
   expect(await it.push()).toMatchObject({
     active: true,
     diagnostics: [{ code: "workspaces-unread", severity: "warning" }],
   });
 });
 
-test("push, promote and rollback warn of new harm only, and stop if told to", async ({ onTestFinished }) => {
+test("push, promote and rollback stop at new harm only, unless it is accepted", async ({ onTestFinished }) => {
   const it = await open();
   await it.seed(BOTH, { name: "v1" });
   onTestFinished((await createWorkspace(it.coder, (await it.active()).id, { region: "us" })).remove);
   it.checkout(ONE);
 
-  const stopped = await it.withoutWrites(() => it.run("push", it.name, "-d", "t", ...GATE));
+  const stopped = await it.withoutWrites(() => it.run("push", it.name, "-d", "t"));
   expect([stopped.code, stopped.stderr]).toEqual([
     1,
     expect.stringMatching(/error: 1 workspace could not be updated[^]*--accept option-removed:region/),
   ]);
-  expect(codes(await it.push("--name", "v2", "--activate=false", ...GATE))).toEqual([]);
-  expect((await it.run("promote", it.name, "v2", ...GATE)).code).toBe(1);
-  expect(codes(await it.json("promote", it.name, "v2"))).toEqual(["workspace-stuck"]);
+  const staged = await it.push("--name", "v2", "--activate=false", ...GATE);
+  expect(staged.diagnostics).toMatchObject([{ code: "workspace-stuck", severity: "warning" }]);
+  expect((await it.run("promote", it.name, "v2")).code).toBe(1);
+  const accept = /--accept (\S+)/.exec(stopped.stderr)[1];
+  const promoted = await it.json("promote", it.name, "v2", "--accept", accept, "--silence", "warnings");
+  expect(codes(promoted)).toEqual(["risk-accepted"]);
 
   it.checkout({ ...ONE, "README.md": "News" });
-  expect(codes(await it.push("--name", "v3", ...GATE))).toEqual([]);
+  expect(codes(await it.push("--name", "v3", "--fail-on", "warnings"))).toEqual(["workspaces-behind"]);
   expect((await it.json("impact", it.name)).counts.stuck).toBe(1);
 
   it.checkout(main(region("eu", "asia"), resource("disk")));
   await it.push("--name", "v4");
   onTestFinished((await createWorkspace(it.coder, (await it.active()).id, { region: "asia" })).remove);
-  expect((await it.run("rollback", it.name, ...GATE)).code).toBe(1);
-  expect(codes(await it.json("rollback", it.name, ...GATE, "--accept", "option-removed:region"))).toEqual([]);
+  expect((await it.run("rollback", it.name)).code).toBe(1);
+  expect(codes(await it.json("rollback", it.name, "--accept", "option-removed:region"))).toEqual(["risk-accepted", "workspaces-behind"]);
 
   expect((await it.json("versions", it.name)).versions.map(({ workspaces }) => workspaces)).toEqual([
     1, 0, 0, 1,
@@ -123,7 +128,6 @@ test("a gate is checked again after the build, and a rollback never lands on wha
   const push = await it.pushThrough(
     { kind: "hold", method: "POST", path: "/templateversions" },
     ONE,
-    ...GATE,
   );
   const leave = it.sandbox.addWorkspace((await it.active()).id, { values: { region: "us" } });
   expect(await push.finish()).toMatchObject({ code: 1, diagnostics: [{ code: "workspace-stuck" }] });
@@ -135,21 +139,7 @@ test("a gate is checked again after the build, and a rollback never lands on wha
   expect((await it.json("rollback", it.name)).version.name).toBe("v2");
 });
 
-test("a remote module is unknown until Coder has built it", async () => {
-  const it = await open({});
-  const remote = (version: string) =>
-    main(block('module "m"', 'source = "example.com/a/b/c"', `version = "${version}"`));
-  await it.seed(remote("1.0.0"), { name: "v1" });
-  it.sandbox.addWorkspace((await it.active()).id);
-  it.checkout(remote("2.0.0"));
-  expect(await it.push("--fail-on", "workspace-unknown")).toMatchObject({
-    active: true,
-    diagnostics: [{ severity: "warning" }],
-  });
-  expect((await it.json("impact", it.name)).counts).toMatchObject({ fine: 1 });
-});
-
-test("a Terraform plan warns, failOn stops it, and accept lets it through without a build", async (context) => {
+test("a Terraform plan stops at harm, warns of the rest, and accept lets it through without a build", async (context) => {
   const project = await openStack(context);
   const declare = (files, entry = {}, rest = {}) =>
     project.declare({ versions: [{ files, active: true, ...entry }], ...rest });
@@ -167,16 +157,16 @@ test("a Terraform plan warns, failOn stops it, and accept lets it through withou
     ),
   );
   const warned = await project.stack.plan();
-  expect(warned.code).toBe(2);
+  expect(warned.code).toBe(1);
   for (const text of ["1 workspace could not be updated", "without an answer", "var.absent is not declared"])
     expect(warned.output).toContain(text);
 
-  const gate = { fail_on: ["workspace-stuck"] };
-  await declare(ONE, {}, gate);
-  expect((await project.stack.plan()).code).toBe(1);
-  await declare(ONE, { accept: ["option-removed:region"] }, gate);
+  await declare(ONE);
+  const refused = await project.stack.plan();
+  expect(refused.code).toBe(1);
+  await declare(ONE, { accept: [/option-removed:region@\w+/.exec(refused.output)[0]] });
   await project.stack.apply();
-  await declare(ONE, {}, gate);
+  await declare(ONE);
   await project.stack.apply();
   expect(await project.versions()).toHaveLength(2);
 

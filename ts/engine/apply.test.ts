@@ -58,7 +58,7 @@ describe("applying steps", () => {
     const { templateId } = await it.deploy("# a");
     const { versionIds, error } = await it.deploy("# b", { description: "new" });
     expect(error).toBeUndefined();
-    expect(it.writes()).toEqual(["POST files", "POST templateversions", "PATCH *", "PATCH versions"]);
+    expect(it.writes()).toEqual(["POST files", "POST templateversions", "PATCH *", "PATCH versions", "PATCH *"]);
     expect(await it.client.template(templateId)).toMatchObject({
       active_version_id: versionIds[0],
       description: "new",
@@ -73,6 +73,15 @@ describe("applying steps", () => {
     expect([error.diagnostics[0].code, versionIds]).toEqual(["build-failed", [undefined]]);
     expect(it.writes()).toEqual(["POST files", "POST templateversions"]);
     expect(JSON.parse(memory)).toMatchObject({ unfinished: true, records: [{ attempt: {} }] });
+  });
+
+  test("changes the settings back if the activation fails", async () => {
+    const it = await open();
+    const { templateId } = await it.deploy("# a", { description: "old" });
+    it.sandbox.inject({ kind: "500", method: "PATCH", path: /\/versions$/, times: 99 });
+    const { error } = await it.deploy("# b", { description: "new", deprecationMessage: "Gone" });
+    expect(error).toBeDefined();
+    expect(await it.client.template(templateId)).toMatchObject({ description: "old", deprecation_message: "" });
   });
 
   test("finds a template and a version whose replies were lost", async () => {

@@ -27,7 +27,7 @@ test("a staged version is promoted, rolled back and pruned", async () => {
   });
 
   const { stdout } = await it.run("versions", it.name);
-  expect(stdout).toMatch(/^NAME.*\nv2 +active .*\nbad +failed .*\nv1 +succeeded .* First\\x1b\[2J\n$/);
+  expect(stdout).toMatch(/^NAME.*\nv2 +active .*\nbad +failed .*\nv1 +previous .* First\\x1b\[2J\n$/);
 
   const back = await it.run("rollback", it.name);
   expect(back.stderr).toMatch(/Chose v1.*\n.*may revert: size\.\n/);
