@@ -31,7 +31,9 @@ export const edit: Actor = async (world) => {
 
 export const newWorkspace: Actor = async (world) => {
   const region = world.pick(sourceOf(world.active).regions);
-  const { first } = await createWorkspace(as(world, world.pick(["alice", "bob"] as const)), world.active.id, { region });
+  const { first } = await createWorkspace(as(world, world.pick(["alice", "bob"] as const)), world.active.id, {
+    region,
+  });
   world.log.push(`a workspace in ${region} on ${world.active.name}: ${first.job.status}`);
 };
 
@@ -49,7 +51,8 @@ export const useWorkspace: Actor = async (world) => {
 };
 
 function someVersion(world: World) {
-  const isUsable = ({ templateId, archived, job }) => templateId && !archived && !job.error && !job.canceledAt;
+  const isUsable = ({ templateId, archived, job }) =>
+    templateId && !archived && !job.error && !job.canceledAt;
   return world.pick([...world.state.versions.values()].filter(isUsable));
 }
 
@@ -80,14 +83,20 @@ async function publish(world: World, who: "push" | "deploy", run: Publish): Prom
 
   const isPlain = world.workspaces.every(({ builds: [{ job }] }) => !job.error);
   if (ending.status === "failed" && isPlain && world.newHarm(world.source).every((id) => accept.includes(id)))
-    expect(ending.codes.filter((code) => HARM.includes(code)), "harmless work was blocked").toEqual([]);
+    expect(
+      ending.codes.filter((code) => HARM.includes(code)),
+      "harmless work was blocked",
+    ).toEqual([]);
 }
 
 export const push: Actor = (world) => {
   const flags = world.pick([[], [], ["--test"]]);
   world.pipeline.checkout(filesOf(world.source));
   return publish(world, "push", (accept, trouble) =>
-    world.command(["push", world.pipeline.name, "-d", "t", ...flags, ...accept.map((id) => `--accept=${id}`)], trouble),
+    world.command(
+      ["push", world.pipeline.name, "-d", "t", ...flags, ...accept.map((id) => `--accept=${id}`)],
+      trouble,
+    ),
   );
 };
 
@@ -120,11 +129,14 @@ export async function createTemplate(world: World): Promise<void> {
   world.settled.add("deploy").add("push");
 }
 
-export const deploy: Actor = (world) => publish(world, "deploy", (accept, trouble) => applyStack(world, accept, trouble));
+export const deploy: Actor = (world) =>
+  publish(world, "deploy", (accept, trouble) => applyStack(world, accept, trouble));
 
 export const rollback: Actor = async (world) => {
   const before = world.active;
-  const { status } = await world.checked(() => world.command(["rollback", world.pipeline.name], world.someTrouble()));
+  const { status } = await world.checked(() =>
+    world.command(["rollback", world.pipeline.name], world.someTrouble()),
+  );
   if (status === "succeeded") expect(world.active.name).not.toBe(before.name);
 };
 

@@ -1,11 +1,11 @@
 // One template on the stand-in, the people around it, and the rules that hold after whatever they do.
-import { createHash } from "node:crypto";
 import { expect, onTestFinished } from "vitest";
 import { DiagnosticError } from "../../ts/core/index.js";
 import { isTestWorkspace } from "../../ts/engine/testing/names.js";
 import type { Fault, FaultRule } from "../../ts/sandbox/index.js";
 import { open } from "../pipeline/pipeline.js";
 import { Relay } from "../support/relay.js";
+import { seeded } from "../support/trees.js";
 import { FIRST, harmOf, type Source, sourceOf } from "./sources.js";
 
 /** `HISTORIES=500` is a long run, and `HISTORIES=17,17` repeats one seed. */
@@ -35,19 +35,17 @@ export class World {
   source: Source = FIRST;
   /** The publishers for which the source has not changed since they made it live. */
   readonly settled = new Set<"push" | "deploy">();
-  #draws = 0;
+  readonly below: (bound: number) => number;
 
   private constructor(
     readonly seed: number,
     readonly pipeline: Awaited<ReturnType<typeof open>>,
-  ) {}
+  ) {
+    this.below = seeded(seed);
+  }
 
   static async open(seed: number): Promise<World> {
     return new World(seed, await open({}));
-  }
-
-  below(count: number): number {
-    return createHash("sha256").update(`${this.seed} ${this.#draws++}`).digest().readUInt32BE() % count;
   }
 
   pick<T>(choices: readonly T[]): T {
@@ -73,7 +71,9 @@ export class World {
 
   /** The harm of `next` that `active` does not do already. */
   newHarm(next: Source, active = sourceOf(this.active)): string[] {
-    const all = this.workspaces.flatMap((it) => harmOf(it, next).filter((id) => !harmOf(it, active).includes(id)));
+    const all = this.workspaces.flatMap((it) =>
+      harmOf(it, next).filter((id) => !harmOf(it, active).includes(id)),
+    );
     return [...new Set(all)];
   }
 
@@ -131,7 +131,8 @@ export class World {
     onTestFinished(() => relay.close());
     const fault: Fault | undefined = trouble && relay.inject(trouble.rule);
     const { ended, kill } = start(relay.url, relay);
-    const isReached = fault && (await Promise.race([fault.reached.then(() => true), ended.then(() => false)]));
+    const isReached =
+      fault && (await Promise.race([fault.reached.then(() => true), ended.then(() => false)]));
     if (isReached && trouble?.meanwhile) await trouble.meanwhile().then(() => fault.release());
     const ending = await (isReached && trouble?.kills ? kill() : ended);
     const how = isReached ? ` (${JSON.stringify(trouble)})` : "";
@@ -142,8 +143,13 @@ export class World {
 
   /** Waits for the jobs that a killed run has left. */
   async quiet(): Promise<void> {
-    const jobs = () => [...this.state.versions.values(), ...[...this.state.workspaces].map((it) => it.builds[0])];
-    await expect.poll(() => jobs().every(({ job }) => job.completedAt), { timeout: 60_000, interval: 5 }).toBe(true);
+    const jobs = () => [
+      ...this.state.versions.values(),
+      ...[...this.state.workspaces].map((it) => it.builds[0]),
+    ];
+    await expect
+      .poll(() => jobs().every(({ job }) => job.completedAt), { timeout: 60_000, interval: 5 })
+      .toBe(true);
   }
 
   /** Runs one of our commands, and holds it to the rules that all of them keep. */

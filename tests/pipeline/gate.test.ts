@@ -28,7 +28,9 @@ async function inhabited(blocks = DISK, standIn?) {
 
 test("a renamed disk is refused, and goes live with the advised block", async () => {
   const it = await inhabited();
-  const refused = await it.withoutWrites(() => it.attempt(HOME, "--silence", "warnings,workspace-loses-data"));
+  const refused = await it.withoutWrites(() =>
+    it.attempt(HOME, "--silence", "warnings,workspace-loses-data"),
+  );
   expect([refused.code, codes(refused)]).toEqual([1, ["workspace-loses-data"]]);
   expect(refused.stderr).toMatch(/moved \{[^]*--accept resource-destroyed:terraform_data\.disk@\w{8}\n/);
   expect(await it.attempt(MOVED)).toMatchObject({ code: 0, active: true, diagnostics: [] });
@@ -47,9 +49,17 @@ test("a template with no workspaces, or only a test's leftover, is never stopped
 test("a workspace whose update failed is judged from its last success too", async () => {
   const it = await inhabited();
   const size = parameter("size", 'default = "s"', "mutable = true");
-  const onlySmall = block("precondition", 'condition = data.coder_parameter.size.value == "s"', 'error_message = "No."');
-  await it.seed(main(HOME, size, resource("machine", WHILE_RUNNING, block("lifecycle", onlySmall))), { name: "v2" });
-  expect((await it.workspace.build("start", (await it.active()).id, { size: "l" })).job.status).toBe("failed");
+  const onlySmall = block(
+    "precondition",
+    'condition = data.coder_parameter.size.value == "s"',
+    'error_message = "No."',
+  );
+  await it.seed(main(HOME, size, resource("machine", WHILE_RUNNING, block("lifecycle", onlySmall))), {
+    name: "v2",
+  });
+  expect((await it.workspace.build("start", (await it.active()).id, { size: "l" })).job.status).toBe(
+    "failed",
+  );
 
   expect(codes(await it.attempt(HOME + size))).toContain("workspace-loses-data");
   expect(await it.attempt(MOVED + size)).toMatchObject({ code: 0, active: true });
@@ -82,7 +92,10 @@ test("one template's acceptance is its own", async () => {
     return { stderr, statuses: JSON.parse(stdout).templates.map(({ status }) => status) };
   };
   const shared = await pushAll("--accept", "resource-destroyed:terraform_data.disk");
-  expect([shared.statuses, shared.stderr]).toEqual([["failed", "failed"], expect.stringContaining("fits 2 templates")]);
+  expect([shared.statuses, shared.stderr]).toEqual([
+    ["failed", "failed"],
+    expect.stringContaining("fits 2 templates"),
+  ]);
 
   const own = await pushAll("--accept", acceptances(shared.stderr)[0]);
   expect(own.statuses).toEqual(["published", "failed"]);
@@ -112,10 +125,15 @@ test("a rollback past a moved block is refused, with advice that can be followed
 test("a version that failed its test is activated only with a pass or --force", async () => {
   const it = await open();
   await it.seed(main(DISK), { name: "v1" });
-  it.checkout(main(DISK, resource("machine", WHILE_RUNNING, block('provisioner "local-exec"', 'command = "exit 1"'))));
+  it.checkout(
+    main(DISK, resource("machine", WHILE_RUNNING, block('provisioner "local-exec"', 'command = "exit 1"'))),
+  );
   await it.push("--name", "v2", "--activate=false");
   expect((await it.run("test", it.name, "v2")).code).toBe(1);
-  for (const command of [["promote", it.name, "v2"], ["push", it.name, "-d", "t"]])
+  for (const command of [
+    ["promote", it.name, "v2"],
+    ["push", it.name, "-d", "t"],
+  ])
     expect((await it.withoutWrites(() => it.run(...command))).stderr).toContain("has not passed its test");
   expect((await it.json("promote", it.name, "v2", "--force")).changed).toBe(true);
 });

@@ -21,12 +21,14 @@ test("a rollback passes over rejected and staged versions, and marks show only i
   await it.publish("three", "--name", "three");
   expect(await it.back()).toBe("one");
   expect((await it.messages())[1]).toBe("About two\n\nThis version was rolled back.");
-  expect((await it.json("versions", it.name)).versions.map(({ state, message }) => [state, message])).toEqual([
-    ["held", ""],
-    ["staged", ""],
-    ["rolled-back", "About two"],
-    ["active", "About one"],
-  ]);
+  expect((await it.json("versions", it.name)).versions.map(({ state, message }) => [state, message])).toEqual(
+    [
+      ["held", ""],
+      ["staged", ""],
+      ["rolled-back", "About two"],
+      ["active", "About one"],
+    ],
+  );
 
   for (const flags of [["--dry-run"], ["--name", "two"]])
     expect(codes(await it.publish("two", ...flags))).toEqual(["drift"]);
@@ -62,18 +64,27 @@ test("a hold outlasts what someone appends to the message", async () => {
   expect(codes(await it.withoutWrites(() => it.publish("bad")))).toEqual(["version-held"]);
 });
 
-test.each(["rollback", "push"])("a %s succeeds though the reply to its activation is lost", async (command) => {
-  const it = await openWith(["one", "two", "three"], {});
-  it.checkout({ "main.tf": source("four") });
-  const fault = it.sandbox.inject({ kind: "lost-reply", method: "PATCH", path: /\/versions$/ });
-  const { version } = await (command === "push" ? it.push() : it.json("rollback", it.name));
-  expect([fault.hits, (await it.active()).id]).toEqual([1, version.id]);
-  expect((await it.active()).message).not.toContain("This version");
-});
+test.each(["rollback", "push"])(
+  "a %s succeeds though the reply to its activation is lost",
+  async (command) => {
+    const it = await openWith(["one", "two", "three"], {});
+    it.checkout({ "main.tf": source("four") });
+    const fault = it.sandbox.inject({ kind: "lost-reply", method: "PATCH", path: /\/versions$/ });
+    const { version } = await (command === "push" ? it.push() : it.json("rollback", it.name));
+    expect([fault.hits, (await it.active()).id]).toEqual([1, version.id]);
+    expect((await it.active()).message).not.toContain("This version");
+  },
+);
 
 test("a rollback that is refused leaves the active version's message as it was", async () => {
   const it = await openWith(["one", "two"], {});
-  it.sandbox.inject({ kind: "reply", status: 403, body: { message: "No." }, method: "PATCH", path: /\/versions$/ });
+  it.sandbox.inject({
+    kind: "reply",
+    status: 403,
+    body: { message: "No." },
+    method: "PATCH",
+    path: /\/versions$/,
+  });
   expect((await it.run("rollback", it.name)).code).toBe(1);
   expect(await it.messages()).toEqual(["About one", "About two"]);
 });

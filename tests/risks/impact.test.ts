@@ -77,7 +77,10 @@ test("what cannot be seen is said, and fails a run only if the change has a risk
   });
   expect((await it.impact()).code).toBe(1);
   const refused = await it.withoutWrites(() => it.run("push", it.name, "-d", "t"));
-  expect([refused.code, refused.stderr]).toEqual([1, expect.stringContaining("--accept option-removed:region@")]);
+  expect([refused.code, refused.stderr]).toEqual([
+    1,
+    expect.stringContaining("--accept option-removed:region@"),
+  ]);
   it.checkout({ ...BOTH, "README.md": "News" });
   expect(await it.push()).toMatchObject({
     active: true,
@@ -85,7 +88,9 @@ test("what cannot be seen is said, and fails a run only if the change has a risk
   });
 });
 
-test("push, promote and rollback stop at new harm only, unless it is accepted", async ({ onTestFinished }) => {
+test("push, promote and rollback stop at new harm only, unless it is accepted", async ({
+  onTestFinished,
+}) => {
   const it = await open();
   await it.seed(BOTH, { name: "v1" });
   onTestFinished((await createWorkspace(it.coder, (await it.active()).id, { region: "us" })).remove);
@@ -111,7 +116,10 @@ test("push, promote and rollback stop at new harm only, unless it is accepted", 
   await it.push("--name", "v4");
   onTestFinished((await createWorkspace(it.coder, (await it.active()).id, { region: "asia" })).remove);
   expect((await it.run("rollback", it.name)).code).toBe(1);
-  expect(codes(await it.json("rollback", it.name, "--accept", "option-removed:region"))).toEqual(["risk-accepted", "workspaces-behind"]);
+  expect(codes(await it.json("rollback", it.name, "--accept", "option-removed:region"))).toEqual([
+    "risk-accepted",
+    "workspaces-behind",
+  ]);
 
   expect((await it.json("versions", it.name)).versions.map(({ workspaces }) => workspaces)).toEqual([
     1, 0, 0, 1,
@@ -125,10 +133,7 @@ test("push, promote and rollback stop at new harm only, unless it is accepted", 
 test("a gate is checked again after the build, and a rollback never lands on what it stopped", async () => {
   const it = await open({});
   for (const name of ["v1", "v2"]) await it.seed({ ...BOTH, name }, { name });
-  const push = await it.pushThrough(
-    { kind: "hold", method: "POST", path: "/templateversions" },
-    ONE,
-  );
+  const push = await it.pushThrough({ kind: "hold", method: "POST", path: "/templateversions" }, ONE);
   const leave = it.sandbox.addWorkspace((await it.active()).id, { values: { region: "us" } });
   expect(await push.finish()).toMatchObject({ code: 1, diagnostics: [{ code: "workspace-stuck" }] });
   expect((await it.active()).name).toBe("v2");

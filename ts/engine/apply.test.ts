@@ -58,7 +58,13 @@ describe("applying steps", () => {
     const { templateId } = await it.deploy("# a");
     const { versionIds, error } = await it.deploy("# b", { description: "new" });
     expect(error).toBeUndefined();
-    expect(it.writes()).toEqual(["POST files", "POST templateversions", "PATCH *", "PATCH versions", "PATCH *"]);
+    expect(it.writes()).toEqual([
+      "POST files",
+      "POST templateversions",
+      "PATCH *",
+      "PATCH versions",
+      "PATCH *",
+    ]);
     expect(await it.client.template(templateId)).toMatchObject({
       active_version_id: versionIds[0],
       description: "new",
@@ -81,7 +87,10 @@ describe("applying steps", () => {
     it.sandbox.inject({ kind: "500", method: "PATCH", path: /\/versions$/, times: 99 });
     const { error } = await it.deploy("# b", { description: "new", deprecationMessage: "Gone" });
     expect(error).toBeDefined();
-    expect(await it.client.template(templateId)).toMatchObject({ description: "old", deprecation_message: "" });
+    expect(await it.client.template(templateId)).toMatchObject({
+      description: "old",
+      deprecation_message: "",
+    });
   });
 
   test("finds a template and a version whose replies were lost", async () => {
