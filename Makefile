@@ -5,7 +5,7 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 
-.PHONY: test test-tools quick lint build pkg launcher wine protocol docs format demo sandbox bench
+.PHONY: test test-tools quick lint build pkg launcher wine oracle catalogue protocol docs format demo sandbox bench
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test: test-tools lint build
@@ -76,6 +76,16 @@ launcher:
 wine: build
 	@$(TOOLS) wine terraform providers
 	$(RUN) vitest run --project wine
+
+## Compares our outcomes with Terraform's plans for many generated pairs of templates. ARGS=--help lists its options.
+oracle:
+	@$(TOOLS) packages terraform providers
+	@$(RUN) node --import tsx tests/oracle/run.ts $(ARGS)
+
+## Compares the catalogue with the real aws, docker and kubernetes providers. It needs Linux.
+catalogue:
+	@$(TOOLS) packages terraform cloud-providers
+	$(RUN) vitest run --project catalogue
 
 ## Generates the provider's wire types after a change to plugin.proto.
 protocol:

@@ -94,9 +94,10 @@ export async function prepare(
     ...entry,
     contents: entry.contents && summarize(entry.contents),
     isTested: !!entry.test,
+    accept: entry.accept ?? [],
   }));
   const request = {
-    desired: { ...desired, versions },
+    desired: { ...desired, versions, accept: desired.accept ?? [] },
     remembered,
     applying,
     willApply: willApply ?? false,

@@ -87,7 +87,7 @@ export async function measureImpact(fleet: Fleet, listing: Listing, question: Qu
     },
     accept,
     strictness,
-    template: template.settings.name,
+    template: template.settings.name ?? "",
     isOneOfSeveral: question.isOneOfSeveral ?? false,
     isRollback: question.isRollback ?? false,
     isTested: question.isTested ?? false,
