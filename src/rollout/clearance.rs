@@ -16,10 +16,12 @@ pub type Values = BTreeMap<String, String>;
 /// The version that workspaces move to.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Destination {
+pub struct RolloutTarget {
     pub version_id: String,
     /// The template's name.
     pub template: String,
+    /// The run has other templates, so only an acceptance that is made for this one counts.
+    pub is_one_of_several: bool,
     /// The names of the parameters that Coder lists for it. A value may switch others on.
     pub parameters: Vec<String>,
     pub ephemeral: Vec<String>,
@@ -35,7 +37,7 @@ pub struct JudgedUpdate {
 
 pub struct Clearance<'a> {
     pub policy: &'a Policy,
-    pub destination: &'a Destination,
+    pub target: &'a RolloutTarget,
     /// Newest first.
     pub builds: &'a [PastBuild],
 }
@@ -58,7 +60,7 @@ impl Clearance<'_> {
     }
 
     fn is_listed(&self, name: &str) -> bool {
-        self.destination.parameters.iter().any(|it| it == name)
+        self.target.parameters.iter().any(|it| it == name)
     }
 
     /// What to send beside the values that Coder keeps by itself, given what is known of the risks so far.
@@ -83,9 +85,9 @@ impl Clearance<'_> {
         let mut dropped = Values::new();
         for build in self.builds[1..].iter().rev() {
             let is_wanted = |name: &String| {
-                (self.is_listed(name) || build.version_id == self.destination.version_id)
+                (self.is_listed(name) || build.version_id == self.target.version_id)
                     && self.held(name).is_none()
-                    && !self.destination.ephemeral.contains(name)
+                    && !self.target.ephemeral.contains(name)
             };
             dropped.extend(build.values.clone().into_iter().flatten().filter(|(name, _)| is_wanted(name)));
         }
@@ -100,9 +102,13 @@ impl Clearance<'_> {
 
     /// None if the risk does not stand in the way.
     fn way_through(&self, risk: &Risk, sent: &Values) -> Option<String> {
-        let acceptances = Acceptances { given: &self.policy.accept, template: &self.destination.template };
-        let is_accepted = acceptances.cover(&risk.id, &risk.accept);
-        let how_to_accept = Term::HowToAccept.of(&risk.accept);
+        let acceptances = Acceptances { given: &self.policy.accept, template: &self.target.template };
+        let (is_accepted, how_to_accept) = if self.target.is_one_of_several {
+            let own = acceptances.own(&risk.id, &risk.accept);
+            (self.policy.accept.contains(&own), Term::HowToAccept.of(own))
+        } else {
+            (acceptances.cover(&risk.id, &risk.accept), Term::HowToAccept.of(&risk.accept))
+        };
         let questions = questions(risk);
         let is_answered = |name: &&str| sent.get(*name).is_some_and(|it| self.policy.answer.get(*name) == Some(it));
         // Coder does not build with a value that it refuses, whoever accepts that.

@@ -14,7 +14,7 @@ use tsify::Tsify;
 
 use crate::diagnostic::{Diagnostic, Term};
 use crate::risk::Outcome;
-use clearance::{Clearance, Destination, JudgedUpdate, Values};
+use clearance::{Clearance, RolloutTarget, JudgedUpdate, Values};
 use history::BuildEnding::{Cancelled, Failed, Succeeded, UnderWay};
 use history::BuildTransition::{self, Delete, Start, Stop};
 use history::{History, PastBuild};
@@ -24,7 +24,7 @@ pub use waves::{Capacity, default_parallel};
 
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct SeenWorkspace {
+pub struct RolloutWorkspace {
     pub owner_id: String,
     pub last_used_ms: f64,
     pub is_dormant: bool,
@@ -43,11 +43,11 @@ pub struct SeenWorkspace {
 #[serde(rename_all = "camelCase")]
 pub struct RolloutRequest {
     pub options: RolloutOptions,
-    pub destination: Destination,
+    pub target: RolloutTarget,
     /// The token's user.
     pub user_id: String,
     pub now_ms: f64,
-    pub workspaces: Vec<SeenWorkspace>,
+    pub workspaces: Vec<RolloutWorkspace>,
 }
 
 /// In the order in which they go.
@@ -147,15 +147,15 @@ fn skipped(reason: &str) -> Decision {
 }
 
 impl RolloutRequest {
-    fn history<'a>(&'a self, workspace: &'a SeenWorkspace) -> History<'a> {
-        let SeenWorkspace { builds, owner_id, last_used_ms, .. } = workspace;
+    fn history<'a>(&'a self, workspace: &'a RolloutWorkspace) -> History<'a> {
+        let RolloutWorkspace { builds, owner_id, last_used_ms, .. } = workspace;
         History { builds, owner_id, user_id: &self.user_id, last_used_ms: *last_used_ms }
     }
 
-    fn decide(&self, policy: &Policy, workspace: &SeenWorkspace) -> Decision {
+    fn decide(&self, policy: &Policy, workspace: &RolloutWorkspace) -> Decision {
         let history = self.history(workspace);
         let latest = history.latest();
-        let is_on_target = latest.version_id == self.destination.version_id;
+        let is_on_target = latest.version_id == self.target.version_id;
         if workspace.is_dormant {
             return if is_on_target && latest.ending == Succeeded {
                 Decision::Current { trial_id: None }
@@ -167,7 +167,7 @@ impl RolloutRequest {
         if !workspace.has_history && (history.may_be_a_rollouts() || is_broken && !is_on_target) {
             return Decision::NeedsHistory;
         }
-        if history.is_unfinished(&self.destination.version_id) {
+        if history.is_unfinished(&self.target.version_id) {
             return Decision::Finish { wanted: history.wanted() };
         }
 
@@ -192,7 +192,7 @@ impl RolloutRequest {
         self.clear(policy, workspace, route)
     }
 
-    fn why_not_restart(&self, policy: &Policy, workspace: &SeenWorkspace) -> Option<String> {
+    fn why_not_restart(&self, policy: &Policy, workspace: &RolloutWorkspace) -> Option<String> {
         // A build does not count as use, but whoever has just started a workspace is about to use it.
         let idle_ms = self.now_ms - workspace.last_used_ms.max(workspace.builds[0].created_ms);
         match policy.restart_after_ms {
@@ -208,7 +208,7 @@ impl RolloutRequest {
         }
     }
 
-    fn clear(&self, policy: &Policy, workspace: &SeenWorkspace, route: Route) -> Decision {
+    fn clear(&self, policy: &Policy, workspace: &RolloutWorkspace, route: Route) -> Decision {
         if !workspace.has_history {
             return Decision::NeedsHistory;
         }
@@ -218,7 +218,7 @@ impl RolloutRequest {
         if workspace.builds[0].values.is_none() {
             return skipped("its values cannot be read");
         }
-        let clearance = Clearance { policy, destination: &self.destination, builds: &workspace.builds };
+        let clearance = Clearance { policy, target: &self.target, builds: &workspace.builds };
         let sent = clearance.values_to_send(workspace.judged.as_ref());
         let Some(judged) = workspace.judged.as_ref().filter(|it| it.sent == sent) else {
             return Decision::NeedsRisks { sent };

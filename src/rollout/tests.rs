@@ -6,7 +6,7 @@ const HOUR_MS: f64 = 3_600_000.0;
 const NOW_MS: f64 = 100.0 * HOUR_MS;
 
 /// Oldest first, each as `WHO TRANSITION VERSION [ENDING]`, a second apart and ten hours ago. The token is `us`.
-fn workspace(history: &str) -> SeenWorkspace {
+fn workspace(history: &str) -> RolloutWorkspace {
     let build = |(at, text): (usize, &str)| {
         let words: Vec<_> = text.split(' ').collect();
         let time = NOW_MS - 10.0 * HOUR_MS + 1000.0 * at as f64;
@@ -17,33 +17,33 @@ fn workspace(history: &str) -> SeenWorkspace {
     };
     let mut builds: Vec<PastBuild> = history.split(", ").enumerate().map(build).collect();
     builds.reverse();
-    SeenWorkspace {
+    RolloutWorkspace {
         owner_id: "owner".to_owned(),
         builds,
         has_history: true,
         has_values: true,
         judged: Some(JudgedUpdate::default()),
-        ..SeenWorkspace::default()
+        ..RolloutWorkspace::default()
     }
 }
 
-fn request(options: Value, workspaces: Vec<SeenWorkspace>) -> RolloutRequest {
-    let destination = Destination {
+fn request(options: Value, workspaces: Vec<RolloutWorkspace>) -> RolloutRequest {
+    let target = RolloutTarget {
         version_id: "v2".to_owned(),
         parameters: ["image", "disk", "once"].map(str::to_owned).into(),
         ephemeral: vec!["once".to_owned()],
-        ..Destination::default()
+        ..RolloutTarget::default()
     };
     let options = serde_json::from_value(options).unwrap();
-    RolloutRequest { options, destination, user_id: "us".to_owned(), now_ms: NOW_MS, workspaces }
+    RolloutRequest { options, target, user_id: "us".to_owned(), now_ms: NOW_MS, workspaces }
 }
 
-fn decide(options: Value, workspace: SeenWorkspace) -> Value {
+fn decide(options: Value, workspace: RolloutWorkspace) -> Value {
     json!(schedule(&request(options, vec![workspace])).decisions[0])
 }
 
 /// The decision's kind, and its route or wanted state.
-fn brief(options: Value, workspace: SeenWorkspace) -> String {
+fn brief(options: Value, workspace: RolloutWorkspace) -> String {
     let decision = decide(options, workspace);
     ["kind", "route", "wanted"].iter().filter_map(|key| decision[key].as_str()).collect::<Vec<_>>().join(" ")
 }
@@ -70,7 +70,7 @@ fn each_state_has_its_route() {
         ("owner stop v1, owner start v2 failed", "skipped"),
         ("owner stop v1, owner delete v1 failed", "skipped"),
     ]);
-    assert_eq!(brief(json!({}), SeenWorkspace { is_dormant: true, ..workspace("owner stop v1") }), "skipped");
+    assert_eq!(brief(json!({}), RolloutWorkspace { is_dormant: true, ..workspace("owner stop v1") }), "skipped");
 }
 
 #[test]
@@ -121,29 +121,29 @@ fn what_people_do_is_not_taken_for_a_rollouts_work() {
         ("owner stop v1, us stop v1, owner start v2", "current"),
     ]);
     let trial = || workspace("owner stop v1, us stop v1, us start v2");
-    assert_eq!(brief(json!({}), SeenWorkspace { last_used_ms: NOW_MS, ..trial() }), "current");
+    assert_eq!(brief(json!({}), RolloutWorkspace { last_used_ms: NOW_MS, ..trial() }), "current");
     let (mut late, mut from_dashboard) = (trial(), trial());
     late.builds[0].created_ms += HOUR_MS;
     from_dashboard.builds[0].has_our_reason = false;
     assert_eq!([brief(json!({}), late), brief(json!({}), from_dashboard)], ["current", "current"]);
     // A use that is recorded after the workspace was put back starts nothing.
     let put_back = workspace("owner stop v1, us stop v1, us start v2, us stop v1");
-    assert_eq!(brief(json!({}), SeenWorkspace { last_used_ms: NOW_MS, ..put_back }), "move update");
+    assert_eq!(brief(json!({}), RolloutWorkspace { last_used_ms: NOW_MS, ..put_back }), "move update");
 }
 
 #[test]
 fn a_running_workspace_goes_only_on_request() {
-    let used = |hours: f64| SeenWorkspace { last_used_ms: NOW_MS - hours * HOUR_MS, ..workspace("owner start v1") };
+    let used = |hours: f64| RolloutWorkspace { last_used_ms: NOW_MS - hours * HOUR_MS, ..workspace("owner start v1") };
     assert_eq!(brief(json!({ "restartIdle": "2h" }), used(3.0)), "move restart");
     assert_eq!(brief(json!({ "restartIdle": "2h" }), used(1.0)), "waiting");
     assert_eq!(brief(json!({ "restartIdle": "20h" }), used(50.0)), "waiting", "it was started ten hours ago");
     assert_eq!(brief(json!({ "restartRunning": true }), used(-1.0)), "move restart");
-    assert_eq!(brief(json!({ "restartRunning": true }), SeenWorkspace { is_changed: true, ..used(3.0) }), "waiting");
+    assert_eq!(brief(json!({ "restartRunning": true }), RolloutWorkspace { is_changed: true, ..used(3.0) }), "waiting");
 }
 
 #[test]
 fn it_asks_only_for_what_it_needs() {
-    let unread = |history| SeenWorkspace { has_history: false, has_values: false, judged: None, ..workspace(history) };
+    let unread = |history| RolloutWorkspace { has_history: false, has_values: false, judged: None, ..workspace(history) };
     for (history, expected) in [
         ("owner start v1", "waiting"),
         ("owner stop v2", "current"),
@@ -152,7 +152,7 @@ fn it_asks_only_for_what_it_needs() {
     ] {
         assert_eq!(brief(json!({}), unread(history)), expected, "{history}");
     }
-    let mut seen = SeenWorkspace { has_history: true, ..unread("owner stop v1") };
+    let mut seen = RolloutWorkspace { has_history: true, ..unread("owner stop v1") };
     assert_eq!(brief(json!({}), seen.clone()), "needsValues");
     seen.has_values = true;
     assert_eq!(brief(json!({}), seen), "needsRisks");
@@ -167,7 +167,7 @@ fn risk(id: &str, outcome: &str) -> Value {
 
 /// The final decision for a stopped workspace, whose risks depend on the values that are sent.
 fn settle(options: Value, values: Value, risks_of: impl Fn(&Values) -> Vec<Value>) -> Value {
-    let mut seen = SeenWorkspace { judged: None, ..workspace("owner stop v1") };
+    let mut seen = RolloutWorkspace { judged: None, ..workspace("owner stop v1") };
     seen.builds[0].values = serde_json::from_value(values).unwrap();
     for _ in 0..5 {
         let decision = decide(options.clone(), seen.clone());
@@ -219,7 +219,7 @@ fn every_outcome_but_fine_needs_its_own_acceptance() {
 
 #[test]
 fn values_that_a_version_dropped_are_sent_again() {
-    let mut seen = SeenWorkspace { judged: None, ..workspace("owner stop v1, owner stop v2, owner start v3 failed") };
+    let mut seen = RolloutWorkspace { judged: None, ..workspace("owner stop v1, owner stop v2, owner start v3 failed") };
     let values = [
         json!({ "image": "mine" }),
         json!({ "image": "earlier", "disk": "50", "conditional": "on", "once": "true" }),
@@ -233,7 +233,7 @@ fn values_that_a_version_dropped_are_sent_again() {
 
 #[test]
 fn waves_begin_with_the_longest_unused_sound_workspace() {
-    let used = |history, last_used_ms| SeenWorkspace { last_used_ms, ..workspace(history) };
+    let used = |history, last_used_ms| RolloutWorkspace { last_used_ms, ..workspace(history) };
     let workspaces = vec![
         used("owner start v1", 1.0),
         used("owner stop v1", 5.0),

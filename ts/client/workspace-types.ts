@@ -24,6 +24,7 @@ export type Transition = "start" | "stop" | "delete";
 
 export interface WorkspaceBuild {
   id: string;
+  workspace_id: string;
   /** From 1, with no gaps. */
   build_number: number;
   created_at: string;

@@ -108,7 +108,7 @@ export class Sandbox extends Front {
       values,
       initiator: users[owner],
     });
-    build.job.completedAt = now();
+    build.job.completedAt = build.createdAt = rest.lastUsedAt ?? now();
     const workspace: Workspace = {
       id: randomUUID(),
       name: `workspace-${workspaces.size + 1}`,
