@@ -130,7 +130,7 @@ impl Term {
 }
 
 fn shell_word(text: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || "@:._-/".contains(c);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "@:._-/=".contains(c);
     if text.chars().all(is_plain) { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 

@@ -70,7 +70,8 @@ impl Clearance<'_> {
         for (old, new) in &self.policy.carry {
             let exists = self.is_listed(new) || risks.iter().any(|it| it.renamed_to.as_ref() == Some(new));
             let is_answered = sent.get(new).is_some_and(|it| self.policy.answer.get(new) == Some(it));
-            if let Some(value) = self.held(old).filter(|_| exists && !is_answered && self.held(new).is_none()) {
+            if let Some(value) = self.held(old).filter(|_| exists && !is_answered && self.held(new).is_none())
+            {
                 sent.insert(new.clone(), value.clone());
             }
         }
@@ -110,7 +111,8 @@ impl Clearance<'_> {
             (acceptances.cover(&risk.id, &risk.accept), Term::HowToAccept.of(&risk.accept))
         };
         let questions = questions(risk);
-        let is_answered = |name: &&str| sent.get(*name).is_some_and(|it| self.policy.answer.get(*name) == Some(it));
+        let is_answered =
+            |name: &&str| sent.get(*name).is_some_and(|it| self.policy.answer.get(*name) == Some(it));
         // Coder does not build with a value that it refuses, whoever accepts that.
         let is_refused = risk.outcome == Outcome::Asks
             || risk.code.is_refused_value() && !matches!(risk.outcome, Outcome::Unknown | Outcome::Fine);

@@ -102,12 +102,16 @@ impl<'a> History<'a> {
             && self.may_be_a_rollouts()
     }
 
-    fn is_trial_start(self) -> bool {
-        let [start, second, first, ..] = self.builds else { return false };
-        self.is_prompt_start()
-            && (first.transition, first.ending) == (Stop, Succeeded)
+    fn is_second_stop(self) -> bool {
+        let [second, first, ..] = self.builds else { return false };
+        (second.transition, first.transition, first.ending) == (Stop, Stop, Succeeded)
             && second.version_id == first.version_id
-            && start.version_id != second.version_id
+            && self.may_be_a_rollouts()
+    }
+
+    fn is_trial_start(self) -> bool {
+        let follows = |it: Self| it.is_second_stop() && it.latest().version_id != self.latest().version_id;
+        self.is_prompt_start() && self.earlier().is_some_and(follows)
     }
 
     /// The trial start that the latest build has stopped, on the same version.
@@ -145,6 +149,9 @@ impl<'a> History<'a> {
         let latest = self.latest();
         let is_restart = self.is_prompt_start() && self.earlier().is_some_and(|it| it.wanted() == Start);
         let is_trial = self.is_trial_start() && self.wanted() == Stop;
+        if self.is_second_stop() {
+            return latest.ending == UnderWay;
+        }
         if !(is_trial || is_restart || self.is_moving_stop() || self.stopped_trial().is_some()) {
             return false;
         }

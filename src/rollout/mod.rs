@@ -14,7 +14,7 @@ use tsify::Tsify;
 
 use crate::diagnostic::{Diagnostic, Term};
 use crate::risk::Outcome;
-use clearance::{Clearance, RolloutTarget, JudgedUpdate, Values};
+use clearance::{Clearance, JudgedUpdate, RolloutTarget, Values};
 use history::BuildEnding::{Cancelled, Failed, Succeeded, UnderWay};
 use history::BuildTransition::{self, Delete, Start, Stop};
 use history::{History, PastBuild};
@@ -74,7 +74,9 @@ pub enum Decision {
         sent: Values,
     },
     /// A rollout has left it half way. It must be brought to the state that is wanted.
-    Finish { wanted: BuildTransition },
+    Finish {
+        wanted: BuildTransition,
+    },
     Move {
         route: Route,
         #[tsify(type = "Record<string, string>")]
@@ -88,8 +90,12 @@ pub enum Decision {
         trial_id: Option<String>,
     },
     /// A later run may take it as it is.
-    Waiting { reasons: Vec<String> },
-    Skipped { reasons: Vec<String> },
+    Waiting {
+        reasons: Vec<String>,
+    },
+    Skipped {
+        reasons: Vec<String>,
+    },
 }
 
 #[derive(Debug, Serialize, Tsify)]
@@ -177,7 +183,9 @@ impl RolloutRequest {
             (Succeeded, _) if is_on_target => {
                 return Decision::Current { trial_id: history.stopped_trial().map(|it| it.id.clone()) };
             }
-            _ if is_on_target => return skipped("it has the active version, and its last build did not succeed"),
+            _ if is_on_target => {
+                return skipped("it has the active version, and its last build did not succeed");
+            }
             (Succeeded, Stop) => Route::Update,
             (_, Stop) => Route::RepairStopped,
             (Failed, Start) => Route::RepairRunning,
@@ -196,7 +204,9 @@ impl RolloutRequest {
         // A build does not count as use, but whoever has just started a workspace is about to use it.
         let idle_ms = self.now_ms - workspace.last_used_ms.max(workspace.builds[0].created_ms);
         match policy.restart_after_ms {
-            _ if workspace.is_changed => Some("started during the run, so it is left to its owner".to_owned()),
+            _ if workspace.is_changed => {
+                Some("started during the run, so it is left to its owner".to_owned())
+            }
             None => Some(format!(
                 "running. The next run takes those that have stopped, or use {}",
                 Term::RestartIdle.of("2h")
@@ -227,6 +237,10 @@ impl RolloutRequest {
         if !reasons.is_empty() {
             return Decision::Skipped { reasons };
         }
-        Decision::Move { route, sent, needs_trial: judged.risks.iter().any(|it| it.outcome == Outcome::Stuck) }
+        Decision::Move {
+            route,
+            sent,
+            needs_trial: judged.risks.iter().any(|it| it.outcome == Outcome::Stuck),
+        }
     }
 }

@@ -70,12 +70,16 @@ fn each_state_has_its_route() {
         ("owner stop v1, owner start v2 failed", "skipped"),
         ("owner stop v1, owner delete v1 failed", "skipped"),
     ]);
-    assert_eq!(brief(json!({}), RolloutWorkspace { is_dormant: true, ..workspace("owner stop v1") }), "skipped");
+    assert_eq!(
+        brief(json!({}), RolloutWorkspace { is_dormant: true, ..workspace("owner stop v1") }),
+        "skipped"
+    );
 }
 
 #[test]
 fn a_trial_is_finished_wherever_it_was_cut_off() {
     check_histories(&[
+        ("owner stop v1, us stop v1 underWay", "finish stop"),
         ("owner stop v1, us stop v1", "move update"),
         ("owner stop v1, us stop v1, us start v2 underWay", "finish stop"),
         ("owner stop v1, us stop v1, us start v2", "finish stop"),
@@ -133,17 +137,28 @@ fn what_people_do_is_not_taken_for_a_rollouts_work() {
 
 #[test]
 fn a_running_workspace_goes_only_on_request() {
-    let used = |hours: f64| RolloutWorkspace { last_used_ms: NOW_MS - hours * HOUR_MS, ..workspace("owner start v1") };
+    let used = |hours: f64| RolloutWorkspace {
+        last_used_ms: NOW_MS - hours * HOUR_MS,
+        ..workspace("owner start v1")
+    };
     assert_eq!(brief(json!({ "restartIdle": "2h" }), used(3.0)), "move restart");
     assert_eq!(brief(json!({ "restartIdle": "2h" }), used(1.0)), "waiting");
     assert_eq!(brief(json!({ "restartIdle": "20h" }), used(50.0)), "waiting", "it was started ten hours ago");
     assert_eq!(brief(json!({ "restartRunning": true }), used(-1.0)), "move restart");
-    assert_eq!(brief(json!({ "restartRunning": true }), RolloutWorkspace { is_changed: true, ..used(3.0) }), "waiting");
+    assert_eq!(
+        brief(json!({ "restartRunning": true }), RolloutWorkspace { is_changed: true, ..used(3.0) }),
+        "waiting"
+    );
 }
 
 #[test]
 fn it_asks_only_for_what_it_needs() {
-    let unread = |history| RolloutWorkspace { has_history: false, has_values: false, judged: None, ..workspace(history) };
+    let unread = |history| RolloutWorkspace {
+        has_history: false,
+        has_values: false,
+        judged: None,
+        ..workspace(history)
+    };
     for (history, expected) in [
         ("owner start v1", "waiting"),
         ("owner stop v2", "current"),
@@ -189,7 +204,10 @@ fn an_answer_goes_only_to_those_that_need_it() {
     let (answer, old) = (|it| json!({ "answer": { "image": it } }), || json!({ "image": "old" }));
     assert_eq!(settle(answer("new"), old(), refused), json!({ "image": "new" }));
     assert_eq!(settle(answer("new"), json!({ "image": "other" }), |_| vec![]), json!({}));
-    assert_eq!(settle(answer("bad"), old(), refused), json!(["option-removed:image. The given answer does not end that."]));
+    assert_eq!(
+        settle(answer("bad"), old(), refused),
+        json!(["option-removed:image. The given answer does not end that."])
+    );
     assert_eq!(
         settle(json!({ "accept": ["option-removed:image"] }), old(), refused),
         json!(["option-removed:image. Use the answer image=VALUE"])
@@ -199,7 +217,8 @@ fn an_answer_goes_only_to_those_that_need_it() {
 #[test]
 fn a_renamed_parameter_needs_its_value_carried_or_its_loss_accepted() {
     let with = |options| settle(options, json!({ "size": "50" }), |_| vec![risk("value-lost:size", "fine")]);
-    let skipped = json!(["value-lost:size. Use a carry of size=disk. If it is meant, accept value-lost:size@1."]);
+    let skipped =
+        json!(["value-lost:size. Use a carry of size=disk. If it is meant, accept value-lost:size@1."]);
     assert_eq!(with(json!({})), skipped);
     assert_eq!(with(json!({ "carry": { "size": "dsik" } })), skipped);
     assert_eq!(with(json!({ "carry": { "size": "disk" } })), json!({ "disk": "50" }));
@@ -209,7 +228,9 @@ fn a_renamed_parameter_needs_its_value_carried_or_its_loss_accepted() {
 #[test]
 fn every_outcome_but_fine_needs_its_own_acceptance() {
     for outcome in ["stuck", "loses-data", "may-lose-data", "unknown"] {
-        let with = |accept| settle(json!({ "accept": [accept] }), json!({}), |_| vec![risk("build-fails:a", outcome)]);
+        let with = |accept| {
+            settle(json!({ "accept": [accept] }), json!({}), |_| vec![risk("build-fails:a", outcome)])
+        };
         assert_eq!(with("build-fails:a@1"), json!({}));
         assert!(with("build-fails:a@2").is_array() && with("build-fails:b").is_array());
     }
@@ -219,7 +240,8 @@ fn every_outcome_but_fine_needs_its_own_acceptance() {
 
 #[test]
 fn values_that_a_version_dropped_are_sent_again() {
-    let mut seen = RolloutWorkspace { judged: None, ..workspace("owner stop v1, owner stop v2, owner start v3 failed") };
+    let mut seen =
+        RolloutWorkspace { judged: None, ..workspace("owner stop v1, owner stop v2, owner start v3 failed") };
     let values = [
         json!({ "image": "mine" }),
         json!({ "image": "earlier", "disk": "50", "conditional": "on", "once": "true" }),
@@ -241,7 +263,8 @@ fn waves_begin_with_the_longest_unused_sound_workspace() {
         used("owner stop v1", 4.0),
         used("owner stop v2", 0.0),
     ];
-    let RolloutSchedule { order, waves, .. } = schedule(&request(json!({ "restartRunning": true }), workspaces));
+    let RolloutSchedule { order, waves, .. } =
+        schedule(&request(json!({ "restartRunning": true }), workspaces));
     assert_eq!((order, waves), (vec![3, 2, 1, 0], vec![1, 1, 2]));
 
     for (options, total, expected) in [

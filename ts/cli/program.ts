@@ -17,6 +17,8 @@ import { registerPrune } from "./commands/prune.js";
 import { registerPull } from "./commands/pull.js";
 import { registerPush } from "./commands/push.js";
 import { registerReview } from "./commands/review.js";
+import { registerRollout } from "./commands/rollout.js";
+import { registerStatus } from "./commands/status.js";
 import { registerTest } from "./commands/test.js";
 import { registerVersions } from "./commands/versions.js";
 import { UsageError } from "./flags/values.js";
@@ -38,6 +40,11 @@ useWords({
   testTimeout: "--test-timeout-ms",
   testParameters: "--parameter NAME=VALUE",
   noUpgrade: "--no-upgrade",
+  restartIdle: "--restart-idle {}",
+  answer: "--answer {shell}",
+  carry: "--carry {shell}",
+  maxFailures: "--max-failures",
+  workspaceTimeout: "--workspace-timeout",
   howToAccept: "If it is meant, pass --accept {shell}",
   howToForce: "Run it with --test, or `cdktf-coder promote` it with --force.",
   howToImport: "Run the command again to publish to it.",
@@ -75,6 +82,8 @@ export function createProgram(): Command {
   registerVersions(program);
   registerPromote(program);
   registerRollback(program);
+  registerRollout(program);
+  registerStatus(program);
   registerPrune(program);
   registerAdopt(program);
   registerInstallProvider(program);

@@ -18,7 +18,7 @@ import {
 import { NO_ACCESS, observeAccess } from "./access.js";
 import type { Deployment } from "./deployment.js";
 import { type Settings, settingsOf } from "./settings.js";
-import { type Listing, listWorkspaces } from "./workspaces.js";
+import { type Listing, listWorkspaces } from "./workspaces/listing.js";
 
 /** As much of a template as a plan looks at. */
 export interface TemplateView {

@@ -5,7 +5,7 @@ import type { Outcome, Risk } from "../../core/impact.js";
 import type { Diagnostic } from "../../core/index.js";
 import type { Strictness } from "../../core/strictness.js";
 import { isTestWorkspace } from "../testing/names.js";
-import { type Listing, unread } from "../workspaces.js";
+import { type Listing, unread } from "../workspaces/listing.js";
 import type { Fleet, Judged } from "./fleet.js";
 import { groupBy } from "./maps.js";
 import type { Destination } from "./updates.js";

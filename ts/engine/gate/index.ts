@@ -1,7 +1,7 @@
 // The gate of one template, which every activation passes.
 import type { Deployment } from "../deployment.js";
 import type { Observation } from "../observation.js";
-import { listWorkspaces } from "../workspaces.js";
+import { listWorkspaces } from "../workspaces/listing.js";
 import { Fleet } from "./fleet.js";
 import { type Impact, measureImpact, type Question } from "./impact.js";
 

@@ -7,7 +7,7 @@ import type { Deployment } from "../deployment.js";
 import type { Observation, TemplateView } from "../observation.js";
 import { isClassicFlow } from "../settings.js";
 import { readVersion } from "../stored.js";
-import { ruleOf } from "../workspaces.js";
+import { ruleOf } from "../workspaces/listing.js";
 import { cached } from "./maps.js";
 
 const PARALLEL_VERSIONS = 8;

@@ -5,10 +5,11 @@ import { checkRolloutOptions, defaultParallel, type RolloutOptions } from "../..
 import { judge, type Strictness } from "../../core/strictness.js";
 import { wordsFor } from "../../core/words.js";
 import type { Deployment, Template } from "../deployment.js";
+import { isSomeones } from "../gate/impact.js";
 import { Judge, type Subject } from "../rollout/judge.js";
 import { countResults, type Ending, type RolledWorkspace, type RolloutReport } from "../rollout/report.js";
 import { endingOf, type Halt, type PlannedWaves, Waves } from "../rollout/waves.js";
-import { isPeoples, listWorkspaces } from "../workspaces/listing.js";
+import { listWorkspaces } from "../workspaces/listing.js";
 import { rollBackFrom } from "./promote.js";
 
 export type { RolledWorkspace, RolloutOptions, RolloutReport };
@@ -114,7 +115,7 @@ export async function planRollout(
   if (!listing.workspaces) throw new DiagnosticError(listing.gaps.map((it) => ({ ...it, severity: "error" })));
 
   const fleetJudge = new Judge(deployment, subject);
-  const all = listing.workspaces.filter(isPeoples);
+  const all = listing.workspaces.filter(isSomeones);
   const selected = found && new Set(found.workspaces.map((it) => it.id));
   // A search such as `status:stopped` no longer finds the workspace that a killed run had started.
   const unfinished = await fleetJudge.unfinished(all.filter((it) => selected && !selected.has(it.id)));

@@ -44,6 +44,7 @@ export class Judge {
   readonly #fleet: Fleet;
   readonly #limit = pLimit(PARALLEL_REQUESTS);
   readonly #histories = new Map<string, Promise<PastBuild[]>>();
+  #versionsRead?: Promise<void>;
 
   constructor(
     private readonly deployment: Deployment,
@@ -159,7 +160,8 @@ export class Judge {
     if (!held || latest.build_number === 1) return;
 
     const missing = target.parameters.filter((it) => !Object.hasOwn(held, it));
-    const own = await this.#limit(() => this.#observation.version(latest.template_version_id));
+    await (this.#versionsRead ??= this.#observation.loadHistory());
+    const own = this.#observation.versions.find(({ id }) => id === latest.template_version_id);
     const isGoingBack = !own || Date.parse(own.created_at) > Date.parse(version.created_at);
     if (missing.length === 0 && !isGoingBack) return;
     if (latest.build_number > RECENT_BUILDS) await this.#addHistory(seen, workspace, MANY_BUILDS);

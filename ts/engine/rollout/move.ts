@@ -75,8 +75,8 @@ export class Move {
     if (last && isOnTarget) return this.#fail(last, wanted);
     const problem = last ?? (hasSucceeded(builds.last) ? undefined : fault);
     if (problem) return { result: "failed", reasons: [problem], log: this.#logOf(builds.last) };
-    if (!isOnTarget) return { result: "waiting", reasons: ["an earlier run had left it half way"] };
-    const proof = wanted === "stop" ? "tried" : "started";
+    if (!isOnTarget) return { result: "waiting", reasons: ["another run had it in hand"], isBehind: true };
+    const proof = builds.last.transition === "stop" ? "tried" : "started";
     return { result: "updated", reasons: [], proof: isChecked ? proof : undefined };
   }
 

@@ -12,6 +12,8 @@ export interface Ending {
   log?: string;
   /** It started well on the new version. One that was only tried has been stopped again. */
   proof?: "tried" | "started";
+  /** It has been brought back to its state, but on another version. */
+  isBehind?: boolean;
   /** It counts towards a halt. */
   isNewFailure?: boolean;
 }

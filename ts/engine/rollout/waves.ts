@@ -6,8 +6,8 @@ import type { Diagnostic } from "../../core/index.js";
 import { type Decision, limitsOf, type RolloutLimits, type RolloutSchedule } from "../../core/rollout.js";
 import type { Deployment } from "../deployment.js";
 import { hasSucceeded } from "../gate/fleet.js";
+import { isSomeones } from "../gate/impact.js";
 import { agentsOf, isReady } from "../workspaces/agents.js";
-import { isPeoples } from "../workspaces/listing.js";
 import { isOver } from "../workspaces/waiting.js";
 import { Overtaken } from "./builds.js";
 import { pastOf, recordedFault } from "./faults.js";
@@ -86,6 +86,7 @@ export class Waves {
   async run(): Promise<void> {
     const { workspaces, schedule } = this.plan;
     const queue = schedule.order.map((at) => workspaces[at]!);
+    const sizes = [...schedule.waves];
     const unfinished = workspaces.filter((_, at) => schedule.decisions[at]!.kind === "finish");
     for (const [at, workspace] of workspaces.entries()) {
       const ending = endingOf(schedule.decisions[at]!);
@@ -94,11 +95,15 @@ export class Waves {
     const sayWhy = () => this.#say("Interrupted. The workspaces in hand are brought back to their state first.");
     this.deployment.signal.addEventListener("abort", sayWhy);
     try {
-      // Nothing but an interrupt keeps these from being finished.
+      // A halt does not keep these from being finished.
       const finished = await this.#each("Finishing", unfinished, (it) => this.#take(it, { onlyFinish: true }));
-      if (finished.length > 0) this.#say(`left half way  ${describeCounts(countResults(finished))}`);
+      const behind = unfinished.filter(({ id }) => this.endings.get(id)?.isBehind);
+      const rest = finished.filter(({ isBehind }) => !isBehind);
+      if (rest.length > 0) this.#say(`left half way   ${this.#describe(rest)}`);
+      queue.unshift(...behind);
+      if (behind.length > 0) sizes.push((sizes.pop() ?? 0) + behind.length);
       if (queue.length > 0) await this.#guard(() => this.#recallTrials());
-      await this.#runWaves(queue);
+      await this.#runWaves(queue, sizes);
     } finally {
       this.deployment.signal.removeEventListener("abort", sayWhy);
     }
@@ -107,10 +112,11 @@ export class Waves {
   }
 
   /** What it takes is removed from the queue. */
-  async #runWaves(queue: Workspace[]): Promise<void> {
-    const { waves, order, decisions } = this.plan.schedule;
-    const routes = order.map((at) => decisions[at]!).map((it) => it.kind === "move" && it.route);
-    const canProve = () => routes.slice(routes.length - queue.length).some((it) => it !== "repairStopped");
+  async #runWaves(queue: Workspace[], waves: number[]): Promise<void> {
+    const { workspaces, schedule } = this.plan;
+    const isNeverStarted = (it?: Decision) => it?.kind === "move" && it.route === "repairStopped";
+    const neverStarted = new Set(workspaces.filter((_, at) => isNeverStarted(schedule.decisions[at])));
+    const canProve = () => queue.some((it) => !neverStarted.has(it));
     for (const [wave, size] of waves.entries()) {
       if (queue.length > 0 && wave > 0) await this.#guard(() => this.#bake());
       if (queue.length === 0 || this.#isHalted()) return;
@@ -158,7 +164,7 @@ export class Waves {
         const decision = (await judge.schedule([workspace], isChanged)).decisions[0]!;
         if (decision.kind === "current" && isTouched) return { result: "updated", reasons: [] };
         if (decision.kind !== "finish" && decision.kind !== "move") return endingOf(decision);
-        if (decision.kind === "move" && onlyFinish) break;
+        if (decision.kind === "move" && onlyFinish) return { result: "waiting", reasons: [], isBehind: true };
         if (decision.kind === "move" && this.#isHalted()) return this.#notTaken();
 
         const move = new Move(this.#context, workspace);
@@ -199,7 +205,7 @@ export class Waves {
       const pauseMs = Math.min(Math.max(bakeMs / 10, 250), LONGEST_BAKE_PAUSE_MS, endMs - Date.now());
       await sleep(pauseMs, undefined, { signal: this.deployment.signal });
       const { workspaces } = await this.deployment.client.workspaces.ofTemplate({ id, name, organizationId });
-      for (const workspace of workspaces.filter(isPeoples)) {
+      for (const workspace of workspaces.filter(isSomeones)) {
         const build = workspace.latest_build;
         if (workspace.template_active_version_id !== subject.version.id) this.halt ??= "activation";
         const isNews = !knownBuilds.has(build.id) && !this.#context.made.has(build.id);

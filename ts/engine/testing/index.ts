@@ -7,7 +7,7 @@ import { judge, type Strictness } from "../../core/strictness.js";
 import { wordsFor } from "../../core/words.js";
 import type { Deployment } from "../deployment.js";
 import { screenError } from "../masking.js";
-import { ruleOf } from "../workspaces.js";
+import { ruleOf } from "../workspaces/listing.js";
 import type { TestOptions } from "./options.js";
 import { sweep } from "./removal.js";
 import { TestWorkspace } from "./workspace.js";
@@ -88,7 +88,7 @@ class Test {
     try {
       if (name === "fresh") diagnostics.push(...judged(await this.#prepare()));
       throwOnErrors(diagnostics);
-      ending = await work((workspace = new TestWorkspace(this.deployment, this.#deadlineMs)));
+      ending = await work((workspace = new TestWorkspace(this.deployment, this.#deadlineMs, (log) => Promise.resolve((this.deployment.screen?.(log) ?? log).split("\n")))));
       diagnostics.push(...judged(ending.warnings));
     } catch (error) {
       ending = { status: "failed", note: workspace?.stage ?? "prepare" };

@@ -4,7 +4,7 @@ import { CoderError } from "../../client/index.js";
 import type { Diagnostic } from "../../core/index.js";
 import type { Deployment } from "../deployment.js";
 import { isLeftover, PREFIX } from "./names.js";
-import { awaitBuild, isOver } from "./waiting.js";
+import { awaitBuild, isOver } from "../workspaces/waiting.js";
 
 /** For the build that is under way, and then the delete. */
 const TIME_LIMIT_MS = 30 * 60_000;

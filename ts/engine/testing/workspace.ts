@@ -5,10 +5,10 @@ import { type Diagnostic, type DiagnosticError, failure } from "../../core/index
 import { wordsFor } from "../../core/words.js";
 import { isShown, lineOf, tailOf } from "../build.js";
 import type { Deployment } from "../deployment.js";
-import { agentsOf, awaitAgents } from "./agents.js";
+import { agentsOf, awaitAgents } from "../workspaces/agents.js";
 import { newName } from "./names.js";
 import { remove } from "./removal.js";
-import { awaitBuild, isOver } from "./waiting.js";
+import { awaitBuild, isOver } from "../workspaces/waiting.js";
 
 /** Coder stops it so long after the deadline, should this process be killed. */
 const AUTOSTOP_MS = 30 * 60_000;
@@ -26,6 +26,8 @@ export class TestWorkspace {
   constructor(
     private readonly deployment: Deployment,
     private readonly deadlineMs: number,
+    /** The lines to show of a script's log. */
+    private readonly screenLog: (log: string) => Promise<string[]>,
   ) {
     this.name = newName(deadlineMs);
   }
@@ -59,17 +61,17 @@ export class TestWorkspace {
 
   /** Throws unless each agent connects, and its scripts end well. Gives their names. */
   async started(build: WorkspaceBuild): Promise<string[]> {
-    const fault = await awaitAgents(this.deployment, build, this.deadlineMs, true);
-    if (fault)
-      throw fault.isPending
-        ? this.#late(fault.summary, `\n${fault.detail}`)
-        : this.failed(fault.summary, fault.detail);
-    return agentsOf(build).map(({ name }) => name);
+    const fault = await awaitAgents(this.deployment, build, this.deadlineMs, Infinity);
+    if (!fault) return agentsOf(build).map(({ name }) => name);
+    const log = await fault.readLog?.();
+    const lines = log ? await this.screenLog(log) : [];
+    const detail = fault.advice ?? tailOf(lines.map((line) => `  ${line}`), "Its log").trim();
+    throw fault.isPending ? this.#late(fault.summary, `\n${detail}`) : this.failed(fault.summary, detail);
   }
 
   /** Lets its scripts do what they will, for a part of the time that is left. */
   async settled(build: WorkspaceBuild): Promise<void> {
-    await awaitAgents(this.deployment, build, Date.now() + (this.deadlineMs - Date.now()) / 3, false);
+    await awaitAgents(this.deployment, build, Date.now() + (this.deadlineMs - Date.now()) / 3, 1);
   }
 
   async applied({ id }: WorkspaceBuild): Promise<Applied> {

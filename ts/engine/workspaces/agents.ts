@@ -1,6 +1,5 @@
 // Waits for a build's agents. Coder's `health` is true too early and too often to go by.
 import type { Agent, Timings, WorkspaceBuild } from "../../client/index.js";
-import { tailOf } from "../build.js";
 import type { Deployment } from "../deployment.js";
 import { poll } from "./waiting.js";
 
@@ -18,12 +17,16 @@ export interface AgentFault {
   /** It may yet have, given more time. */
   isPending: boolean;
   summary: string;
-  detail: string;
+  advice?: string;
+  /** The output of the scripts at fault, as it is. */
+  readLog?: () => Promise<string>;
 }
 
 interface Seen {
   agents: Agent[];
   scripts: NonNullable<Timings["agent_script_timings"]>;
+  /** Someone has begun a later build. */
+  isSuperseded?: boolean;
 }
 
 /** An external agent is started by hand, and a parent's state covers the agents that it starts. */
@@ -32,22 +35,37 @@ export function agentsOf({ resources }: WorkspaceBuild): Agent[] {
   return hosts.flatMap(({ agents }) => agents ?? []).filter(({ parent_id }) => !parent_id);
 }
 
-const isReady = (agent: Agent) => agent.status === "connected" && agent.lifecycle_state === "ready";
+export const isReady = (agent: Agent) => agent.status === "connected" && agent.lifecycle_state === "ready";
+const isLate = (agent: Agent) => agent.status === "timeout";
 const hasFailed = (agent: Agent) => ![...UNDER_WAY, "ready"].includes(agent.lifecycle_state);
-const failedScript = ({ scripts }: Seen) =>
-  scripts.find(({ stage, status }) => stage === "start" && status !== "ok");
+const isFailure = ({ stage, status }: Seen["scripts"][number]) => stage === "start" && status !== "ok";
+const failedScript = ({ scripts }: Seen) => scripts.find(isFailure);
 
-/** With `isPatient`, an agent that is past its own connection timeout is still waited for. */
+/** The quoted names of the start scripts that have failed. Coder keeps them after the agent is gone. */
+export async function failedScripts({ client }: Deployment, build: WorkspaceBuild): Promise<string[]> {
+  const scripts = (await client.workspaces.timings(build.id)).agent_script_timings ?? [];
+  return scripts.filter(isFailure).map((it) => `"${it.display_name}" of agent ${it.workspace_agent_name}`);
+}
+
+/**
+ * @param patience An agent may yet connect after its own connection timeout. It is given up once the wait
+ * has lasted so many times as long.
+ */
 export async function awaitAgents(
   deployment: Deployment,
   build: WorkspaceBuild,
   deadlineMs: number,
-  isPatient: boolean,
+  patience: number,
 ): Promise<AgentFault | undefined> {
   const { workspaces } = deployment.client;
   const told = new Set<string>();
+  const startedMs = Date.now();
+  let lateAfterMs: number | undefined;
   const read = async (): Promise<Seen> => {
-    const agents = agentsOf(await workspaces.build(build.id));
+    const latest = (await workspaces.get(build.workspace_id))?.latest_build;
+    if (latest?.id !== build.id) return { agents: [], scripts: [], isSuperseded: true };
+    const agents = agentsOf(latest);
+    if (agents.some(isLate)) lateAfterMs ??= Math.max(Date.now() - startedMs, 1);
     for (const { name, status, lifecycle_state: state } of agents) {
       const text = `Agent ${name}: ${status === "connected" ? state : status === "timeout" ? "late to connect" : status}`;
       if (!told.has(text) && told.add(text)) deployment.report({ kind: "wait", text });
@@ -59,17 +77,18 @@ export async function awaitAgents(
       scripts: (hasScripts && (await workspaces.timings(build.id)).agent_script_timings) || [],
     };
   };
-  const isLost = (agent: Agent) => hasFailed(agent) || (!isPatient && agent.status === "timeout");
+  const isOverdue = () => Date.now() - startedMs >= patience * (lateAfterMs ?? Infinity);
+  const isLost = (agent: Agent) => hasFailed(agent) || (isLate(agent) && isOverdue());
   const isFinal = (it: Seen) => it.agents.every(isReady) || it.agents.some(isLost) || !!failedScript(it);
 
   let seen = await poll(deployment, deadlineMs, { agents: agentsOf(build), scripts: [] }, read, isFinal);
-  if (seen.agents.every(isReady)) return undefined;
   if (seen.agents.some(hasFailed))
-    seen = await poll(deployment, Date.now() + LAG_MS, seen, read, (it) => !!failedScript(it));
-  return explain(deployment, seen);
+    seen = await poll(deployment, Date.now() + LAG_MS, seen, read, (it) => it.isSuperseded || !!failedScript(it));
+  if (seen.isSuperseded) return { isPending: false, summary: "someone else has built the workspace" };
+  return seen.agents.every(isReady) ? undefined : explain(deployment, seen);
 }
 
-async function explain(deployment: Deployment, seen: Seen): Promise<AgentFault> {
+function explain(deployment: Deployment, seen: Seen): AgentFault {
   const { client, screen = (text: string) => text } = deployment;
   const failed = failedScript(seen);
   const agent =
@@ -78,12 +97,12 @@ async function explain(deployment: Deployment, seen: Seen): Promise<AgentFault> 
     seen.agents.find((it) => !isReady(it))!;
   const isPending = !failed && !hasFailed(agent);
   if (isPending && agent.status !== "connected") {
-    const detail =
+    const advice =
       "Check that its resource runs the agent's init_script with its token, and can reach Coder's access URL.";
     return {
       isPending,
       summary: `agent ${agent.name} has ${agent.status === "disconnected" ? "lost its connection" : "not connected"}`,
-      detail,
+      advice,
     };
   }
 
@@ -97,23 +116,16 @@ async function explain(deployment: Deployment, seen: Seen): Promise<AgentFault> 
     (await client.workspaces.agentLogs(agent.id)).filter((it) =>
       scripts.some(({ log_source_id }) => log_source_id === it.source_id),
     );
-  // The log is sent apart from the result, in batches.
-  const log = await poll(
-    deployment,
-    Date.now() + (isPending ? 0 : LAG_MS / 2),
-    await read(),
-    read,
-    (it) => it.length > 0,
-  );
+  const readLog = async () => {
+    // The log is sent apart from the result, in batches.
+    const deadlineMs = Date.now() + (isPending ? 0 : LAG_MS / 2);
+    const log = await poll(deployment, deadlineMs, await read(), read, (it) => it.length > 0);
+    return log.map(({ output }) => output).join("\n");
+  };
 
   const names = scripts.map((it) => `"${it.display_name}"`).join(", ");
   const summary = failed
     ? `the script "${failed.display_name}" of agent ${agent.name} ${ENDINGS[failed.status] ?? `ended with exit code ${failed.exit_code}`}`
     : `agent ${agent.name} ${isPending ? `is still running ${names || "its start"}` : `is in the state ${agent.lifecycle_state}`}`;
-  const lines = screen(log.map(({ output }) => output).join("\n")).split("\n");
-  return {
-    isPending,
-    summary: screen(summary),
-    detail: tailOf(log.length > 0 ? lines.map((line) => `  ${line}`) : [], "Its log").trim(),
-  };
+  return { isPending, summary: screen(summary), readLog };
 }

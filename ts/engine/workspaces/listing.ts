@@ -1,8 +1,8 @@
 // A template's workspaces, as far as the caller can see them.
-import { CoderError, type RichParameter, type Workspace } from "../client/index.js";
-import type { Rule } from "../core/impact.js";
-import type { Diagnostic } from "../core/index.js";
-import type { Deployment } from "./deployment.js";
+import { CoderError, type RichParameter, type Workspace } from "../../client/index.js";
+import type { Rule } from "../../core/impact.js";
+import type { Diagnostic } from "../../core/index.js";
+import type { Deployment } from "../deployment.js";
 
 export interface Listing {
   /** Absent if they cannot be read. */
@@ -35,6 +35,10 @@ function leftOut(count: number): Diagnostic {
   return { severity: "warning", code: "workspaces-unread", summary, detail: "Run it again." };
 }
 
+export function gapsOf(seesAll: boolean, missing: number): Diagnostic[] {
+  return [...(seesAll ? [] : [HIDDEN]), ...(missing > 0 ? [leftOut(missing)] : [])];
+}
+
 export async function listWorkspaces(
   { client }: Deployment,
   template: { id: string; name: string; organizationId: string },
@@ -44,15 +48,10 @@ export async function listWorkspaces(
     client.workspaces.seesAll(template.organizationId),
   ]);
   if (listed.status === "rejected") return { gaps: [unread(listed.reason)] };
-  const doubt = "whether this token's user sees everyone's workspaces could not be checked";
-  const gaps =
-    seesAll.status === "rejected"
-      ? [{ ...unread(seesAll.reason), summary: doubt }]
-      : seesAll.value
-        ? []
-        : [HIDDEN];
   const { workspaces, missing } = listed.value;
-  return { workspaces, gaps: missing > 0 ? [...gaps, leftOut(missing)] : gaps };
+  if (seesAll.status === "fulfilled") return { workspaces, gaps: gapsOf(seesAll.value, missing) };
+  const summary = "whether this token's user sees everyone's workspaces could not be checked";
+  return { workspaces, gaps: [{ ...unread(seesAll.reason), summary }, ...gapsOf(true, missing)] };
 }
 
 export function ruleOf(parameter: RichParameter): Rule {

@@ -6,6 +6,7 @@ import type { Deployment } from "../deployment.js";
 /** Coder allows each path 512 requests a minute. */
 const LEAST_PAUSE_MS = 125;
 const MOST_PAUSE_MS = 1000;
+const MOST_EXPECTED_MS = 10_000;
 
 /** Reads until `isFinal` or the deadline, and gives the last that it saw. It outlasts a restart of Coder. */
 export async function poll<T>(
@@ -35,10 +36,14 @@ export function isOver({ job }: WorkspaceBuild): boolean {
   return !!job.completed_at;
 }
 
-export function awaitBuild(
+/** With `expectedMs`, a build that has just begun is first looked at after that time. */
+export async function awaitBuild(
   deployment: Deployment,
   build: WorkspaceBuild,
   deadlineMs: number,
+  expectedMs = 0,
 ): Promise<WorkspaceBuild> {
+  const quietMs = Math.min(expectedMs, MOST_EXPECTED_MS, deadlineMs - Date.now()) - LEAST_PAUSE_MS;
+  if (!isOver(build) && quietMs > 0) await sleep(quietMs, undefined, { signal: deployment.signal });
   return poll(deployment, deadlineMs, build, () => deployment.client.workspaces.build(build.id), isOver);
 }
