@@ -25,6 +25,9 @@ const BENCHMARKS = {
   "entry-points": entryPoints,
 };
 
+// No figure depends on a registry.
+process.env.CDKTF_CODER_OFFLINE = "1";
+
 const wanted = process.argv.slice(2);
 if (wanted.some((name) => !Object.hasOwn(BENCHMARKS, name))) {
   console.error(`The benchmarks are: ${Object.keys(BENCHMARKS).join(", ")}`);

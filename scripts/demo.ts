@@ -31,6 +31,7 @@ const env = {
   CDKTF_HOME: join(project, ".cdktf"),
   // Without a terminal, the command line would print each frame of its spinner.
   ...(!process.stdout.isTTY && { CI: "1" }),
+  CDKTF_CODER_OFFLINE: "1",
   CHECKPOINT_DISABLE: "1",
   DISABLE_VERSION_CHECK: "true",
 };

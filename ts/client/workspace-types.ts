@@ -89,7 +89,14 @@ export interface Timings {
   provisioner_timings: { stage: string; action: string; resource: string }[] | null;
   /** Each arrives some time after its script has ended. */
   agent_script_timings:
-    | { workspace_agent_id: string; workspace_agent_name: string; display_name: string; stage: string; exit_code: number; status: string }[]
+    | {
+        workspace_agent_id: string;
+        workspace_agent_name: string;
+        display_name: string;
+        stage: string;
+        exit_code: number;
+        status: string;
+      }[]
     | null;
 }
 

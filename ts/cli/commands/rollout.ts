@@ -9,7 +9,13 @@ import {
 } from "../../engine/operations/rollout.js";
 import { everyTemplate, leftBehind } from "../../engine/operations/status.js";
 import { countResults } from "../../engine/rollout/report.js";
-import { type ChangeOptions, confirm, mayAsk, withAcceptOption, withChangeOptions } from "../flags/changes.js";
+import {
+  type ChangeOptions,
+  confirm,
+  mayAsk,
+  withAcceptOption,
+  withChangeOptions,
+} from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
 import { readRollout, type RolloutFlags, withRolloutOptions } from "../flags/rollout.js";
@@ -60,7 +66,8 @@ function run(reference: string | undefined, options: Options): Promise<void> {
     }
     const diagnostics = reports.flatMap((it) => it.diagnostics);
     const counts = countResults(reports.flatMap((it) => it.workspaces));
-    if (options.json) printJson(all ? { dryRun: !!dryRun, counts, templates: reports, diagnostics } : reports[0]);
+    if (options.json)
+      printJson(all ? { dryRun: !!dryRun, counts, templates: reports, diagnostics } : reports[0]);
     if (diagnostics.some(isError)) process.exitCode = 1;
   });
 }

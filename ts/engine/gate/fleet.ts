@@ -91,7 +91,7 @@ export class Fleet {
   }
 
   /** Null if they cannot be read. */
-  valuesOf({ id }: WorkspaceBuild): Promise<Values | null> {
+  valuesOf({ id }: { id: string }): Promise<Values | null> {
     return cached(this.#values, id, async () => {
       const values = await this.#limit(() => this.deployment.client.workspaces.values(id));
       this.deployment.progress?.("Reading workspaces", ++this.#valuesRead, this.#values.size);

@@ -112,7 +112,8 @@ export async function planRollout(
     client.workspaces.buildsAll(organizationId),
     options.parallel ? null : client.provisioners(organizationId),
   ]);
-  if (!listing.workspaces) throw new DiagnosticError(listing.gaps.map((it) => ({ ...it, severity: "error" })));
+  if (!listing.workspaces)
+    throw new DiagnosticError(listing.gaps.map((it) => ({ ...it, severity: "error" })));
 
   const fleetJudge = new Judge(deployment, subject);
   const all = listing.workspaces.filter(isSomeones);
@@ -127,7 +128,9 @@ export async function planRollout(
     subject,
     judge: fleetJudge,
     workspaces,
-    knownBuilds: new Set(all.filter((it) => it.latest_build.job.completed_at).map((it) => it.latest_build.id)),
+    knownBuilds: new Set(
+      all.filter((it) => it.latest_build.job.completed_at).map((it) => it.latest_build.id),
+    ),
     schedule,
     parallel: options.parallel ?? defaultParallel({ provisioners: online, tags: subject.version.job.tags }),
   };
@@ -147,7 +150,10 @@ export async function planRollout(
   return { ...plan, settings, preview: { ...preview, dryRun: true }, hasWork: preview.counts.updated > 0 };
 }
 
-export async function carryOutRollout(deployment: Deployment, planned: PlannedRollout): Promise<RolloutReport> {
+export async function carryOutRollout(
+  deployment: Deployment,
+  planned: PlannedRollout,
+): Promise<RolloutReport> {
   const { subject, settings, preview } = planned;
   const waves = new Waves(deployment, planned);
   await waves.run();
@@ -163,7 +169,9 @@ export async function carryOutRollout(deployment: Deployment, planned: PlannedRo
       late.push(...(done?.diagnostics ?? []));
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
-      late.push(...error.diagnostics.map((it) => ({ ...it, summary: `it was not rolled back: ${it.summary}` })));
+      late.push(
+        ...error.diagnostics.map((it) => ({ ...it, summary: `it was not rolled back: ${it.summary}` })),
+      );
     }
   }
   return {
@@ -196,7 +204,11 @@ function reportOf(plan: PlannedWaves, rows: RolledWorkspace[], diagnostics: Diag
   };
 }
 
-function describeFailures(rows: RolledWorkspace[], { template, version }: Subject, halt?: Halt): Diagnostic[] {
+function describeFailures(
+  rows: RolledWorkspace[],
+  { template, version }: Subject,
+  halt?: Halt,
+): Diagnostic[] {
   const failed = rows.filter(({ result }) => result === "failed" || result === "restored");
   if (failed.length === 0) return [];
   const lines = failed.slice(0, FAILURES_SHOWN).map(({ owner, name, result, reasons, log }) => {

@@ -142,7 +142,9 @@ async function optionsInUse(deployment: Deployment, fleet: Fleet, workspaces: Wo
   });
   const byName = groupBy((await Promise.all(found)).flat(), ({ name }) => name);
   const tally = (choices: { value: string }[]) => {
-    const counts = [...groupBy(choices, ({ value }) => value)].map(([it, same]) => [it, same.length] as const);
+    const counts = [...groupBy(choices, ({ value }) => value)].map(
+      ([it, same]) => [it, same.length] as const,
+    );
     return Object.fromEntries(counts.sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0])));
   };
   return Object.fromEntries([...byName.keys()].sort().map((name) => [name, tally(byName.get(name)!)]));
@@ -163,7 +165,10 @@ function itemsOf(list = ""): unknown[] {
 }
 
 /** One line on the workspaces that an activation has left behind, if there are any and they can be read. */
-export async function leftBehind(deployment: Deployment, { id }: { id: string }): Promise<string | undefined> {
+export async function leftBehind(
+  deployment: Deployment,
+  { id }: { id: string },
+): Promise<string | undefined> {
   const template = await deployment.client.template(id).catch((error: unknown) => {
     if (!(error instanceof CoderError)) throw error;
   });

@@ -2,7 +2,6 @@
 import pLimit from "p-limit";
 import type { Template, TemplateVersion, Workspace, WorkspaceBuild } from "../../client/index.js";
 import {
-  type Decision,
   type PastBuild,
   type RolloutOptions,
   type RolloutRequest,
@@ -59,13 +58,16 @@ export class Judge {
     const seen = workspaces.map((it) => ({ ...this.#describe(it), isChanged }));
     for (;;) {
       const schedule = scheduleRollout(this.#request(seen));
-      const needs = <Kind extends Decision["kind"]>(kind: Kind) =>
-        schedule.decisions.flatMap((decision, at) =>
-          decision.kind === kind
-            ? [{ ...(decision as Decision & { kind: Kind }), workspace: workspaces[at]!, seen: seen[at]! }]
-            : [],
-        );
-      const [histories, values, risks] = [needs("needsHistory"), needs("needsValues"), needs("needsRisks")];
+      const all = schedule.decisions.map((decision, at) => ({
+        decision,
+        workspace: workspaces[at]!,
+        seen: seen[at]!,
+      }));
+      const histories = all.filter(({ decision }) => decision.kind === "needsHistory");
+      const values = all.filter(({ decision }) => decision.kind === "needsValues");
+      const risks = all.flatMap(({ decision, ...rest }) =>
+        decision.kind === "needsRisks" ? [{ ...rest, sent: decision.sent }] : [],
+      );
       if (histories.length + values.length + risks.length === 0) return schedule;
       await Promise.all([
         ...histories.map((it) => this.#addHistory(it.seen, it.workspace, RECENT_BUILDS)),

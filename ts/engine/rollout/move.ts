@@ -168,7 +168,8 @@ export class Move {
   /** The build is left to run, since one that is cancelled can lose track of what it has made. */
   #late(): Ending {
     const { last } = this.#builds;
-    const what = last.job.status === "pending" ? "no provisioner has taken its build" : "its build has not ended";
+    const what =
+      last.job.status === "pending" ? "no provisioner has taken its build" : "its build has not ended";
     const reason = `${what}. The next run goes on from there, or raise ${wordsFor("workspaceTimeout")}`;
     return { result: "failed", reasons: [reason], log: this.#logOf(last), isNewFailure: true };
   }

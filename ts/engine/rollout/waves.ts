@@ -92,11 +92,14 @@ export class Waves {
       const ending = endingOf(schedule.decisions[at]!);
       if (ending) this.#record(workspace, ending);
     }
-    const sayWhy = () => this.#say("Interrupted. The workspaces in hand are brought back to their state first.");
+    const sayWhy = () =>
+      this.#say("Interrupted. The workspaces in hand are brought back to their state first.");
     this.deployment.signal.addEventListener("abort", sayWhy);
     try {
       // A halt does not keep these from being finished.
-      const finished = await this.#each("Finishing", unfinished, (it) => this.#take(it, { onlyFinish: true }));
+      const finished = await this.#each("Finishing", unfinished, (it) =>
+        this.#take(it, { onlyFinish: true }),
+      );
       const behind = unfinished.filter(({ id }) => this.endings.get(id)?.isBehind);
       const rest = finished.filter(({ isBehind }) => !isBehind);
       if (rest.length > 0) this.#say(`left half way   ${this.#describe(rest)}`);
@@ -211,7 +214,8 @@ export class Waves {
         const isNews = !knownBuilds.has(build.id) && !this.#context.made.has(build.id);
         const isSound = hasSucceeded(build) && agentsOf(build).every(isReady);
         if (!isNews || !isOver(build) || isSound || build.job.canceled_at) continue;
-        if (build.template_version_id === subject.version.id) await this.#inspect(workspace, "in its owner's hands");
+        if (build.template_version_id === subject.version.id)
+          await this.#inspect(workspace, "in its owner's hands");
       }
     }
   }
@@ -256,7 +260,8 @@ export class Waves {
 
   #describe(endings: Ending[]): string {
     const tried = endings.filter(({ proof }) => proof === "tried").length;
-    const trials = tried > 0 && `${tried} started on ${this.plan.subject.version.name}, healthy, stopped again`;
+    const trials =
+      tried > 0 && `${tried} started on ${this.plan.subject.version.name}, healthy, stopped again`;
     const others = describeCounts(countResults(endings.filter(({ proof }) => proof !== "tried")));
     return [trials, others].filter(Boolean).join("; ") || "none left";
   }

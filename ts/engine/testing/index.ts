@@ -88,7 +88,11 @@ class Test {
     try {
       if (name === "fresh") diagnostics.push(...judged(await this.#prepare()));
       throwOnErrors(diagnostics);
-      ending = await work((workspace = new TestWorkspace(this.deployment, this.#deadlineMs, (log) => Promise.resolve((this.deployment.screen?.(log) ?? log).split("\n")))));
+      ending = await work(
+        (workspace = new TestWorkspace(this.deployment, this.#deadlineMs, (log) =>
+          Promise.resolve((this.deployment.screen?.(log) ?? log).split("\n")),
+        )),
+      );
       diagnostics.push(...judged(ending.warnings));
     } catch (error) {
       ending = { status: "failed", note: workspace?.stage ?? "prepare" };

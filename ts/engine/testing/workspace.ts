@@ -65,7 +65,12 @@ export class TestWorkspace {
     if (!fault) return agentsOf(build).map(({ name }) => name);
     const log = await fault.readLog?.();
     const lines = log ? await this.screenLog(log) : [];
-    const detail = fault.advice ?? tailOf(lines.map((line) => `  ${line}`), "Its log").trim();
+    const detail =
+      fault.advice ??
+      tailOf(
+        lines.map((line) => `  ${line}`),
+        "Its log",
+      ).trim();
     throw fault.isPending ? this.#late(fault.summary, `\n${detail}`) : this.failed(fault.summary, detail);
   }
 

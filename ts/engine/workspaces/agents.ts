@@ -83,7 +83,13 @@ export async function awaitAgents(
 
   let seen = await poll(deployment, deadlineMs, { agents: agentsOf(build), scripts: [] }, read, isFinal);
   if (seen.agents.some(hasFailed))
-    seen = await poll(deployment, Date.now() + LAG_MS, seen, read, (it) => it.isSuperseded || !!failedScript(it));
+    seen = await poll(
+      deployment,
+      Date.now() + LAG_MS,
+      seen,
+      read,
+      (it) => it.isSuperseded || !!failedScript(it),
+    );
   if (seen.isSuperseded) return { isPending: false, summary: "someone else has built the workspace" };
   return seen.agents.every(isReady) ? undefined : explain(deployment, seen);
 }
