@@ -24,7 +24,7 @@ export class Registry {
   /** If set, the registry's API wants it. */
   token?: string;
   url = "";
-  readonly #folder = mkdtempSync(join(tmpdir(), "cdktf-coder-registry-"));
+  readonly folder = mkdtempSync(join(tmpdir(), "cdktf-coder-registry-"));
   /** By `namespace/name/provider` and release: where it is downloaded from. */
   readonly #releases = new Map<string, Map<string, string>>();
   readonly #routes = new Map<string, (response: ServerResponse) => void>();
@@ -42,12 +42,12 @@ export class Registry {
   close(): void {
     this.#server.close();
     this.#server.closeAllConnections();
-    rmSync(this.#folder, { recursive: true, force: true });
+    rmSync(this.folder, { recursive: true, force: true });
   }
 
   /** What sends Terraform here, with `token` as its credentials. */
   env(token?: string): Record<string, string> {
-    const path = join(this.#folder, `${token}.tfrc`);
+    const path = join(this.folder, `${token}.tfrc`);
     const login = token ? `credentials "${this.host}" {\n  token = "${token}"\n}\n` : "";
     const services = `services = { "modules.v1" = "${this.url}/v1/modules/" }`;
     writeFileSync(path, `host "${this.host}" {\n  ${services}\n}\n${login}`);
@@ -80,7 +80,7 @@ export class Registry {
   }
 
   repository(name: string): string {
-    return join(this.#folder, `${name}.git`);
+    return join(this.folder, `${name}.git`);
   }
 
   /** Commits to the branch `main`, and gives the source. */
@@ -91,7 +91,7 @@ export class Registry {
   ): string {
     const cwd = this.repository(name);
     const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.test"];
-    const env = { PATH: process.env.PATH, HOME: this.#folder };
+    const env = { PATH: process.env.PATH, HOME: this.folder };
     const git = (...args: string[]) =>
       execFileSync("git", [...identity, ...args], { cwd, env, stdio: "pipe" });
     for (const [path, contents] of Object.entries(files)) {

@@ -136,6 +136,25 @@ fn every_row_has_a_source_and_can_be_reached() {
 }
 
 #[test]
+fn every_lasting_type_of_the_registry_s_templates_has_a_row() {
+    let kinds =
+        "artifactory_scoped_token aws_ami_from_instance aws_dlm_lifecycle_policy aws_ec2_instance_state
+        aws_instance azurerm_linux_virtual_machine azurerm_managed_disk azurerm_network_interface
+        azurerm_resource_group azurerm_storage_account azurerm_subnet azurerm_virtual_network
+        azurerm_virtual_machine_data_disk_attachment azurerm_windows_virtual_machine coder_agent
+        digitalocean_project_resources digitalocean_volume docker_container docker_image docker_volume
+        google_compute_disk google_compute_instance hcloud_volume incus_image incus_instance
+        incus_storage_volume kubernetes_namespace kubernetes_persistent_volume_claim_v1
+        kubernetes_service_account linode_volume nomad_csi_volume nomad_namespace oci_core_volume
+        proxmox_virtual_environment_file proxmox_virtual_environment_vm random_id random_integer
+        random_password scaleway_block_volume terraform_data tls_private_key vsphere_virtual_machine";
+    for kind in kinds.split_whitespace() {
+        let row = resource(kind);
+        assert!(row.holds == Holds::Nothing || !row.replaced_by.is_empty(), "{kind}");
+    }
+}
+
+#[test]
 fn no_argument_has_two_effects() {
     for row in providers::ALL.iter().flat_map(|provider| provider.types) {
         let lists = [row.replaced_by, row.in_place].into_iter().chain(row.rules.iter().map(|rule| rule.0));

@@ -18,7 +18,7 @@ pub const PROVIDER: Provider = Provider {
         ResourceType {
             names: "aws_instance",
             source: "hashicorp/aws 6.46.0; hashicorp/terraform-provider-aws: internal/service/ec2/ec2_instance.go",
-            replaced_by: "ami associate_public_ip_address availability_zone ebs_optimized ephemeral_block_device
+            replaced_by: "ami associate_public_ip_address availability_zone ebs_optimized
                 hibernation key_name private_ip region root_block_device.encrypted root_block_device.kms_key_id
                 security_groups subnet_id",
             in_place: "credit_specification disable_api_stop disable_api_termination force_destroy
@@ -33,9 +33,9 @@ pub const PROVIDER: Provider = Provider {
             ],
             empty_by_default: "user_data user_data_base64",
             remembered: "associate_public_ip_address availability_zone ebs_optimized key_name private_ip
-                root_block_device security_groups subnet_id",
-            // A new `instance_type` stops the machine, which loses its public address.
+                root_block_device security_groups subnet_id user_data_base64",
             sets: "ebs_block_device ephemeral_block_device security_groups vpc_security_group_ids",
+            // A new `instance_type` stops the machine, which loses its public address.
             kept: "id arn availability_zone private_ip private_dns subnet_id primary_network_interface_id",
             ..TAGGED
         },
@@ -112,6 +112,7 @@ pub const PROVIDER: Provider = Provider {
             holds: Holds::Data,
             replaced_by: "customer_master_key_spec key_usage multi_region region",
             in_place: "deletion_window_in_days description enable_key_rotation policy tags tags_all",
+            defaults: &[("customer_master_key_spec", "SYMMETRIC_DEFAULT"), ("key_usage", "ENCRYPT_DECRYPT")],
             kept: "id arn key_id",
             ..TAGGED
         },

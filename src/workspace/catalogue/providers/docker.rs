@@ -9,7 +9,7 @@ pub const PROVIDER: Provider = Provider {
     types: &[
         ResourceType {
             names: "docker_volume",
-            source: "kreuzwerker/terraform-provider-docker: internal/provider/resource_docker_volume.go",
+            source: "kreuzwerker/docker 4.2.0; kreuzwerker/terraform-provider-docker: internal/provider/resource_docker_volume.go",
             replaced_by: "name labels driver driver_opts",
             empty_by_default: "labels driver_opts",
             defaults: &[("driver", "local")],
@@ -20,23 +20,24 @@ pub const PROVIDER: Provider = Provider {
         },
         ResourceType {
             names: "docker_container",
-            source: "kreuzwerker/terraform-provider-docker: internal/provider/resource_docker_container.go",
+            source: "kreuzwerker/docker 4.2.0; kreuzwerker/terraform-provider-docker: internal/provider/resource_docker_container.go",
             replaced_by: "name image hostname domainname command entrypoint env labels user working_dir dns dns_opts
-                dns_search host ports publish_all_ports network_mode mounts volumes upload capabilities privileged
+                dns_search host ports publish_all_ports network_mode volumes upload capabilities privileged
                 devices security_opts runtime read_only shm_size sysctls ulimit group_add pid_mode ipc_mode
                 userns_mode log_driver log_opts storage_opts stop_signal stop_timeout tty stdin_open gpus cpus",
             in_place: "attach container_read_refresh_timeout_milliseconds cpu_set cpu_shares destroy_grace_seconds
                 logs max_retry_count memory memory_swap must_run remove_volumes restart start wait wait_timeout",
             defaults: &[("privileged", "false"), ("read_only", "false"), ("stdin_open", "false"), ("tty", "false")],
-            empty_by_default: "domainname env labels dns dns_opts dns_search host ports mounts volumes upload
+            empty_by_default: "domainname env dns dns_opts dns_search host ports volumes upload
                 capabilities devices sysctls ulimit group_add gpus",
-            remembered: "hostname command entrypoint runtime shm_size ipc_mode log_driver stop_signal stop_timeout",
+            remembered: "hostname command entrypoint runtime shm_size ipc_mode log_driver stop_signal stop_timeout
+                env security_opts user working_dir",
             sets: "capabilities devices dns dns_opts dns_search env group_add host labels mounts ulimit upload volumes",
             ..UNLISTED
         },
         ResourceType {
             names: "docker_image",
-            source: "kreuzwerker/terraform-provider-docker: internal/provider/resource_docker_image.go",
+            source: "kreuzwerker/docker 4.2.0; kreuzwerker/terraform-provider-docker: internal/provider/resource_docker_image.go",
             holds: Holds::Nothing,
             replaced_by: "name platform pull_triggers triggers build.build_args build.context build.dockerfile
                 build.target",
@@ -49,7 +50,7 @@ pub const PROVIDER: Provider = Provider {
         },
         ResourceType {
             names: "docker_network",
-            source: "kreuzwerker/terraform-provider-docker: internal/provider/resource_docker_network.go",
+            source: "kreuzwerker/docker 4.2.0; kreuzwerker/terraform-provider-docker: internal/provider/resource_docker_network.go",
             holds: Holds::Nothing,
             replaced_by: "name labels driver options internal attachable ipv6 ipam_config",
             empty_by_default: "labels attachable ipv6",

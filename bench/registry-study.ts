@@ -1,0 +1,126 @@
+// Risks over the history of coder/registry, whose tags are served on loopback. docs/modules.md has the figures.
+//
+//   CODER_REGISTRY=CLONE node --import tsx bench/registry-study.ts templates|releases
+import { execFileSync } from "node:child_process";
+import { unzipSync } from "fflate";
+import compareReleases from "semver/functions/compare.js";
+import { Registry } from "../tests/modules/registry.js";
+import { type Contents, readFiles } from "../ts/core/index.js";
+import { compare } from "../ts/core/snapshots.js";
+import { moduleWarnings, RemoteModules } from "../ts/engine/modules/index.js";
+
+type Files = Record<string, Uint8Array>;
+
+interface Change {
+  title: string;
+  before: Contents;
+  after: Contents;
+}
+
+interface Release {
+  version: string;
+  files: () => Files;
+}
+
+function git(...args: string[]): Buffer {
+  return execFileSync("git", args, { cwd: process.env.CODER_REGISTRY, maxBuffer: Infinity, stdio: "pipe" });
+}
+
+const lines = (...args: string[]) =>
+  git(...args)
+    .toString()
+    .split("\n")
+    .filter(Boolean);
+
+/** Empty if there is no such folder. */
+function filesAt(revision: string, folder: string): Files {
+  if (lines("ls-tree", revision, folder).length === 0) return {};
+  const entries = Object.entries(unzipSync(git("archive", "--format=zip", "-0", `${revision}:${folder}`)));
+  return Object.fromEntries(entries.filter(([path]) => !path.endsWith("/")));
+}
+
+/** By `namespace/name`, oldest first. */
+function readReleases(): Map<string, Release[]> {
+  const modules = new Map<string, Release[]>();
+  for (const tag of lines("tag")) {
+    const [, namespace, name, version] = /^release\/(.+)\/(.+)\/v(\d+\.\d+\.\d+)$/.exec(tag) ?? [];
+    if (!version) continue;
+    const release = { version, files: () => filesAt(tag, `registry/${namespace}/modules/${name}`) };
+    modules.set(`${namespace}/${name}`, [...(modules.get(`${namespace}/${name}`) ?? []), release]);
+  }
+  for (const releases of modules.values()) releases.sort((a, b) => compareReleases(a.version, b.version));
+  return modules;
+}
+
+/** Each template before and after each commit that edits it. */
+function* templateChanges(): Iterable<Change> {
+  for (const commit of lines("log", "--format=%h", "--no-merges", "--", "registry/*/templates/*")) {
+    const paths = lines("diff-tree", "-r", "--name-only", "--no-commit-id", commit);
+    for (const folder of new Set(
+      paths.flatMap((it) => /^registry\/[^/]+\/templates\/[^/]+(?=\/)/.exec(it) ?? []),
+    )) {
+      const [before, after] = [filesAt(`${commit}^`, folder), filesAt(commit, folder)];
+      if (!before["main.tf"] || !after["main.tf"]) continue;
+      yield { title: `${commit} ${folder}`, before: readFiles(before), after: readFiles(after) };
+    }
+  }
+}
+
+/** A template that calls the release, with a variable of its own for each input that must be given. */
+function caller(name: string, { version, files }: Release): Contents {
+  const configuration = Object.entries(files()).filter(([path]) => /^[^/]+\.tf$/.test(path));
+  const { variables } = readFiles({ "empty.tf": "", ...Object.fromEntries(configuration) }).module;
+  const required = variables.filter((it) => it.required).map((it) => it.name);
+  const text = [
+    ...required.map((input) => `variable "${input}" {}`),
+    'module "it" {',
+    `source = "registry.coder.com/${name}/coder"`,
+    `version = "${version}"`,
+    ...required.map((input) => `${input} = var.${input}`),
+    "}",
+  ];
+  return readFiles({ "main.tf": text.join("\n") });
+}
+
+function* releaseChanges(modules: Map<string, Release[]>): Iterable<Change> {
+  for (const [name, releases] of modules) {
+    const callers = releases.map((release) => caller(name, release));
+    for (let at = 1; at < releases.length; at++) {
+      const title = `${name} ${releases[at - 1]!.version} → ${releases[at]!.version}`;
+      yield { title, before: callers[at - 1]!, after: callers[at]! };
+    }
+  }
+}
+
+if (!process.env.CODER_REGISTRY) throw new Error("Set CODER_REGISTRY to a clone of coder/registry.");
+const registry = await new Registry("registry.coder.com").listen();
+try {
+  const released = readReleases();
+  for (const [name, releases] of released) {
+    // Coder's own modules were first published under the namespace `modules`.
+    for (const alias of new Set([name, name.replace(/^coder\//, "modules/")])) {
+      for (const { version, files } of releases) registry.publish(`${alias}/coder`, version, files);
+    }
+  }
+  // A few sources name other hosts. The proxy keeps those on loopback, where they fail.
+  const proxy = { HTTPS_PROXY: registry.url, HTTP_PROXY: registry.url, GIT_ALLOW_PROTOCOL: "none" };
+  const env = { PATH: process.env.PATH, CDKTF_CODER_CACHE: process.env.CDKTF_CODER_CACHE ?? registry.folder };
+  const modules = new RemoteModules({ env: { ...env, ...proxy, ...registry.env() } });
+
+  const counts: Record<string, number> = {};
+  for (const change of process.argv[2] === "releases" ? releaseChanges(released) : templateChanges()) {
+    const [before, after] = await Promise.all([
+      modules.attach({ contents: change.before }),
+      modules.attach({ contents: change.after }),
+    ]);
+    const { risks } = compare(before, after).diff;
+    const worst = risks[0]?.outcome ?? "fine";
+    counts[worst] = (counts[worst] ?? 0) + 1;
+    console.log(`${worst} ${change.title}`);
+    for (const { outcome, summary } of risks) console.log(`    ${outcome}: ${summary}`);
+    for (const { summary } of [before, after].flatMap(moduleWarnings)) console.log(`    ${summary}`);
+  }
+  console.log(counts);
+} finally {
+  registry.close();
+}
