@@ -13,11 +13,19 @@ const linked = cargo("tree", "--target", TARGET, "--edges", "normal,no-proc-macr
   "\n",
 );
 const { packages } = JSON.parse(cargo("metadata", "--format-version", "1", "--filter-platform", TARGET)) as {
-  packages: (Dependency & { manifest_path: string })[];
+  packages: (Omit<Dependency, "license"> & {
+    license: string | null;
+    license_file: string;
+    manifest_path: string;
+  })[];
 };
 const crates = packages
   .filter(({ name, version }) => linked.includes(`${name} v${version}`))
-  .map((crate) => ({ ...crate, directory: dirname(crate.manifest_path) }));
+  .map((crate) => ({
+    ...crate,
+    license: crate.license ?? crate.license_file,
+    directory: dirname(crate.manifest_path),
+  }));
 
 console.log("The WebAssembly module holds the crates below, and parts of Rust's standard library");
 console.log("(MIT OR Apache-2.0, copyright The Rust Project Contributors).\n");

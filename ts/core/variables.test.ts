@@ -50,17 +50,7 @@ describe("declarations", () => {
       source = "example.com/a/b/c"
       version = "1.0.0"
     }
-    data "coder_workspace_tags" "t" { tags = { zone = "eu", size = var.size } }
-    data "coder_parameter" "label" {
-      name = "cpu"
-      display_name = "CPU"
-      default = "\${var.cpu}"
-      mutable = true
-      option {
-        name = "Two"
-        value = 2
-      }
-    }`;
+    data "coder_workspace_tags" "t" { tags = { zone = "eu", size = var.size } }`;
   const json = JSON.stringify({
     terraform: { required_providers: { coder: { source: "coder/coder", version: ">= 2" } } },
     provider: { docker: [{}] },
@@ -90,6 +80,8 @@ describe("values", () => {
   test.each([
     ["", '"a \\"b\\""', 'a "b"'],
     ["type = any", '"a"', '"a"'],
+    ["", 'true ? false : (false ? "a" : null)', "false"],
+    ["type = number", "0.1 + 0.2", "0.3"],
     ["type = string", "<<EOT\na\nEOT", "a\n"],
     ["type = string", "<<EOT  \na  \nEOT  ", "a  \n"],
     ["type = list(string)", '[\r\n"a",\r\n]', '["a"]'],
@@ -108,8 +100,7 @@ describe("values", () => {
     ["", "hunter2", "error", /no references/],
     ["", '"${hunter2}"', "error", /\$\$\{/],
     ["", 'upper("hunter2")', "error", /no function calls/],
-    ["", "1 / 3", "error", /Write its result/],
-    ["", 'true ? false : (false ? "a" : null)', "error", /Write its result/],
+    ["", "1 / 0", "error", /Write its result/],
     ["", '"hunter2\\u0000"', "error", /NUL/],
     ["", '["hunter2"]', "warning", /will receive a string.*Add a type/],
     ["type = any", "[<<EOT\r\nhunter2\r\nEOT\r\n]", "warning", /CRLF line ends/],

@@ -2,6 +2,8 @@
 
 use std::slice::from_ref;
 
+use unicode_ident::{is_xid_continue, is_xid_start};
+
 use super::functions::{self, Call, Function};
 use super::{Evaluated, Evaluator, Operation, Scope, Stop, failure, too_much};
 use crate::hcl::syntax::{EXPAND, Expression, Fault, Kind, Span, parse_bare};
@@ -14,6 +16,10 @@ const PARSE_WORK: usize = 4;
 fn not_computed(name: &str, arguments: &[Value]) -> Value {
     let result = Value::identified(Type::Unknown, Cause::Function(name.into()), Id::of(name));
     Value::derived(Type::Unknown, "call", &[&[result], arguments].concat())
+}
+
+fn is_name(text: &str) -> bool {
+    text.starts_with(|c| c == '_' || is_xid_start(c)) && text.chars().all(|c| c == '-' || is_xid_continue(c))
 }
 
 impl Evaluator<'_> {
@@ -92,12 +98,17 @@ impl Evaluator<'_> {
             hazard: function.may_fail.then_some(Reason::Refused(function.name)),
             is_shallow: function.is_shallow,
         };
-        self.apply(&operation, &arguments, span, &|arguments| {
+        let result = self.apply(&operation, &arguments, span, &|arguments| {
             if scope.budget().is_spent() {
                 return Err(Stop::Unknown);
             }
             (function.body)(&Call { name: function.name, arguments, scope })
-        })
+        })?;
+        // Nearly every function refuses some value, though few do so often enough to count as a hazard.
+        let is_unsettled =
+            arguments.iter().any(Value::is_unknown) || !function.is_shallow && !result.is_known();
+        self.doubts += usize::from(is_unsettled);
+        Ok(result)
     }
 
     /// The result, and whether it may yet turn out to be a failure.
@@ -160,6 +171,9 @@ impl Evaluator<'_> {
         };
         let bound: Vec<_> = entries.map(|(name, value)| (name.to_string(), value.clone())).collect();
         self.budget.spend(bound.iter().map(|(name, _)| name.len() + PARSE_WORK).sum());
+        if !bound.iter().all(|(name, _)| is_name(name)) {
+            return Err(failure(Reason::Refused("templatefile"), span, &inputs));
+        }
         let mut inner = Self::new(self.scope, self.budget, bound);
         (inner.is_in_template, inner.unknown_loops) = (true, self.unknown_loops);
         let rendered = inner.value(&Expression { span: span.clone(), kind });

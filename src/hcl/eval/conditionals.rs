@@ -11,6 +11,7 @@ use crate::hcl::typed::{Reason, Type, Value, unify};
 struct Branch {
     result: Evaluated,
     hazards: Vec<Failure>,
+    may_fail: bool,
     type_if_failed: Type,
 }
 
@@ -72,8 +73,9 @@ impl Evaluator<'_> {
     }
 
     fn branch(&mut self, type_if_failed: Type, work: impl FnOnce(&mut Self) -> Evaluated) -> Branch {
+        let doubts = self.doubts;
         let (result, hazards) = self.apart(work);
-        Branch { result, hazards, type_if_failed }
+        Branch { may_fail: !hazards.is_empty() || self.doubts > doubts, result, hazards, type_if_failed }
     }
 
     /// A failure that happens only if `condition` holds.
@@ -102,8 +104,15 @@ impl Evaluator<'_> {
         }
         let ty = match (then.ty(), otherwise.ty()) {
             (Type::Any, ty) | (ty, Type::Any) => ty.clone(),
-            (a, b) => unify([a, b], self.budget)
-                .ok_or_else(|| failure(Reason::InconsistentTypes, span, &results))?,
+            (a, b) => match unify([a, b], self.budget) {
+                Some(ty) => ty,
+                // A branch that fails has no type to clash with.
+                None if then.may_fail || otherwise.may_fail => {
+                    self.hazard(Reason::InconsistentTypes, span, &results);
+                    Type::Unknown
+                }
+                None => return Err(failure(Reason::InconsistentTypes, span, &results)),
+            },
         };
         self.doubts += usize::from([&then, &otherwise].iter().any(|it| it.ty().mentions(&Type::Unknown)));
         let Some(holds) = condition.boolean() else {

@@ -63,7 +63,7 @@ impl Evaluator<'_> {
             results.extend(self.for_any(&collection, |this| once(this, any)));
         } else if !self.budget.is_spent() {
             for pair in collection.pairs().unwrap_or_default() {
-                if self.budget.spend(pair.0.text().map_or(Budget::STEP, str::len)) {
+                if self.budget.spend(Budget::STEP + pair.0.text().map_or(0, str::len)) {
                     results.push(once(self, pair)?);
                 }
             }

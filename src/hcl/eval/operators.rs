@@ -92,6 +92,8 @@ impl Evaluator<'_> {
         if matches!(arithmetic, Arithmetic::Add | Arithmetic::Multiply) {
             operands = unordered(operands);
         }
+        // Zero by zero is an error.
+        self.doubts += usize::from(arithmetic == Arithmetic::Divide && operands[1].is_unknown());
         let budget = self.budget;
         self.apply(&operation(name, Type::Number), &operands, span, &|operands| {
             calculate(&number(&operands[0])?, arithmetic, &number(&operands[1])?, budget).map(Value::from)

@@ -42,6 +42,7 @@ fn common(types: &[&Type], budget: &Budget) -> Option<Type> {
         let (collections, structures): (Vec<&Type>, Vec<&Type>) =
             typed.iter().partition(|ty| ty.element().is_some());
         let merged = as_collection(&structures, budget)
+            .filter(|_| structures.iter().any(|ty| !ty.parts().is_empty()))
             .and_then(|merged| as_collection(&[&collections[..], &[&merged]].concat(), budget));
         if merged.is_some() {
             return merged;

@@ -113,6 +113,10 @@ pub fn concat(call: &Call) -> Outcome {
 pub fn element(call: &Call) -> Outcome {
     let (items, index) = (ordered(&call.arguments[0])?, call.integer(1)?);
     call.check(!items.is_empty())?;
+    // Releases differ on whether a tuple takes a negative index.
+    if index < 0 && matches!(call.arguments[0].ty(), Type::Tuple(_)) {
+        return Err(Stop::Unknown);
+    }
     Ok(items[index.rem_euclid(items.len() as i64) as usize].clone())
 }
 

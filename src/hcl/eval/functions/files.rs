@@ -91,8 +91,15 @@ fn candidates<'a>(call: &Call<'a>, path: &Value) -> Outcome<Vec<&'a File<'a>>> {
         .collect())
 }
 
+fn is_folder(files: &[File], path: &str) -> bool {
+    let prefix = format!("{path}/");
+    let next = files.get(files.partition_point(|file| file.path < prefix.as_str()));
+    path.is_empty() || next.is_some_and(|file| file.path.starts_with(&prefix))
+}
+
 enum Found<'a> {
     File(&'a File<'a>),
+    Folder,
     Missing,
     /// The call's result.
     Unknown(Value),
@@ -111,6 +118,7 @@ fn find<'a>(call: &Call<'a>, ty: Type) -> Outcome<Found<'a>> {
     Ok(match files.binary_search_by_key(&path.as_str(), |file| file.path) {
         Ok(at) => Found::File(&files[at]),
         Err(_) if is_outside(&path) || path.starts_with(".terraform") => Found::Unknown(outside(call, ty)),
+        Err(_) if is_folder(files, &path) => Found::Folder,
         Err(_) => Found::Missing,
     })
 }
@@ -121,7 +129,7 @@ fn read(call: &Call, result: &dyn Fn(&[u8]) -> Outcome) -> Outcome {
             Ok(Value::derived(Type::String, call.name, std::slice::from_ref(text)))
         }
         Found::File(file) => call.spend(1, file.bytes.len()).and_then(|()| result(file.bytes)),
-        Found::Missing => Err(Reason::MissingFile.into()),
+        Found::Missing | Found::Folder => Err(Reason::MissingFile.into()),
         Found::Unknown(unknown) => Ok(unknown),
     }
 }
@@ -138,6 +146,7 @@ pub fn fileexists(call: &Call) -> Outcome {
     Ok(match find(call, Type::Bool)? {
         Found::File(_) => true.into(),
         Found::Missing => false.into(),
+        Found::Folder => return Err(call.refusal()),
         Found::Unknown(unknown) => unknown,
     })
 }

@@ -63,6 +63,8 @@ fn files() {
         (r#"fileset(".", "**/*.txt")"#, Is(r#"["a.txt","deep/b.txt"]"#)),
         (r#"filemd5("deep/b.txt") == md5("")"#, Is("true")),
         (r#"fileexists("none")"#, Is("false")),
+        (r#"fileexists("deep")"#, Fails(Refused("fileexists"))),
+        (r#"templatefile("a.txt", { "a b" = 1 })"#, Fails(Refused("templatefile"))),
         (r#"file("none")"#, Fails(Reason::MissingFile)),
         (r#"templatefile("greet.tftpl", { name = 1 })"#, Is(r#""Hello, 1""#)),
         (r#"templatefile("greet.tftpl", {})"#, Fails(Reason::MissingVariable)),

@@ -26,6 +26,7 @@ fn a_conditional_takes_the_type_that_both_results_fit() {
         (r#"true ? { a = 1 } : { b = "x" }"#, Is(r#"{"a":"1"}"#)),
         (r#"contains(true ? [1] : slice(tolist(["a"]), 0, 0), "1")"#, Is("true")),
         (r#"coalesce(true ? null : "a", 5)"#, Is(r#""5""#)),
+        ("alltrue(false ? tolist([{ a = 1 }]) : [])", Fails(Reason::WrongType)),
         ("true ? 1 : [][0]", Is("1")),
         ("false ? 1 : [][0]", Fails(Reason::MissingKey)),
         ("true ? 1 : [1]", Fails(Reason::InconsistentTypes)),

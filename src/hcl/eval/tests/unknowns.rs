@@ -88,6 +88,7 @@ fn an_error_is_not_an_unknown() {
         ("s + 1", MayFail(Reason::WrongType)),
         ("jsondecode(s)", MayFail(Reason::Refused("jsondecode"))),
         ("try({ a = 1 }[s], 2)", Unknown(Type::Number, &[variable("s")])),
+        ("can(signum(n))", Unknown(Type::Bool, &[variable("n")])),
         ("can(r.id)", Unknown(Type::Bool, &[variable("r")])),
     ]);
 }
