@@ -95,6 +95,7 @@ export async function prepare(
     contents: entry.contents && summarize(entry.contents),
     isTested: !!entry.test,
     accept: entry.accept ?? [],
+    unknownValues: entry.unknownValues ?? [],
   }));
   const request = {
     desired: { ...desired, versions, accept: desired.accept ?? [] },
