@@ -96,7 +96,7 @@ pub struct Verdict {
     pub risks: Vec<Risk>,
     /// The given acceptances that fit a risk.
     pub used: Vec<String>,
-    /// The plain `ID@DIGEST` of each risk that they fit.
+    /// The ids of the risks that they fit.
     pub accepted: Vec<String>,
     /// The user's strictness has been applied to them.
     pub diagnostics: Vec<Diagnostic>,
@@ -276,7 +276,7 @@ pub fn judge(request: &GateRequest) -> Verdict {
     let (mut used, mut accepted) = (Vec::new(), Vec::new());
     for risk in all_risks.filter(|risk| request.accepts(risk)) {
         used.extend(request.acceptances().fitting(&risk.id, &risk.accept).into_iter().cloned());
-        accepted.push(risk.accept.clone());
+        accepted.push(risk.id.clone());
     }
     for list in [&mut used, &mut accepted] {
         list.sort();

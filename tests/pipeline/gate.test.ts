@@ -38,7 +38,7 @@ test("a renamed disk is refused, and goes live with the advised block", async ()
 
 test("a template with no workspaces, or only a test's leftover, is never stopped by a risk", async () => {
   const it = await open({});
-  await it.seed(main(DISK));
+  await it.seed(main(DISK), { name: "v1" });
   it.checkout(main(HOME));
   expect(await it.push()).toMatchObject({ active: true, diagnostics: [] });
   it.sandbox.addWorkspace((await it.active()).id, { name: newName(0) });

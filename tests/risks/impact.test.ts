@@ -26,10 +26,12 @@ test("impact groups workspaces by cause, names them on request, and writes nothi
   const it = await crowd();
   await it.client.updateSettings((await it.template()).id, { require_active_version: true });
 
-  expect((await it.withoutWrites(it.impact)).stdout).toBe(`3 workspaces: 1 fine, 2 stuck
+  expect((await it.withoutWrites(it.impact)).stdout.replace(/@\w{8}/, "@DIGEST"))
+    .toBe(`3 workspaces: 1 fine, 2 stuck
 
 stuck  2  option "us" of the immutable parameter "region" is removed (main.tf:10) [option-removed:region]
           Keep the option, or make the parameter mutable.
+          If it is meant, pass --accept option-removed:region@DIGEST
           1 of them has automatic updates.
 
 The template requires the active version, so a workspace that cannot update cannot start.

@@ -2,6 +2,7 @@
 
 use super::known::Known;
 use crate::identity::{Differences, Donor, InEffect, Proposal, digest};
+use crate::plan::history::published;
 use crate::plan::inputs::desired::{Entry, OnDrift, Policy};
 use crate::plan::inputs::memory::{Overlap, Record, RememberedEntry};
 use crate::plan::inputs::observed::{ObservedVersion, OrNeed};
@@ -161,7 +162,10 @@ impl<'a> Matcher<'a> {
         let built = || history.iter().rev().filter(|version| version.is_built());
         let named =
             built().filter(|version| version.name.starts_with(proposal.contents.name_stem())).take(MOST);
-        let versions = observed.live()?.into_iter().chain(named).chain(built().take(1));
+        // A source that a person has overruled is not built again, whatever its version is called.
+        let held = built().filter(|version| observed.mark_of(version) == Some(Mark::Held)).take(MOST);
+        let overruled = held.chain(published::last(observed)?);
+        let versions = observed.live()?.into_iter().chain(named).chain(built().take(1)).chain(overruled);
         Ok(versions.filter(|version| memory.record(&version.id).is_none()).collect())
     }
 

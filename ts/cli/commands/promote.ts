@@ -6,7 +6,6 @@ import { contentHashOf } from "../../engine/stored.js";
 import {
   approve,
   type ChangeOptions,
-  conclude,
   FailureWithResult,
   templateJson,
   withAcceptOption,
@@ -24,11 +23,12 @@ import {
   withJunit,
   withTestOptions,
 } from "../flags/testing.js";
+import { type RolloutFlags, withRolloutOptions } from "../flags/rollout.js";
+import { Sequel } from "./sequel.js";
 
-interface Options extends LoginOptions, ChangeOptions, TestFlags {
+interface Options extends LoginOptions, ChangeOptions, TestFlags, RolloutFlags {
   hold?: boolean;
   force?: boolean;
-  accept?: string[];
 }
 
 export function registerPromote(program: Command): void {
@@ -48,9 +48,10 @@ export function registerPromote(program: Command): void {
         ),
       ),
     );
-  withExamples(withLoginOptions(withTestOptions(withChangeOptions(withAcceptOption(command)))), [
-    "promote docker canary-7 --test --yes",
-  ]);
+  withExamples(
+    withLoginOptions(withRolloutOptions(withTestOptions(withChangeOptions(withAcceptOption(command))))),
+    ["promote docker canary-7 --test --yes"],
+  );
 }
 
 export function registerRollback(program: Command): void {
@@ -63,9 +64,9 @@ export function registerRollback(program: Command): void {
     .action((template: string, options: Options) =>
       activate(template, { kind: "rollback", hold: options.hold ?? true }, options),
     );
-  withExamples(withLoginOptions(withChangeOptions(withAcceptOption(command))), [
+  withExamples(withLoginOptions(withRolloutOptions(withChangeOptions(withAcceptOption(command)))), [
     "rollback docker --dry-run",
-    "rollback docker --yes",
+    "rollback docker --rollout --yes",
   ]);
 }
 
@@ -76,6 +77,7 @@ function activate(
   tested: Tested[] = [],
 ): Promise<void> {
   const test = readTest(options);
+  const sequel = new Sequel(options);
   return withDeployment(options, async (deployment) => {
     const { accept, failOn, silence } = options;
     const planned = await checkPromotion(deployment, reference, wanted, {
@@ -101,9 +103,9 @@ function activate(
     throwOnErrors(diagnostics);
     printDiagnostics(diagnostics);
 
-    const promoted = (await approve(deployment, plan.steps, options))
-      ? await promote(deployment, planned)
-      : undefined;
+    await sequel.check(deployment, template.organization_id);
+    const isApproved = await approve(deployment, [...plan.steps, ...sequel.steps], options);
+    const promoted = isApproved ? await promote(deployment, planned) : undefined;
     if (promoted?.test) {
       tested.push({ template: template.name, report: promoted.test });
       showTest(promoted.test);
@@ -118,13 +120,23 @@ function activate(
       version === live
         ? `${plan.steps.length === 0 ? "No changes" : plan.steps[0]?.reason}: ${subject} is active already.`
         : `${options.dryRun ? "Would activate" : "Activated"} ${subject}, in place of ${previous.name}${held ? ", which is held until it is promoted" : ""}.`;
-    conclude(plan.steps, options, sentence, {
+    const result = {
       template: templateJson(template),
       version: { id: version.id, name: version.name, contentHash },
       previousVersion: { id: previous.id, name: previous.name },
       variables: plan.variables,
       diagnostics: [...diagnostics, ...late],
       ...(wanted.kind === "rollback" ? { held } : { test: tested[0]?.report ?? null }),
-    });
+    };
+    if (promoted && wanted.kind === "rollback" && options.rollout)
+      printNote(
+        "If the rollout is cut short, go on with `cdktf-coder rollout`. A second rollback would go further back.",
+      );
+    const activation = promoted && {
+      templateId: template.id,
+      isNew: version !== live,
+      accept: [...(accept ?? []), ...planned.accepted],
+    };
+    await sequel.conclude(deployment, activation, { steps: plan.steps, sentence, result });
   });
 }

@@ -21,9 +21,12 @@ import {
   table,
   visible,
 } from "../render/terminal.js";
+import { activationOf, type Sequel } from "./sequel.js";
 
 interface Row extends CheckedTemplate {
   pushed?: Pushed;
+  /** What the sequel adds to the JSON. */
+  added?: object;
 }
 
 function about(name: string, diagnostics: readonly Diagnostic[]): Diagnostic[] {
@@ -34,6 +37,7 @@ export async function pushAll(
   given: Deployment,
   candidates: Candidate[],
   options: PushOptions & ChangeOptions,
+  sequel: Sequel,
   tested: Tested[],
 ): Promise<void> {
   // Logs side by side cannot be read, so an error brings its own.
@@ -49,6 +53,8 @@ export async function pushAll(
   }
   throwOnErrors(diagnostics);
   printDiagnostics(diagnostics);
+  for (const id of new Set(templates.flatMap(({ planned }) => planned?.prepared.organization.id ?? [])))
+    await sequel.check(deployment, id);
 
   const steps = templates.flatMap(
     ({ name, planned }) =>
@@ -60,13 +66,19 @@ export async function pushAll(
       { ...it, pushed: it.planned && resultOf(it.planned) },
     ]),
   );
-  if (await approve(deployment, steps, options)) {
+  if (await approve(deployment, [...steps, ...sequel.steps], options)) {
     await publishAll(deployment, templates, (template, pushed) => {
       const errors = pushed.error?.diagnostics ?? [];
       rows.set(template, { ...template, pushed, errors });
       if (pushed.result.test) tested.push({ template: template.name, report: pushed.result.test });
       printDiagnostics(about(template.name, [...pushed.late, ...errors]));
     });
+    // One after the other, since each takes its share of the provisioners.
+    for (const row of rows.values()) {
+      const activation = row.pushed && row.planned && activationOf(row.pushed, row.planned);
+      if (deployment.signal.aborted) break;
+      row.added = await sequel.run(deployment, activation && { ...activation, prefix: `${row.name}: ` });
+    }
   }
 
   conclude([...rows.values()], diagnostics, options);
@@ -75,10 +87,11 @@ export async function pushAll(
 
 function conclude(rows: Row[], diagnostics: Diagnostic[], { json, dryRun = false }: ChangeOptions): void {
   if (json) {
-    const templates = rows.map(({ name, planned, pushed, errors }) => ({
+    const templates = rows.map(({ name, planned, pushed, added, errors }) => ({
       name,
       status: statusOf(pushed, planned),
       ...pushed?.result,
+      ...added,
       diagnostics: [...(pushed?.result.diagnostics ?? []), ...withoutAttributes(errors)],
       steps: pushed?.steps.map(({ action, reason }) => ({ kind: action.kind, reason })) ?? [],
     }));

@@ -3,7 +3,6 @@ import { failure, throwOnErrors } from "../../core/index.js";
 import {
   approve,
   type ChangeOptions,
-  conclude,
   FailureWithResult,
   withAcceptOption,
   withChangeOptions,
@@ -13,7 +12,8 @@ import { append, readPairs, TEMPLATE_HELP, truthValue, UsageError, wholeNumber }
 import { readFrontMatter } from "../../engine/front-matter.js";
 import { withExamples } from "../flags/help.js";
 import { withDeployment } from "../flags/login.js";
-import { checkFlags, type ProposalOptions, readProposal, withValueOptions } from "../flags/proposal.js";
+import { checkFlags, type ProposalOptions, readProposal } from "../flags/proposal.js";
+import { withValueOptions } from "../flags/variables.js";
 import {
   checkPush,
   InvalidTemplateName,
@@ -23,14 +23,16 @@ import {
   resultOf,
 } from "../../engine/operations/push.js";
 import { describePush } from "../render/push-text.js";
+import { type RolloutFlags, withRolloutOptions } from "../flags/rollout.js";
 import { pushAll } from "./push-all.js";
+import { activationOf, Sequel } from "./sequel.js";
 import { noTemplates, readRepository } from "../repository.js";
 import { SOURCE_HELP, withSourceOptions } from "../flags/source.js";
 import { print, printDiagnostics, printNote, visible } from "../render/terminal.js";
 import { readTest, showTest, type TestFlags, withJunit, withTestOptions } from "../flags/testing.js";
 import { passed } from "../../core/strictness.js";
 
-interface PushOptions extends ProposalOptions, ChangeOptions, TestFlags {
+interface PushOptions extends ProposalOptions, ChangeOptions, TestFlags, RolloutFlags {
   directory: string;
   all?: string;
   frontMatter?: boolean;
@@ -81,11 +83,13 @@ export function registerPush(program: Command): void {
     .addOption(new Option("--ignore-lockfile").hideHelp())
     .action(push);
   withExamples(
-    withSourceOptions(withTestOptions(withChangeOptions(withAcceptOption(withValueOptions(command))))),
+    withSourceOptions(
+      withRolloutOptions(withTestOptions(withChangeOptions(withAcceptOption(withValueOptions(command))))),
+    ),
     [
       "push docker -d ./templates/docker --var image=ubuntu:24.04 -m 'Move to 24.04'",
       "push docker -d docker.tar.gz --name canary-7 --activate=false --yes",
-      "push --all ./templates --test",
+      "push --all ./templates --test --rollout",
     ],
   );
 }
@@ -103,6 +107,9 @@ async function push(reference: string | undefined, options: PushOptions): Promis
   if (options.ifActive === "") throw new UsageError("--if-active is empty; give a version's name or id");
   const provisionerTags = readTags(options.provisionerTag);
   const test = readTest(options);
+  const sequel = new Sequel(options);
+  if (options.rollout && !options.activate)
+    throw new UsageError("a version that is not activated cannot be rolled out");
   const early = passed(doubts, options);
   const complete = ({ entry, warnings }: Proposal): Proposal => ({
     entry: { ...entry, ...labels, provisionerTags, active: options.activate, test },
@@ -117,15 +124,20 @@ async function push(reference: string | undefined, options: PushOptions): Promis
     }));
     if (members.length === 0) throw noTemplates(options.all);
     return withJunit(options, (tested) =>
-      withDeployment(options, (deployment) => pushAll(deployment, members, options, tested)),
+      withDeployment(options, (deployment) => pushAll(deployment, members, options, sequel, tested)),
     );
   }
   if (options.all !== undefined || reference === undefined)
     throw new UsageError("give either a template or --all");
-  await pushOne(reference, complete(await readProposal(options.directory, options)), options);
+  await pushOne(reference, complete(await readProposal(options.directory, options)), options, sequel);
 }
 
-async function pushOne(reference: string, proposal: Proposal, options: PushOptions): Promise<void> {
+async function pushOne(
+  reference: string,
+  proposal: Proposal,
+  options: PushOptions,
+  sequel: Sequel,
+): Promise<void> {
   const { contentHash } = proposal.entry.contents;
   if (options.expectHash !== undefined && options.expectHash.trim().toLowerCase() !== contentHash)
     throw failure(
@@ -139,7 +151,9 @@ async function pushOne(reference: string, proposal: Proposal, options: PushOptio
       const planned = await checkPush(deployment, reference, proposal, options).catch(asUsageError);
       throwOnErrors(planned.diagnostics);
       showPlanned(planned, options);
-      const isApproved = await approve(deployment, planned.prepared.plan.steps, options);
+      const { plan, organization } = planned.prepared;
+      await sequel.check(deployment, organization.id);
+      const isApproved = await approve(deployment, [...plan.steps, ...sequel.steps], options);
       const pushed = isApproved ? await publish(deployment, planned) : resultOf(planned);
       const { result, steps, late, error } = pushed;
       if (result.test) {
@@ -149,7 +163,12 @@ async function pushOne(reference: string, proposal: Proposal, options: PushOptio
       if (error && result.created) printNote("The template was created all the same, and is live.");
       if (error) throw result.test ? new FailureWithResult(error, result) : error;
       printDiagnostics(late);
-      conclude(steps, options, describePush(pushed, planned, options.dryRun), result);
+      const sentence = describePush(pushed, planned, options.dryRun);
+      await sequel.conclude(deployment, isApproved ? activationOf(pushed, planned) : undefined, {
+        steps,
+        sentence,
+        result,
+      });
     }),
   );
 }

@@ -31,7 +31,7 @@ export function withAcceptOption(command: Command): Command {
 /** Whether to carry the steps out. On a terminal it asks first, and throws unless the answer is yes. */
 export async function approve(
   { signal }: Deployment,
-  steps: readonly Step[],
+  steps: readonly Pick<Step, "reason">[],
   { dryRun, yes }: ChangeOptions,
 ): Promise<boolean> {
   if (steps.length === 0) return false;

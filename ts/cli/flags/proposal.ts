@@ -7,8 +7,6 @@ import { readSource, type SourceOptions } from "./source.js";
 import { UsageError } from "./values.js";
 import { GivenValues, type OwnValues, type ValueOptions } from "./variables.js";
 
-export { withValueOptions } from "./variables.js";
-
 export interface ProposalOptions extends SourceOptions, ValueOptions, PushOptions {
   accept?: string[];
   name?: string;

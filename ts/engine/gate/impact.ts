@@ -45,7 +45,7 @@ export interface Impact {
   gaps: Diagnostic[];
   /** The given acceptances that fit a risk. */
   used: string[];
-  /** The `ID@DIGEST` of each risk that they fit. */
+  /** The ids of the risks that they fit. */
   accepted: string[];
   /** Of the harm that the active version does not do already, and of what was not seen. They have been judged. */
   diagnostics: Diagnostic[];

@@ -23,6 +23,8 @@ export interface PlannedPromotion extends PreparedMove {
   live: TemplateVersion;
   /** The gate's. With an error among them, the promotion must not go ahead. */
   diagnostics: Diagnostic[];
+  /** The ids of the risks that are accepted. */
+  accepted: string[];
 }
 
 export interface Promoted {
@@ -45,8 +47,8 @@ export async function checkPromotion(
   const { plan, template, observation, gate } = prepared;
   const version = observation.versions.find(({ id }) => id === plan.versionId)!;
   const live = observation.versions.find(({ id }) => id === template.active_version_id)!;
-  if (version === live) return { ...prepared, options, version, live, diagnostics: [] };
-  const { diagnostics } = await gate.measure({
+  if (version === live) return { ...prepared, options, version, live, diagnostics: [], accepted: [] };
+  const { diagnostics, accepted } = await gate.measure({
     template: viewOf(template),
     target: { versionId: version.id },
     stakes: "activation",
@@ -55,7 +57,7 @@ export async function checkPromotion(
     isRollback: wanted.kind === "rollback",
     isTested: !!options.test,
   });
-  return { ...prepared, options, version, live, diagnostics };
+  return { ...prepared, options, version, live, diagnostics, accepted };
 }
 
 export async function promote(deployment: Deployment, planned: PlannedPromotion): Promise<Promoted> {
