@@ -19,7 +19,7 @@ export function remoteCalls(files: TemplateFile[], folder = ""): RemoteCall[] {
   return call(wasm.remoteCalls, { files, folder });
 }
 
-export function listModules({ modules = [] }: Snapshot & { modules?: RemoteModule[] }): ListedModule[] {
+export function listModules({ modules = [] }: Snapshot): ListedModule[] {
   return modules.map(({ key, source, version, unread }) => ({
     key,
     source,
@@ -29,10 +29,7 @@ export function listModules({ modules = [] }: Snapshot & { modules?: RemoteModul
 }
 
 /** Says why each module that was not read was not. */
-export function moduleWarnings({
-  contents,
-  modules = [],
-}: Snapshot & { modules?: RemoteModule[] }): Diagnostic[] {
+export function moduleWarnings({ contents, modules = [] }: Snapshot): Diagnostic[] {
   const unread = modules.filter((it) => it.unread !== undefined);
   return unread.length > 0 ? call(wasm.moduleWarnings, { files: contents.files, modules: unread }) : [];
 }
