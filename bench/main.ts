@@ -6,7 +6,9 @@ import { archives } from "./archives.js";
 import { firstDeploy, largePlan, plans, synth } from "./deploys.js";
 import { entryPoints } from "./entry-points.js";
 import { impact, risks } from "./impact.js";
+import { modules } from "./modules.js";
 import { preview } from "./preview.js";
+import { rollout, status } from "./rollout.js";
 import { besideCoder, newValue, pushAll, testOverhead } from "./pushes.js";
 
 const BENCHMARKS = {
@@ -16,6 +18,9 @@ const BENCHMARKS = {
   "large-plan": largePlan,
   risks,
   impact,
+  modules,
+  rollout,
+  status,
   test: testOverhead,
   "push-all": pushAll,
   "new-value": newValue,

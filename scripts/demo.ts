@@ -1,4 +1,5 @@
-// `make demo`: deploys examples/docker to a stand-in for Coder with the real cdktf command line.
+// `make demo`: deploys examples/docker to a stand-in for Coder with the real cdktf command line, and
+// rolls a change out to its workspaces.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -51,6 +52,11 @@ function cdktf(purpose: string, ...args: string[]): Promise<void> {
   return run(NODE, CDKTF, args);
 }
 
+function command(purpose: string, line: string): Promise<void> {
+  say(`${purpose}: cdktf-coder ${line}`);
+  return run(process.execPath, join(ROOT, "dist/cli/main.cjs"), line.split(" "));
+}
+
 say(`A stand-in for Coder is at ${sandbox.url}, and the project is a copy of examples/docker`);
 await cdktf("Create the template", "deploy", "--auto-approve");
 
@@ -65,18 +71,24 @@ for (const { id, name } of sandbox.state.versions.values()) {
   console.log(`  ${name}${active.includes(id) ? " (active)" : ""}`);
 }
 
-say("Three developers make workspaces, and then the option `sh` is removed from template/main.tf");
-for (const [owner, shell] of [
-  ["alice", "bash"],
-  ["bob", "sh"],
-  ["owner", "bash"],
+say("Four developers make workspaces, of which one is running");
+for (const [name, owner, shell, isStopped] of [
+  ["api", "alice", "bash", true],
+  ["web", "alice", "bash", true],
+  ["dev", "bob", "sh", true],
+  ["ops", "owner", "bash", false],
 ] as const)
-  sandbox.addWorkspace(active[0]!, { owner, name: "dev", values: { repository: "", shell } });
+  sandbox.addWorkspace(active[0]!, { name, owner, isStopped, values: { repository: "", shell } });
+
+say("Remove the option `sh` from template/main.tf");
 const source = join(project, "template/main.tf");
 writeFileSync(source, readFileSync(source, "utf8").replace(/ +option \{[^}]+"sh"\s+\}\n/, ""));
+await command("See whom that would hurt", "impact docker-dev -d template --names --silence variable-kept");
+await cdktf("Publish it", "deploy", "--auto-approve");
+await command("See how the fleet stands", "status");
 
-const impact = ["impact", "docker-dev", "-d", "template", "--names", "--silence", "variable-kept"];
-say(`See whom that would hurt: cdktf-coder ${impact.slice(0, 5).join(" ")}`);
-await run(process.execPath, join(ROOT, "dist/cli/main.cjs"), impact);
+// A template admin may not build other people's workspaces.
+env.CODER_SESSION_TOKEN = sandbox.tokens.owner;
+await command("Move those that are stopped", "rollout docker-dev --answer shell=bash --yes");
 await sandbox.close();
 console.log("\nexamples/README.md says how to deploy an example to your own Coder.");

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::RiskCode;
 use crate::diagnostic::prose::{list, nearest};
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::hcl::syntax::parse_expression;
@@ -26,6 +27,50 @@ pub struct TestRequest {
     preset: Option<String>,
     given: Vec<(String, String)>,
     is_classic: bool,
+    /// Absent where Coder makes no prebuilds.
+    #[serde(default)]
+    active: Option<ActivePresets>,
+}
+
+/// On the active version, Coder gives a prebuild to whoever asks for the values of its preset.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ActivePresets {
+    /// The version under test is the active one. If not, the earlier one is.
+    is_tested: bool,
+    presets: Vec<ActivePreset>,
+    /// Of the parameters that have one.
+    defaults: Vec<(String, String)>,
+}
+
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct ActivePreset {
+    name: String,
+    values: Vec<(String, String)>,
+    has_prebuilds: bool,
+}
+
+impl ActivePresets {
+    /// Coder's `FindMatchingPresetID`: of the presets whose values are all given, one with the most.
+    fn claimed_by(&self, values: &Pairs) -> Option<&ActivePreset> {
+        let fitting = || self.presets.iter().filter(|it| it.values.iter().all(|pair| values.contains(pair)));
+        let most = fitting().map(|it| it.values.len()).max()?;
+        fitting().find(|it| it.values.len() == most && it.has_prebuilds)
+    }
+
+    /// Leaves values out until no prebuild is claimed, and gives the preset for which that cannot be done.
+    /// Unless `may_differ`, only those that the workspace gets anyway.
+    fn avoid_claim(&self, values: &mut Pairs, may_differ: bool) -> Option<&str> {
+        while let Some(preset) = self.claimed_by(values) {
+            let is_default = |pair: &&(String, String)| self.defaults.contains(pair);
+            let has_default = |(name, _): &&(String, String)| may_differ && has(&self.defaults, name);
+            let spare = preset.values.iter().find(is_default).or(preset.values.iter().find(has_default));
+            let Some(spare) = spare else { return Some(&preset.name) };
+            values.retain(|pair| pair != spare);
+        }
+        None
+    }
 }
 
 #[derive(Default, Serialize, Tsify)]
@@ -35,6 +80,9 @@ pub struct TestValues {
     earlier: Vec<(String, String)>,
     /// What its owner would be asked for on the update.
     update: Vec<(String, String)>,
+    /// Why the update cannot be rehearsed.
+    #[tsify(type = "string | null")]
+    obstacle: Option<String>,
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -47,7 +95,7 @@ fn has(values: &Pairs, name: &str) -> bool {
 }
 
 pub fn values(request: TestRequest) -> TestValues {
-    let TestRequest { rules, earlier_rules, presets, preset, given, is_classic } = request;
+    let TestRequest { rules, earlier_rules, presets, preset, given, is_classic, active } = request;
     let mut result = TestValues::default();
     if let Some(wanted) = &preset {
         match presets.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)) {
@@ -121,6 +169,22 @@ pub fn values(request: TestRequest) -> TestValues {
             break;
         }
     }
+
+    let claim = |preset| format!("would claim a prebuild of the preset \"{preset}\"");
+    match &active {
+        Some(active) if active.is_tested => {
+            result.diagnostics.extend(active.avoid_claim(&mut result.fresh, false).map(|preset| {
+                Diagnostic::error(Code::TestImpossible, format!("the test's workspace {}", claim(preset))).detail(
+                    "That would take it from the developers, and prove no fresh build. Give the test other \
+                     values, or test a version before it is active.",
+                )
+            }));
+        }
+        Some(active) if earlier_rules.is_some() => {
+            result.obstacle = active.avoid_claim(&mut result.earlier, true).map(claim);
+        }
+        _ => {}
+    }
     result
 }
 
@@ -131,34 +195,87 @@ pub struct Applied {
     deleted: Vec<String>,
 }
 
-/// The builds after the first, as far as they have run.
+/// The builds of a rehearsal, as far as they have run.
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Upgrade {
+    first_start: Applied,
     first_stop: Applied,
     update: Applied,
     #[serde(default)]
     second_stop: Option<Applied>,
-    /// The ids of risks that are meant.
-    accept: Vec<String>,
 }
 
-/// The resources that outlived a stop on the earlier version, may hold data, and were destroyed.
-pub fn losses(Upgrade { first_stop, update, second_stop, accept }: Upgrade) -> Vec<String> {
-    let at_stop =
-        second_stop.unwrap_or_default().deleted.into_iter().filter(|it| !update.created.contains(it));
-    let is_loss = |written: &String| {
-        let Some(address) = parse_expression(written).ok().as_ref().and_then(Address::read) else {
-            return true;
-        };
-        let kind = address.0.last().and_then(|(name, _)| name.split('.').next()).unwrap_or_default();
-        let is_meant = |id: &String| {
-            id.split_once(':')
-                .is_some_and(|(code, subject)| code.starts_with("resource-") && subject == address.block())
-        };
-        holds_data(kind) && !accept.iter().any(is_meant)
-    };
+#[derive(Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct TestLoss {
+    address: String,
+    /// If not, it was made anew: its provider no longer found the old one.
+    is_destroyed: bool,
+    /// The risks whose acceptance lets it through, the one to show first. A doubt is never among them.
+    ids: [String; 2],
+}
+
+/// The resources that outlived a stop on the earlier version, may hold data, and did not outlive the update.
+pub fn losses(Upgrade { first_start, first_stop, update, second_stop }: Upgrade) -> Vec<TestLoss> {
+    let second_stop = second_stop.unwrap_or_default();
+    let at_stop = second_stop.deleted.iter().filter(|it| !update.created.contains(it));
+    let destroyed: Vec<_> = update.deleted.iter().chain(at_stop).collect();
+    let made_anew = (update.created.iter().chain(&second_stop.created))
+        .filter(|it| first_start.created.contains(it) && !destroyed.contains(it));
     // What a mere stop makes or destroys never lasted.
-    let lasted = |it: &String| !first_stop.created.contains(it) && !first_stop.deleted.contains(it);
-    update.deleted.iter().cloned().chain(at_stop).filter(lasted).filter(is_loss).collect()
+    let lasted = |it: &&String| !first_stop.created.contains(it) && !first_stop.deleted.contains(it);
+    let loss = |written: &String| {
+        let address = parse_expression(written).ok().as_ref().and_then(Address::read);
+        let kind = address.as_ref().and_then(|it| it.0.last()?.0.split('.').next());
+        let block = address.as_ref().map_or(written.clone(), Address::block);
+        kind.is_none_or(holds_data).then(|| TestLoss {
+            address: written.clone(),
+            is_destroyed: destroyed.contains(&written),
+            ids: [RiskCode::ResourceDestroyed, RiskCode::ResourceReplaced].map(|code| code.id(&block)),
+        })
+    };
+    destroyed.iter().copied().chain(made_anew).filter(lasted).filter_map(loss).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn what_lasted_and_is_destroyed_or_made_anew_is_lost() {
+        let [disk, machine] = [r#"docker_volume.home["a"]"#, "docker_container.machine[0]"];
+        let lost = |created: &[&str], deleted: &[&str]| {
+            let builds = json!({ "firstStart": { "created": [disk, machine], "deleted": [] },
+                "firstStop": { "created": [], "deleted": [machine] },
+                "update": { "created": created, "deleted": deleted } });
+            json!(losses(serde_json::from_value(builds).unwrap()))
+        };
+        let ids = ["resource-destroyed:docker_volume.home", "resource-replaced:docker_volume.home"];
+        let loss = |is_destroyed| json!([{ "address": disk, "isDestroyed": is_destroyed, "ids": ids }]);
+        assert_eq!(lost(&[machine, "docker_volume.added"], &[]), json!([]));
+        assert_eq!(lost(&[machine, disk], &[disk]), loss(true));
+        assert_eq!(lost(&[machine, disk], &[]), loss(false));
+    }
+
+    #[test]
+    fn no_prebuild_is_claimed() {
+        let with = |is_tested: bool, defaults: Value| {
+            let rules = json!([{ "name": "size", "type": "string", "required": false, "mutable": true,
+                "ephemeral": false, "isMultiSelect": false, "options": [] }]);
+            let given = json!([["size", "l"]]);
+            let presets = json!([{ "name": "Big", "values": given, "hasPrebuilds": true }]);
+            let request = json!({ "rules": rules, "earlierRules": rules, "presets": [], "given": given,
+                "isClassic": false, "active": { "isTested": is_tested, "presets": presets, "defaults": defaults } });
+            let TestValues { fresh, earlier, obstacle, diagnostics, .. } =
+                values(serde_json::from_value(request).unwrap());
+            (fresh.len(), earlier.len(), obstacle.is_some(), diagnostics.iter().any(|it| it.is(Code::TestImpossible)))
+        };
+        assert_eq!(with(true, json!([["size", "l"]])), (0, 1, false, false));
+        assert_eq!(with(true, json!([["size", "s"]])), (1, 1, false, true));
+        assert_eq!(with(false, json!([["size", "s"]])), (1, 0, false, false));
+        assert_eq!(with(false, json!([])), (1, 1, true, false));
+    }
 }

@@ -34,7 +34,7 @@ pub fn test_values(request: Ts<TestRequest>) -> Reply {
     answer(request, |request| Ok(rehearsal::values(request)))
 }
 
-#[wasm_bindgen(js_name = testLosses, unchecked_return_type = "string[]")]
+#[wasm_bindgen(js_name = testLosses, unchecked_return_type = "TestLoss[]")]
 pub fn test_losses(request: Ts<Upgrade>) -> Reply {
     answer(request, |upgrade| Ok(rehearsal::losses(upgrade)))
 }

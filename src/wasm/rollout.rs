@@ -1,9 +1,10 @@
-//! Which workspace moves when.
+//! Which workspace moves when, and what a test may lose.
 
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{Reply, answer};
+use crate::gate::Acceptances;
 use crate::rollout::{self, Capacity, RolloutOptions, RolloutRequest};
 
 #[wasm_bindgen(js_name = checkRollout, unchecked_return_type = "CheckedRollout")]
@@ -24,4 +25,14 @@ pub fn wanted_states(request: Ts<RolloutRequest>) -> Reply {
 #[wasm_bindgen(js_name = defaultParallel, unchecked_return_type = "number")]
 pub fn default_parallel(request: Ts<Capacity>) -> Reply {
     answer(request, |capacity| Ok(rollout::default_parallel(&capacity)))
+}
+
+#[wasm_bindgen(js_name = isAccepted, unchecked_return_type = "boolean")]
+pub fn is_accepted(
+    #[wasm_bindgen(unchecked_param_type = "[given: readonly string[], template: string, id: string, accept: string]")]
+    request: JsValue,
+) -> Reply {
+    answer(request, |(given, template, id, accept): (Vec<String>, String, String, String)| {
+        Ok(Acceptances { given: &given, template: &template }.cover(&id, &accept))
+    })
 }

@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { expect, test } from "vitest";
 import { newName } from "../../ts/engine/testing/names.js";
 import { open } from "../pipeline/pipeline.js";
-import { block, liveAgent, main, resource } from "../support/hcl.js";
+import { block, liveAgent, main, parameter, resource } from "../support/hcl.js";
 import { createWorkspace } from "../support/workspaces.js";
 
 const files = (label: string) => main(resource("disk", `input = "${label}"`), liveAgent("dev", "echo ready"));
@@ -13,7 +13,7 @@ async function template(standIn?: object, active = files("a")) {
   const it = await open(standIn);
   const id = await it.seed(active, { name: "v1" });
   const workspaces = async () =>
-    (await it.client.workspaces.ofTemplate({ id, name: it.name })).map(({ name }) => name).sort();
+    (await it.client.workspaces.ofTemplate({ id, name: it.name, organizationId: it.coder.organizationId })).workspaces.map(({ name }) => name).sort();
   return { ...it, workspaces };
 }
 
@@ -45,13 +45,14 @@ test.for(["500", "lost-reply"] as const)(
 );
 
 test.for([
-  ["Ctrl-C", READS_BUILD],
+  ["SIGINT", READS_BUILD],
+  ["SIGHUP", READS_BUILD],
   ["a lost reply to its create", { kind: "lost-reply", method: "POST", path: "/users/me/workspaces" }],
 ] as const)("after %s, the workspace is deleted", async ([cause, rule]) => {
   const it = await template();
   const push = await it.pushThrough(rule, files("b"), "--test");
-  if (cause === "Ctrl-C") {
-    push.child.kill("SIGINT");
+  if (cause === "SIGINT" || cause === "SIGHUP") {
+    push.child.kill(cause);
     await push.says("Delete the test workspace");
   }
   expect((await push.finish()).code).toBe(1);
@@ -93,10 +94,36 @@ test("someone else's workspace is never deleted, whatever its name", async () =>
 });
 
 test("a delete that fails is an error with the command to run, and orphans nothing", async () => {
-  const it = await template({}, main(resource("disk", block("lifecycle", "prevent_destroy = true"))));
+  const it = await template({});
+  const refusal = { kind: "reply", status: 400, body: { message: "No." }, times: 9 } as const;
+  it.sandbox.inject({ ...refusal, method: "POST", path: /builds$/ });
   const { code, stderr } = await it.run("test", it.name);
   expect([code, stderr]).toEqual([1, expect.stringContaining(`coder delete ${(await it.workspaces())[0]}`)]);
   expect(it.sandbox.requests.filter(({ body }) => body.includes("orphan"))).toEqual([]);
+});
+
+test("a workspace that could not be deleted is never made", async () => {
+  const guarded = main(resource("disk", block("lifecycle", "prevent_destroy = true")));
+  const it = await template(undefined, guarded);
+  const refused = await it.withoutWrites(() => it.run("test", it.name, "--json"));
+  expect([refused.code, JSON.parse(refused.stdout).diagnostics]).toMatchObject([1, [{ code: "test-impossible" }]]);
+  it.checkout(main(resource("disk")));
+  expect((await it.push("--test")).test.rehearsals).toMatchObject([
+    { status: "passed" },
+    { status: "skipped", workspace: null },
+  ]);
+  expect(await it.workspaces()).toEqual([]);
+});
+
+test("no prebuild is claimed", async () => {
+  const preset = ['name = "Big"', 'parameters = { size = "l" }', block("prebuilds", "instances = 1")];
+  const form = [parameter("size", 'default = "s"'), block('data "coder_workspace_preset" "big"', ...preset)];
+  const it = await template({}, main(...form));
+  it.sandbox.addWorkspace((await it.active()).id, { name: "prebuilt", isPrebuild: true, values: { size: "l" } });
+  expect((await it.run("test", it.name, "--preset=Big")).stderr).toContain('claim a prebuild of the preset "Big"');
+  it.checkout(main(...form, resource("disk")));
+  expect((await it.push("--test", "--preset=Big")).stderr).toContain("upgrade: passed");
+  expect(await it.workspaces()).toEqual(["prebuilt"]);
 });
 
 test("--keep-failed keeps it, with an autostop, until the next test", async () => {

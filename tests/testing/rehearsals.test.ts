@@ -24,7 +24,8 @@ async function template(files = main(DISK), settings = {}) {
   const id = await it.seed(files, { name: "v1" }, settings);
   const run = async (...args: string[]) => {
     const { code, stdout, stderr } = await it.run(...args, "--json");
-    expect(await it.client.workspaces.ofTemplate({ id, name: it.name }), stderr).toEqual([]);
+    const left = await it.client.workspaces.ofTemplate({ id, name: it.name, organizationId: it.coder.organizationId });
+    expect(left.workspaces, stderr).toEqual([]);
     return { code, stderr, ...JSON.parse(stdout), active: (await it.active()).name };
   };
   const push = (next, ...flags: string[]) => (
@@ -87,7 +88,9 @@ test.for([
   const pushed = await it.push(main(disk, SOUND));
   expect([pushed.code, pushed.active, stages(pushed)], pushed.stderr).toEqual([1, "v1", "passed failed"]);
   expect(pushed.stderr).toContain(`at "${stage}": it destroyed terraform_data.disk`);
-  const [, id] = /--accept (\S+)\./.exec(pushed.stderr)!;
+  const [, id] = /--accept (\S+@\w+)/.exec(pushed.stderr)!;
+  const others = ["resource-changed:terraform_data.disk", "resource-destroyed:terraform_data.disk@00000000"];
+  expect(await it.push(main(disk, SOUND), ...others.map((it) => `--accept=${it}`))).toMatchObject({ code: 1, active: "v1" });
   expect(await it.push(main(disk, SOUND), "--accept", id)).toMatchObject({
     code: 0,
     built: false,
@@ -127,6 +130,17 @@ test("values come from the preset and the flags, and a missing one fails before 
     "passed passed",
     "It built, and has no agent to wait for.",
   ]);
+});
+
+test("each preset is tested", async () => {
+  const it = await template();
+  const preset = (name: string, code: number) =>
+    block(`data "coder_workspace_preset" "${name}"`, `name = "${name}"`, `parameters = { code = "${code}" }`);
+  const check = block('provisioner "local-exec"', 'command = "exit ${data.coder_parameter.code.value}"');
+  const next = main(DISK, parameter("code"), preset("A", 1), preset("B", 0), resource("check", check));
+  const pushed = await it.push(next, "--preset=A", "--preset=B");
+  expect([pushed.active, stages(pushed)]).toEqual(["v1", "failed skipped passed passed"]);
+  expect(pushed.stderr).toMatch(/Test fresh \(A\): failed[^]*Test fresh \(B\): passed/);
 });
 
 test("an agent that never connects is waited for until the time is up", async () => {

@@ -14,7 +14,13 @@ export function testValues(request: wasm.TestRequest): wasm.TestValues {
   return call(wasm.testValues, request);
 }
 
-/** The addresses of what an update destroyed and should not have. */
-export function testLosses(upgrade: wasm.Upgrade): string[] {
+/** What an update did not keep and should have. */
+export function testLosses(upgrade: wasm.Upgrade): wasm.TestLoss[] {
   return call(wasm.testLosses, upgrade);
+}
+
+/** `ID@DIGEST` for a loss that a test has seen, and whether one of the given acceptances lets it through. */
+export function acceptanceOf(loss: wasm.SeenLoss, given: readonly string[], template: string) {
+  const accept = call(wasm.acceptance, loss);
+  return { accept, isAccepted: call(wasm.isAccepted, [given, template, loss.id, accept]) };
 }

@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import XmlBuilder from "fast-xml-builder";
 import { formatDiagnostic, isError } from "../../core/index.js";
-import type { TestOptions, TestReport } from "../../engine/testing/index.js";
+import type { Rehearsal, TestOptions, TestReport } from "../../engine/testing/index.js";
 import { writeOut } from "../output/files.js";
 import { append, readParameters, UsageError, wholeNumber } from "./values.js";
 import { printNote, visibleLines } from "../render/terminal.js";
@@ -10,10 +10,11 @@ import { printNote, visibleLines } from "../render/terminal.js";
 export interface TestFlags {
   test?: boolean;
   parameter?: string[];
-  preset?: string;
+  preset?: string[];
   testTimeoutMs?: number;
   upgrade?: boolean;
   keepFailed?: boolean;
+  showLog?: boolean;
   junit?: string;
 }
 
@@ -22,7 +23,7 @@ export function withTestOptions(command: Command, { isOptional = true } = {}): C
   if (isOptional) command.option("--test", "prove the version with real workspaces before it goes live");
   return command
     .option("--parameter <name=value>", "a value for the test workspaces (repeatable)", append)
-    .option("--preset <name>", "a preset whose values they get")
+    .option("--preset <name>", "a preset whose values they get (repeatable, for a test of each)", append)
     .option(
       "--test-timeout-ms <ms>",
       "how long the test may take (default: 15 minutes)",
@@ -30,14 +31,15 @@ export function withTestOptions(command: Command, { isOptional = true } = {}): C
     )
     .option("--no-upgrade", "do not rehearse an update from the active version")
     .option("--keep-failed", "keep a workspace that failed, until a later test")
+    .option("--show-log", "show a failing script's log, even if it may repeat a secret that only Coder has")
     .option("--junit <file>", "write the result as JUnit XML")
     .optionsGroup("Options:");
 }
 
 export function readTest(flags: TestFlags): TestOptions | undefined {
-  const { test, parameter, preset, testTimeoutMs: timeoutMs, upgrade, keepFailed, junit } = flags;
-  if (test) return { parameters: readParameters(parameter), preset, timeoutMs, upgrade, keepFailed };
-  if (upgrade === false || [parameter, preset, timeoutMs, keepFailed, junit].some((it) => it !== undefined))
+  const { test, parameter, preset, testTimeoutMs: timeoutMs, upgrade, keepFailed, showLog, junit } = flags;
+  if (test) return { parameters: readParameters(parameter), preset, timeoutMs, upgrade, keepFailed, showLog };
+  if (upgrade === false || [parameter, preset, timeoutMs, keepFailed, showLog, junit].some((it) => it !== undefined))
     throw new UsageError("the flags of a test need --test");
   return undefined;
 }
@@ -47,13 +49,18 @@ export interface Tested {
   report: TestReport;
 }
 
+function titleOf({ name, preset }: Rehearsal): string {
+  return preset === null ? name : `${name} (${preset})`;
+}
+
 export function showTest({ rehearsals }: TestReport): void {
-  for (const { name, status, note, durationMs } of rehearsals) {
+  for (const rehearsal of rehearsals) {
+    const { status, note, durationMs } = rehearsal;
     const took =
       status === "skipped"
         ? ""
         : ` ${status === "passed" ? "in" : "after"} ${(durationMs / 1000).toFixed(1)} s`;
-    printNote(`Test ${name}: ${status}${took}.${status === "failed" ? "" : ` ${note}`}`);
+    printNote(`Test ${titleOf(rehearsal)}: ${status}${took}.${status === "failed" ? "" : ` ${note}`}`);
   }
 }
 
@@ -75,10 +82,11 @@ function toJunit(tested: readonly Tested[]): string {
   const text = (given: string) => visibleLines(given).replace(/[\ufffe\uffff]/g, "");
   const testsuite = tested.map(({ template, report: { rehearsals } }) => {
     const count = (wanted: string) => rehearsals.filter(({ status }) => status === wanted).length;
-    const testcase = rehearsals.map(({ name, status, note, durationMs, diagnostics }) => {
+    const testcase = rehearsals.map((rehearsal) => {
+      const { status, note, durationMs, diagnostics } = rehearsal;
       const [error, all] = [diagnostics.find(isError), text(diagnostics.map(formatDiagnostic).join("\n"))];
       return {
-        ...{ $classname: template, $name: name, $time: durationMs / 1000 },
+        $classname: template, $name: text(titleOf(rehearsal)), $time: durationMs / 1000,
         ...(error && { failure: { $type: error.code, $message: text(error.summary), "#text": all } }),
         ...(status === "skipped" && { skipped: { $message: text(note) } }),
         ...(!error && { "system-out": text(`${note}\n${all}`).trim() }),

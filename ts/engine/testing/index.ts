@@ -1,34 +1,28 @@
 // Proves a version with real workspaces: a fresh one, and one that updates to it.
 import pLimit from "p-limit";
-import type { Template } from "../../client/index.js";
-import { testLosses, testValues, type TestValues } from "../../core/impact.js";
+import { acceptanceOf, testLosses } from "../../core/impact.js";
 import { type Diagnostic, DiagnosticError, failure, isError, throwOnErrors } from "../../core/index.js";
-import { judge, type Strictness } from "../../core/strictness.js";
+import { judge } from "../../core/strictness.js";
 import { wordsFor } from "../../core/words.js";
 import type { Deployment } from "../deployment.js";
-import { screenError } from "../masking.js";
-import { ruleOf } from "../workspaces/listing.js";
-import type { TestOptions } from "./options.js";
-import { sweep } from "./removal.js";
+import { Updates } from "../gate/updates.js";
+import { screenError, screenScriptLog } from "../masking.js";
+import { Observation } from "../observation.js";
+import type { TestOptions, TestSubject } from "./options.js";
+import { type Preparation, prepare } from "./preparation.js";
 import { TestWorkspace } from "./workspace.js";
 
 const TIMEOUT_MS = 15 * 60_000;
+const HOW_TO_SHOW_LOG = "`cdktf-coder test` shows it with --show-log.";
 /** Each test has a machine running, however many templates a run has. */
 const inTurn = pLimit(4);
 
 export type { TestOptions };
 
-export interface TestSubject extends TestOptions {
-  template: Template;
-  versionId: string;
-  /** The version to update from. */
-  from?: string;
-  accept?: readonly string[];
-  strictness?: Strictness[];
-}
-
 export interface Rehearsal {
   name: "fresh" | "upgrade";
+  /** Null unless the test has several. */
+  preset: string | null;
   status: "passed" | "failed" | "skipped";
   /** Null if none was made. */
   workspace: string | null;
@@ -49,37 +43,55 @@ type Ending = Pick<Rehearsal, "status" | "note"> & { warnings?: Diagnostic[] };
 /** Problems are in the report. No workspace is left, unless one of them says so. */
 export function testVersion(deployment: Deployment, subject: TestSubject): Promise<TestReport> {
   return inTurn(async () => {
-    const test = new Test(deployment, subject);
-    const fresh = await test.rehearse("fresh", (workspace) => test.fresh(workspace));
-    const why =
-      (subject.upgrade === false && "It is switched off.") ||
-      (!subject.from && "There is no other active version to update from.") ||
-      (fresh.status === "failed" && "The fresh workspace failed first.");
-    const upgrade = await test.rehearse("upgrade", (workspace) =>
-      why ? Promise.resolve({ status: "skipped", note: why }) : test.upgrade(workspace),
-    );
-    const rehearsals = [fresh, upgrade];
-    return {
-      versionId: subject.versionId,
-      passed: rehearsals.every(({ status }) => status !== "failed"),
-      rehearsals,
-    };
+    const presets = [...new Set([subject.preset ?? []].flat())].filter(Boolean);
+    const updates = new Updates(deployment, new Observation(deployment, subject.template.id));
+    const rehearsals: Rehearsal[] = [];
+    for (const preset of presets.length > 0 ? presets : [undefined]) {
+      const own = await new Test(deployment, { ...subject, preset }, updates).run();
+      rehearsals.push(...own.map((it) => ({ ...it, preset: presets.length > 1 ? preset! : null })));
+      if (deployment.signal.aborted) break;
+    }
+    const passed = rehearsals.every(({ status }) => status !== "failed");
+    return { versionId: subject.versionId, passed, rehearsals };
   });
 }
 
+function notRehearsed(why: string, detail: string): Ending {
+  const summary = `the update was not rehearsed, since a workspace on the active version ${why}`;
+  return {
+    status: "skipped",
+    note: `A workspace on the active version ${why}.`,
+    warnings: [{ severity: "warning", code: "upgrade-untested", summary, detail }],
+  };
+}
+
+/** Both rehearsals, for one preset or none. */
 class Test {
   #deadlineMs = 0;
-  #values: TestValues = { fresh: [], earlier: [], update: [], diagnostics: [] };
+  #values: Preparation = { fresh: [], earlier: [], update: [], obstacle: null, diagnostics: [] };
 
   constructor(
     private readonly deployment: Deployment,
-    private readonly subject: TestSubject,
+    private readonly subject: TestSubject & { preset?: string },
+    private readonly updates: Updates,
   ) {}
 
-  async rehearse(
+  async run(): Promise<Omit<Rehearsal, "preset">[]> {
+    const fresh = await this.#rehearse("fresh", (workspace) => this.#fresh(workspace));
+    const why =
+      (this.subject.upgrade === false && "It is switched off.") ||
+      (!this.subject.from && "There is no other active version to update from.") ||
+      (fresh.status === "failed" && "The fresh workspace failed first.");
+    const upgrade = await this.#rehearse("upgrade", (workspace) =>
+      why ? Promise.resolve({ status: "skipped", note: why }) : this.#upgrade(workspace),
+    );
+    return [fresh, upgrade];
+  }
+
+  async #rehearse(
     name: Rehearsal["name"],
     work: (workspace: TestWorkspace) => Promise<Ending>,
-  ): Promise<Rehearsal> {
+  ): Promise<Omit<Rehearsal, "preset">> {
     const started = Date.now();
     const diagnostics: Diagnostic[] = [];
     const judged = (found: Diagnostic[] = []) => judge(found, ...(this.subject.strictness ?? []));
@@ -88,11 +100,8 @@ class Test {
     try {
       if (name === "fresh") diagnostics.push(...judged(await this.#prepare()));
       throwOnErrors(diagnostics);
-      ending = await work(
-        (workspace = new TestWorkspace(this.deployment, this.#deadlineMs, (log) =>
-          Promise.resolve((this.deployment.screen?.(log) ?? log).split("\n")),
-        )),
-      );
+      workspace = new TestWorkspace(this.deployment, this.#deadlineMs, (log, ids) => this.#screenLog(log, ids));
+      ending = await work(workspace);
       diagnostics.push(...judged(ending.warnings));
     } catch (error) {
       ending = { status: "failed", note: workspace?.stage ?? "prepare" };
@@ -126,7 +135,7 @@ class Test {
     };
   }
 
-  async fresh(workspace: TestWorkspace): Promise<Ending> {
+  async #fresh(workspace: TestWorkspace): Promise<Ending> {
     const request = { versionId: this.subject.versionId, values: this.#values.fresh };
     const agents = await workspace.started(
       await workspace.build("start a fresh workspace", "start", request),
@@ -140,101 +149,61 @@ class Test {
     };
   }
 
-  async upgrade(workspace: TestWorkspace): Promise<Ending> {
-    const { versionId, from, accept = [] } = this.subject;
-    let firstStop;
+  async #upgrade(workspace: TestWorkspace): Promise<Ending> {
+    const { versionId, from } = this.subject;
+    const { earlier, update, obstacle } = this.#values;
+    if (obstacle) return notRehearsed(obstacle, "");
+    let firstStart, firstStop;
     try {
-      await workspace.settled(
-        await workspace.build("start on the active version", "start", {
-          versionId: from,
-          values: this.#values.earlier,
-        }),
-      );
+      const request = { versionId: from, values: earlier };
+      const started = await workspace.build("start on the active version", "start", request);
+      await workspace.settled(started);
+      firstStart = await workspace.applied(started);
       firstStop = await workspace.applied(await workspace.build("stop on the active version", "stop"));
     } catch (error) {
       // A broken active version must not hold back the one that repairs it.
       const [cause] = error instanceof DiagnosticError ? error.diagnostics : [];
       if (cause?.code !== "test-failed") throw error;
-      const summary = "the update was not rehearsed, since a workspace on the active version does not work";
-      const warning: Diagnostic = {
-        severity: "warning",
-        code: "upgrade-untested",
-        summary,
-        detail: `${cause.summary}\n${cause.detail}`,
-      };
-      return {
-        status: "skipped",
-        note: "A workspace on the active version does not work.",
-        warnings: [warning],
-      };
+      return notRehearsed("does not work", `${cause.summary}\n${cause.detail}`);
     }
 
-    const updated = await workspace.build("update", "start", { versionId, values: this.#values.update });
-    const builds = { firstStop, update: await workspace.applied(updated), accept: [...accept] };
-    const requireAll = (lost: string[]) => {
-      if (lost.length === 0) return;
-      const id = `resource-destroyed:${lost[0]!.replace(/\[(\d+|"(\\.|[^"])*")\]/g, "")}`;
-      const detail = `It outlives a stop on the active version, so developers would lose what is on it. \`cdktf-coder diff\` shows the way out. ${wordsFor("howToAccept", id)}`;
-      const names = lost.join(", ");
-      throw workspace.failed(`it destroyed ${this.deployment.screen?.(names) ?? names}`, detail);
-    };
-    requireAll(testLosses(builds));
+    const updated = await workspace.build("update", "start", { versionId, values: update });
+    const builds = { firstStart, firstStop, update: await workspace.applied(updated) };
+    await this.#requireAccepted(workspace, testLosses(builds));
     await workspace.started(updated);
     const secondStop = await workspace.applied(await workspace.build("stop after the update", "stop"));
-    requireAll(testLosses({ ...builds, secondStop }));
-    return { status: "passed", note: "It updated and started, and lost nothing that outlives a stop." };
+    const losses = testLosses({ ...builds, secondStop });
+    await this.#requireAccepted(workspace, losses);
+    const lost = losses.length > 0 ? "only what was accepted" : "nothing that outlives a stop";
+    return { status: "passed", note: `It updated and started, and lost ${lost}.` };
   }
 
-  /** All that can be known before there is a workspace. */
+  async #requireAccepted(workspace: TestWorkspace, losses: ReturnType<typeof testLosses>): Promise<void> {
+    if (losses.length === 0) return;
+    const { template, versionId, from, accept = [] } = this.subject;
+    const { screen = (text: string) => text } = this.deployment;
+    const [base, after] = await Promise.all([this.updates.snapshot(from!), this.updates.snapshot(versionId)]);
+    const open = losses
+      .map((loss) => ({ ...loss, ways: loss.ids.map((id) => acceptanceOf({ id, base, after }, accept, template.name)) }))
+      .filter(({ ways }) => !ways.some(({ isAccepted }) => isAccepted));
+    if (open.length === 0) return;
+    const deeds = open.map((it) => (it.isDestroyed ? `destroyed ${it.address}` : `made ${it.address} anew`));
+    const advice = new Set(open.map(({ ways }) => wordsFor("howToAccept", ways[0]!.accept)));
+    const cause =
+      "It outlives a stop on the active version, so developers would lose what is on it. `cdktf-coder diff` shows the way out.";
+    throw workspace.failed(screen(`it ${deeds.join(", ")}`), screen([cause, ...advice].join("\n")));
+  }
+
   async #prepare(): Promise<Diagnostic[]> {
-    const {
-      template,
-      versionId,
-      from,
-      upgrade = true,
-      preset,
-      parameters = {},
-      timeoutMs = TIMEOUT_MS,
-    } = this.subject;
-    const { workspaces } = this.deployment.client;
-    const swept = await sweep(this.deployment);
-    if (template.deprecated)
-      throw failure(
-        "test-impossible",
-        "the template is deprecated, so Coder makes no workspace of it",
-        "End the deprecation, or publish without a test.",
-      );
+    this.#values = await prepare(this.deployment, this.subject, this.updates);
+    this.#deadlineMs = Date.now() + (this.subject.timeoutMs ?? TIMEOUT_MS);
+    return this.#values.diagnostics;
+  }
 
-    const [rules, earlierRules, presets, accounts] = await Promise.all([
-      workspaces.parameters(versionId),
-      from && upgrade ? workspaces.parameters(from) : undefined,
-      preset ? workspaces.presets(versionId) : [],
-      workspaces.externalAuth(versionId),
-    ]);
-    // Coder would build with an empty token, which proves nothing.
-    const unlinked = accounts.find(({ authenticated, optional }) => !authenticated && !optional);
-    if (unlinked) {
-      const summary = `the version needs the external account "${unlinked.id}", which the token's user has not linked`;
-      throw failure(
-        "test-impossible",
-        summary,
-        `Sign in to Coder as that user, and open ${unlinked.authenticate_url}`,
-      );
-    }
-
-    this.#values = testValues({
-      rules: rules.map(ruleOf),
-      earlierRules: earlierRules?.map(ruleOf),
-      presets: presets.map((it) => [
-        it.Name,
-        it.Parameters?.map(({ Name, Value }): [string, string] => [Name, Value]) ?? [],
-      ]),
-      preset: preset || undefined,
-      given: Object.entries(parameters),
-      isClassic: template.use_classic_parameter_flow ?? true,
-    });
-    this.#deadlineMs = Date.now() + timeoutMs;
-    return [...swept, ...this.#values.diagnostics];
+  #screenLog(log: string, versionIds: string[]): Promise<string[]> {
+    const { versionId, origin, showLog } = this.subject;
+    const versions = versionIds.map((id) => (id === versionId ? { ...origin, id } : { id }));
+    return screenScriptLog(this.deployment, log, versions, showLog ? undefined : HOW_TO_SHOW_LOG);
   }
 
   #explain(error: unknown): readonly Diagnostic[] {

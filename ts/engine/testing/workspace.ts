@@ -26,8 +26,8 @@ export class TestWorkspace {
   constructor(
     private readonly deployment: Deployment,
     private readonly deadlineMs: number,
-    /** The lines to show of a script's log. */
-    private readonly screenLog: (log: string) => Promise<string[]>,
+    /** The lines to show of a script's log, once the workspace has been on these versions. */
+    private readonly screenLog: (log: string, versionIds: string[]) => Promise<string[]>,
   ) {
     this.name = newName(deadlineMs);
   }
@@ -64,7 +64,7 @@ export class TestWorkspace {
     const fault = await awaitAgents(this.deployment, build, this.deadlineMs, Infinity);
     if (!fault) return agentsOf(build).map(({ name }) => name);
     const log = await fault.readLog?.();
-    const lines = log ? await this.screenLog(log) : [];
+    const lines = log ? await this.screenLog(log, [...new Set([this.#firstVersionId!, build.template_version_id])]) : [];
     const detail =
       fault.advice ??
       tailOf(

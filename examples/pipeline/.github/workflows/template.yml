@@ -14,7 +14,7 @@ on:
 permissions:
   contents: read
 
-# Rollouts wait for each other, so that an older commit does not finish last.
+# Runs wait for each other, so that an older commit does not finish last.
 concurrency: template-${{ github.ref }}
 
 defaults:
@@ -78,4 +78,4 @@ jobs:
           MESSAGE: ${{ github.event.head_commit.message }}
         run: |
           npx cdktf-coder push --all templates --name "${GITHUB_SHA:0:12}" --message="$MESSAGE" --silence name-unused \
-            --fail-on workspace-stuck,workspace-loses-data --test --junit "$RUNNER_TEMP/tests.xml"
+            --test --junit "$RUNNER_TEMP/tests.xml"
