@@ -109,6 +109,30 @@ onEveryServer((server) => {
     expect(await workspaces.named(name)).toBeNull();
   });
 
+  test("a stop moves a workspace, drops values, and takes them again on the way back", async () => {
+    const { workspaces } = server.client;
+    const bare = await server.build(main(resource("disk")), { templateId: template.id });
+    const { id, build, remove } = await createWorkspace(server.coder, versionId, { region: "us" });
+    const regionAfter = async (version: string, given = {}) => {
+      const stop = await build("stop", version, given);
+      expect(stop).toMatchObject({ status: "stopped", template_version_id: version, workspace_id: id });
+      return (await workspaces.values(stop.id))!.find(({ name }) => name === "region")?.value;
+    };
+    expect(await regionAfter(bare.id)).toBeUndefined();
+    expect(await regionAfter(versionId, { region: "us" })).toBe("us");
+    await regionAfter(bare.id);
+    expect(await regionAfter(versionId)).toBe("eu");
+
+    const usedAt = (await workspaces.get(id))!.last_used_at;
+    await finishBuild(server.coder, await workspaces.begin(id, "start", { reason: "cli" }));
+    expect(await workspaces.builds(id, 2)).toMatchObject([
+      { build_number: 6, reason: "cli", initiator_id: (await server.client.me()).id },
+      { build_number: 5, reason: "initiator" },
+    ]);
+    expect((await workspaces.get(id))!.last_used_at).toBe(usedAt);
+    await remove();
+  });
+
   test("a template admin sees every workspace, and a member does not", async () => {
     const ask = (client) => client.workspaces.seesAll(server.coder.organizationId);
     expect(await ask(server.client)).toBe(true);

@@ -7,7 +7,7 @@ import { CLI } from "../support/cli.js";
 import { startStandIn } from "../support/coder.js";
 import { scratch, start, succeeded } from "../support/terraform.js";
 
-const WORKFLOW = ".github/workflows/template.yml";
+const WORKFLOWS = ["template", "rollout"].map((name) => `.github/workflows/${name}.yml`);
 const MESSAGE = '--force "; touch pasted; $(touch pasted) `touch pasted`\nA second line';
 
 test("the workflow's commands roll versions out, and the app deploys only settings", async () => {
@@ -16,13 +16,14 @@ test("the workflow's commands roll versions out, and the app deploys only settin
   const temporary = scratch();
   await project.run("ln", "-s", CLI, "node_modules/.bin/cdktf-coder");
   await project.run("chmod", "+x", CLI);
-  await project.run("actionlint", WORKFLOW);
+  await project.run("actionlint", ...WORKFLOWS);
 
-  const steps = Object.values(parse(project.read(WORKFLOW)).jobs).flatMap((job) => job.steps);
+  const steps = WORKFLOWS.flatMap((it) => Object.values(parse(project.read(it)).jobs)).flatMap((job) => job.steps);
   expect(steps.filter(({ run = "" }) => run.includes("${{"))).toEqual([]);
   const context = {
     "vars.CODER_URL": coder.url,
     "secrets.CODER_SESSION_TOKEN": coder.sandbox.tokens.pipeline,
+    "secrets.CODER_ROLLOUT_TOKEN": coder.sandbox.tokens.owner,
     "github.event.head_commit.message": MESSAGE,
   };
   const runStep = async (name: string, sha = "") => {
@@ -58,10 +59,13 @@ test("the workflow's commands roll versions out, and the app deploys only settin
   expect(project.read("summary.md")).toMatch(
     /1 template: 1 changed[^]*\n````diff\n[^]*\n\+.*``` the main branch/,
   );
+  coder.sandbox.addWorkspace((await active())!.id, { isStopped: true });
   await runStep("Publish", "b");
+  await runStep("Roll out");
+  await runStep("Report");
+  expect([...coder.sandbox.state.workspaces].map(({ builds }) => builds[0].version.name)).toEqual(["b".repeat(12)]);
   expect(readFileSync(`${temporary}/tests.xml`, "utf8")).toContain('tests="2" failures="0" skipped="0"');
 
-  coder.sandbox.addWorkspace((await active())!.id);
   project.edit("templates/scratchpad/main.tf", '"note"', '"renamed"');
   await expect(runStep("Publish", "c")).rejects.toThrow("1 workspace would lose data");
 

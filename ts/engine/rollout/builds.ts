@@ -113,7 +113,10 @@ export class Builds {
    */
   async #undo(): Promise<void> {
     const { steadfast, steadfastJudge } = this.context;
-    const workspace = await this.read();
+    const workspace = await steadfast.client.workspaces.get(this.workspace.id);
+    // Coder builds a deleted workspace too, and what that has made would be left for good.
+    if (!workspace) return void (await steadfast.client.workspaces.begin(this.workspace.id, "delete"));
+    if (workspace.latest_build.id !== this.last.id) return;
     const builds = (await steadfast.client.workspaces.builds(workspace.id, 20)) ?? [];
     const theirs = builds.filter(({ build_number: number }) => number < this.last.build_number);
     const wanted = theirs.length > 0 ? steadfastJudge.wanted(workspace, theirs) : this.last.transition;

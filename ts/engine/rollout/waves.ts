@@ -1,8 +1,8 @@
 // Carries out one template's rollout, wave by wave, until it is done or something halts it.
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { CoderError, type Workspace } from "../../client/index.js";
-import type { Diagnostic } from "../../core/index.js";
+import type { Workspace } from "../../client/index.js";
+import { type Diagnostic, DiagnosticError } from "../../core/index.js";
 import { type Decision, limitsOf, type RolloutLimits, type RolloutSchedule } from "../../core/rollout.js";
 import type { Deployment } from "../deployment.js";
 import { hasSucceeded } from "../gate/fleet.js";
@@ -110,6 +110,7 @@ export class Waves {
     } finally {
       this.deployment.signal.removeEventListener("abort", sayWhy);
     }
+    if (this.deployment.signal.aborted) this.halt ??= "interrupt";
     const reason = this.halt ? HALTED[this.halt] : "the last wave was full. The next run goes on";
     for (const workspace of queue) this.#record(workspace, { result: "waiting", reasons: [reason] });
   }
@@ -243,7 +244,7 @@ export class Waves {
 
   #haltOn(error: unknown): void {
     if (this.deployment.signal.aborted) return void (this.halt ??= "interrupt");
-    if (!(error instanceof CoderError)) throw error;
+    if (!(error instanceof DiagnosticError)) throw error;
     if (this.errors.length === 0) this.errors.push(...error.diagnostics);
     this.halt ??= "coder";
   }

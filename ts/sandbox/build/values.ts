@@ -15,14 +15,27 @@ function fault({ type, formType, options, validation = {} }: Parameter, value: s
   return new RegExp(regex).test(value) ? undefined : "Value does not match the pattern";
 }
 
-/** What is given wins over the last build's value, and that over the default. Unknown names are dropped. */
-export async function resolveValues(
-  version: Version,
-  transition: Transition,
-  given: Values,
-  previous?: Values,
-): Promise<Values> {
-  const { parameters } = await configure(version, { ...previous, ...given }, transition);
+function reversal({ validation }: Parameter, value: string, earlier = value): string | undefined {
+  const step = Number(value) - Number(earlier);
+  const isReversed = validation?.monotonic === "increasing" ? step < 0 : validation?.monotonic && step > 0;
+  return isReversed ? `Parameter value must be ${validation?.monotonic}` : undefined;
+}
+
+export interface ValueRequest {
+  version: Version;
+  transition: Transition;
+  isClassic: boolean;
+  given: Values;
+  previous?: Values;
+}
+
+/**
+ * What is given wins over the last build's value, and that over the default. Unknown names are dropped.
+ * The classic flow knows only the parameters that the defaults give, and names only the first fault.
+ */
+export async function resolveValues(request: ValueRequest): Promise<Values> {
+  const { version, transition, isClassic, given, previous } = request;
+  const { parameters } = await configure(version, isClassic ? {} : { ...previous, ...given }, transition);
   const values: Values = {};
   const validations = parameters.flatMap((parameter) => {
     const { name, mutable, ephemeral } = parameter;
@@ -31,10 +44,11 @@ export async function resolveValues(
     const refuse = (detail?: string) => (detail ? [{ field: name, detail }] : []);
     if (value === undefined) return refuse("Required parameter not provided");
     values[name] = value;
-    return refuse(
-      !mutable && (earlier ?? value) !== value ? "Immutable parameter changed" : fault(parameter, value),
-    );
+    if (!mutable && (earlier ?? value) !== value) return refuse("Immutable parameter changed");
+    return refuse(fault(parameter, value) ?? reversal(parameter, value, earlier));
   });
-  if (validations.length > 0) throw new Refusal(400, "Unable to validate parameters", undefined, validations);
+  const [first] = validations;
+  if (first && isClassic) throw new Refusal(400, `Unable to validate parameter "${first.field}"`, first.detail);
+  if (first) throw new Refusal(400, "Unable to validate parameters", undefined, validations);
   return values;
 }

@@ -46,6 +46,16 @@ function usableVersion(call: Call, id = "") {
   return { version, template };
 }
 
+function requireAllowed(call: Call, template: Template, version: Version): void {
+  const isBarred = template.settings.require_active_version && version.id !== template.activeVersionId;
+  if (isBarred && call.state.access(call.user(), template) !== "admin")
+    throw new Refusal(403, "insert workspace build", "cannot use non-active version");
+}
+
+function isClassic({ state }: Call, { settings }: Template): boolean {
+  return state.minor < 25 || settings.use_classic_parameter_flow;
+}
+
 function valuesIn(pairs: { name?: string; value?: string }[] = []): Record<string, string> {
   return Object.fromEntries(pairs.map(({ name = "", value = "" }) => [name, value]));
 }
@@ -99,11 +109,12 @@ async function create(call: Call) {
     );
   if (ttlMs && (ttlMs < 60_000 || ttlMs > 30 * 86_400_000))
     throw new Refusal(400, "Invalid Workspace Time to Shutdown.");
+  requireAllowed(call, template, version);
   const given = valuesIn(request.rich_parameter_values);
   const first = {
     version,
     transition: "start",
-    values: await resolveValues(version, "start", given),
+    values: await resolveValues({ version, transition: "start", isClassic: isClassic(call, template), given }),
     initiator,
   } as const;
   const claimed = await claimable(call, template, version, given);
@@ -141,17 +152,19 @@ async function build(call: Call) {
       `You do not have permission to ${transition === "delete" ? "delete" : "update"} this workspace.`,
     );
   const [last] = workspace.builds;
-  const { version } = usableVersion(call, request.template_version_id ?? last.version.id);
+  const { version, template } = usableVersion(call, request.template_version_id ?? last.version.id);
   if (version.templateId !== last.version.templateId)
     throw new Refusal(400, "template version doesn't match template");
   const busy = new Refusal(409, "A workspace build is already active.");
   if (!last.job.completedAt) throw busy;
-  const values = await resolveValues(
+  if (transition === "start") requireAllowed(call, template, version);
+  const values = await resolveValues({
     version,
     transition,
-    valuesIn(request.rich_parameter_values),
-    last.values,
-  );
+    isClassic: isClassic(call, template),
+    given: valuesIn(request.rich_parameter_values),
+    previous: last.values,
+  });
   if (workspace.builds[0] !== last) throw busy;
   const begun = call.state.addBuild(workspace, {
     version,

@@ -16,8 +16,6 @@ concurrency: rollout
 jobs:
   rollout:
     runs-on: ubuntu-latest
-    env:
-      CODER_URL: ${{ vars.CODER_URL }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -28,10 +26,12 @@ jobs:
       - run: npm ci --ignore-scripts
       - name: Roll out
         env:
+          CODER_URL: ${{ vars.CODER_URL }}
           CODER_SESSION_TOKEN: ${{ secrets.CODER_ROLLOUT_TOKEN }}
         run: npx cdktf-coder rollout --all --rollout-timeout 45m
       - name: Report
         if: ${{ !cancelled() }}
         env:
+          CODER_URL: ${{ vars.CODER_URL }}
           CODER_SESSION_TOKEN: ${{ secrets.CODER_ROLLOUT_TOKEN }}
         run: npx cdktf-coder status --fail-on workspace-stuck
