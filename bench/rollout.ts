@@ -44,7 +44,9 @@ async function rollOut(scratch: string, count: number, options: SandboxOptions) 
     const [first, second] = sandbox.state.versions.values();
     for (let at = 0; at < count; at++) addStopped(sandbox, first!.id, at);
     const start = performance.now();
-    const megabytes = await peakMegabytes(scratch, (env) => run(["rollout", "big", `--parallel=${PARALLEL}`], env));
+    const megabytes = await peakMegabytes(scratch, (env) =>
+      run(["rollout", "big", `--parallel=${PARALLEL}`], env),
+    );
     const ms = performance.now() - start;
     if ([...sandbox.state.workspaces].some(({ builds }) => builds[0].version !== second))
       throw new Error("The rollout has left a workspace behind");
@@ -73,7 +75,10 @@ export async function* status(scratch: string): AsyncIterable<Figure> {
   const sandbox = await startSandbox({ rateLimits: false, buildMs: 0, latencyMs: 30 });
   const run = (args: string[]) => cli(args, scratch, loginTo(sandbox));
   try {
-    for (const [label, regions] of [["first", REGIONS], ["second", REGIONS.slice(0, 2)]] as const) {
+    for (const [label, regions] of [
+      ["first", REGIONS],
+      ["second", REGIONS.slice(0, 2)],
+    ] as const) {
       for (let at = 0; at < TEMPLATES; at++) {
         write(join(scratch, "all", `t${at}`), source(`${label} ${at}`, [...regions]));
       }

@@ -82,7 +82,10 @@ for (const [name, owner, shell, isStopped] of [
 
 say("In template/main.tf, remove the option `sh` and let the shell be changed");
 const source = join(project, "template/main.tf");
-writeFileSync(source, readFileSync(source, "utf8").replace(/ +option \{[^}]+"sh"\s+\}\n/, "  mutable = true\n"));
+writeFileSync(
+  source,
+  readFileSync(source, "utf8").replace(/ +option \{[^}]+"sh"\s+\}\n/, "  mutable = true\n"),
+);
 await command("See whom that would hurt", "impact docker-dev -d template --names --silence variable-kept");
 await cdktf("Publish it", "deploy", "--auto-approve");
 await command("See how the fleet stands", "status");

@@ -271,7 +271,12 @@ mod tests {
                 "isClassic": false, "active": { "isTested": is_tested, "presets": presets, "defaults": defaults } });
             let TestValues { fresh, earlier, obstacle, diagnostics, .. } =
                 values(serde_json::from_value(request).unwrap());
-            (fresh.len(), earlier.len(), obstacle.is_some(), diagnostics.iter().any(|it| it.is(Code::TestImpossible)))
+            (
+                fresh.len(),
+                earlier.len(),
+                obstacle.is_some(),
+                diagnostics.iter().any(|it| it.is(Code::TestImpossible)),
+            )
         };
         assert_eq!(with(true, json!([["size", "l"]])), (0, 1, false, false));
         assert_eq!(with(true, json!([["size", "s"]])), (1, 1, false, true));

@@ -29,7 +29,9 @@ pub fn default_parallel(request: Ts<Capacity>) -> Reply {
 
 #[wasm_bindgen(js_name = isAccepted, unchecked_return_type = "boolean")]
 pub fn is_accepted(
-    #[wasm_bindgen(unchecked_param_type = "[given: readonly string[], template: string, id: string, accept: string]")]
+    #[wasm_bindgen(
+        unchecked_param_type = "[given: readonly string[], template: string, id: string, accept: string]"
+    )]
     request: JsValue,
 ) -> Reply {
     answer(request, |(given, template, id, accept): (Vec<String>, String, String, String)| {

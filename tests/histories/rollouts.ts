@@ -13,7 +13,11 @@ const BUILD = { method: "POST", path: /workspaces\/.*\/builds$/ };
 /** No gate stands in its way. Some versions have an immutable parameter, which the others drop. */
 export const publishByHand: Actor = async (world) => {
   await edit(world);
-  const colour = world.pick(["", parameter("colour", 'default = "grey"'), parameter("colour", 'default = "grey"')]);
+  const colour = world.pick([
+    "",
+    parameter("colour", 'default = "grey"'),
+    parameter("colour", 'default = "grey"'),
+  ]);
   await world.pipeline.seed({ ...filesOf(world.source), "colour.tf": colour });
   world.log.push(`by hand, publish ${world.active.name}${colour && " with a colour"}`);
 };
@@ -22,7 +26,11 @@ export const stoppedWorkspace: Actor = async (world) => {
   const { coder } = world.pipeline;
   const { token } = world.state.users[world.pick(["alice", "bob"] as const)];
   const values = { region: world.pick(sourceOf(world.active).regions), colour: world.pick(["red", "blue"]) };
-  const made = await createWorkspace({ ...coder, connection: { ...coder.connection, token } }, world.active.id, values);
+  const made = await createWorkspace(
+    { ...coder, connection: { ...coder.connection, token } },
+    world.active.id,
+    values,
+  );
   await made.build("stop");
   world.log.push(`a stopped workspace ${made.name} on ${world.active.name}`);
 };
@@ -44,13 +52,17 @@ function someTrouble(world: World): Trouble | undefined {
 
 const describe = ({ name, builds }: Workspace) =>
   `${name}: ${builds
-    .map((it) => `${it.initiator.username} ${it.transition} ${it.version.name}${it.job.error ? " failed" : ""}`)
+    .map(
+      (it) => `${it.initiator.username} ${it.transition} ${it.version.name}${it.job.error ? " failed" : ""}`,
+    )
     .reverse()
     .join(", ")}`;
 
 function expectNothingLost(workspace: Workspace, made: Build[], accept: string[]): void {
   for (const build of made) {
-    const deleted = build.changes.filter(({ action, address }) => action === "delete" && address.includes(".disk_"));
+    const deleted = build.changes.filter(
+      ({ action, address }) => action === "delete" && address.includes(".disk_"),
+    );
     const lost = deleted.filter(({ address }) => !accept.includes(`resource-destroyed:${address}`));
     expect(lost, `a disk was lost in ${describe(workspace)}`).toEqual([]);
     for (const [name, value] of Object.entries(build.values)) {
@@ -90,7 +102,8 @@ export const rollout: Actor = async (world) => {
     const wasRunning = latestBefore.transition === "start" && !latestBefore.job.error;
     if (wasRunning && !mayRestart && made.length === since.length)
       expect(made, `a running workspace was touched: ${describe(workspace)}`).toEqual([]);
-    const couldGo = latest.transition === "stop" && !latest.job.error && harmOf(workspace, source).length === 0;
+    const couldGo =
+      latest.transition === "stop" && !latest.job.error && harmOf(workspace, source).length === 0;
     if (couldGo && status === "succeeded" && troubles.length === 1 && made.length === since.length)
       expect(latest.version.name, `left behind: ${describe(workspace)}`).toBe(world.active.name);
   }

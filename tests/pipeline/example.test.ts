@@ -18,7 +18,9 @@ test("the workflow's commands roll versions out, and the app deploys only settin
   await project.run("chmod", "+x", CLI);
   await project.run("actionlint", ...WORKFLOWS);
 
-  const steps = WORKFLOWS.flatMap((it) => Object.values(parse(project.read(it)).jobs)).flatMap((job) => job.steps);
+  const steps = WORKFLOWS.flatMap((it) => Object.values(parse(project.read(it)).jobs)).flatMap(
+    (job) => job.steps,
+  );
   expect(steps.filter(({ run = "" }) => run.includes("${{"))).toEqual([]);
   const context = {
     "vars.CODER_URL": coder.url,
@@ -63,7 +65,9 @@ test("the workflow's commands roll versions out, and the app deploys only settin
   await runStep("Publish", "b");
   await runStep("Roll out");
   await runStep("Report");
-  expect([...coder.sandbox.state.workspaces].map(({ builds }) => builds[0].version.name)).toEqual(["b".repeat(12)]);
+  expect([...coder.sandbox.state.workspaces].map(({ builds }) => builds[0].version.name)).toEqual([
+    "b".repeat(12),
+  ]);
   expect(readFileSync(`${temporary}/tests.xml`, "utf8")).toContain('tests="2" failures="0" skipped="0"');
 
   project.edit("templates/scratchpad/main.tf", '"note"', '"renamed"');

@@ -13,7 +13,11 @@ async function template(standIn?: object, active = files("a")) {
   const it = await open(standIn);
   const id = await it.seed(active, { name: "v1" });
   const workspaces = async () =>
-    (await it.client.workspaces.ofTemplate({ id, name: it.name, organizationId: it.coder.organizationId })).workspaces.map(({ name }) => name).sort();
+    (
+      await it.client.workspaces.ofTemplate({ id, name: it.name, organizationId: it.coder.organizationId })
+    ).workspaces
+      .map(({ name }) => name)
+      .sort();
   return { ...it, workspaces };
 }
 
@@ -106,7 +110,10 @@ test("a workspace that could not be deleted is never made", async () => {
   const guarded = main(resource("disk", block("lifecycle", "prevent_destroy = true")));
   const it = await template(undefined, guarded);
   const refused = await it.withoutWrites(() => it.run("test", it.name, "--json"));
-  expect([refused.code, JSON.parse(refused.stdout).diagnostics]).toMatchObject([1, [{ code: "test-impossible" }]]);
+  expect([refused.code, JSON.parse(refused.stdout).diagnostics]).toMatchObject([
+    1,
+    [{ code: "test-impossible" }],
+  ]);
   it.checkout(main(resource("disk")));
   expect((await it.push("--test")).test.rehearsals).toMatchObject([
     { status: "passed" },
@@ -119,8 +126,14 @@ test("no prebuild is claimed", async () => {
   const preset = ['name = "Big"', 'parameters = { size = "l" }', block("prebuilds", "instances = 1")];
   const form = [parameter("size", 'default = "s"'), block('data "coder_workspace_preset" "big"', ...preset)];
   const it = await template({}, main(...form));
-  it.sandbox.addWorkspace((await it.active()).id, { name: "prebuilt", isPrebuild: true, values: { size: "l" } });
-  expect((await it.run("test", it.name, "--preset=Big")).stderr).toContain('claim a prebuild of the preset "Big"');
+  it.sandbox.addWorkspace((await it.active()).id, {
+    name: "prebuilt",
+    isPrebuild: true,
+    values: { size: "l" },
+  });
+  expect((await it.run("test", it.name, "--preset=Big")).stderr).toContain(
+    'claim a prebuild of the preset "Big"',
+  );
   it.checkout(main(...form, resource("disk")));
   expect((await it.push("--test", "--preset=Big")).stderr).toContain("upgrade: passed");
   expect(await it.workspaces()).toEqual(["prebuilt"]);

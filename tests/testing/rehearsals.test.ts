@@ -24,7 +24,11 @@ async function template(files = main(DISK), settings = {}) {
   const id = await it.seed(files, { name: "v1" }, settings);
   const run = async (...args: string[]) => {
     const { code, stdout, stderr } = await it.run(...args, "--json");
-    const left = await it.client.workspaces.ofTemplate({ id, name: it.name, organizationId: it.coder.organizationId });
+    const left = await it.client.workspaces.ofTemplate({
+      id,
+      name: it.name,
+      organizationId: it.coder.organizationId,
+    });
     expect(left.workspaces, stderr).toEqual([]);
     return { code, stderr, ...JSON.parse(stdout), active: (await it.active()).name };
   };
@@ -90,7 +94,10 @@ test.for([
   expect(pushed.stderr).toContain(`at "${stage}": it destroyed terraform_data.disk`);
   const [, id] = /--accept (\S+@\w+)/.exec(pushed.stderr)!;
   const others = ["resource-changed:terraform_data.disk", "resource-destroyed:terraform_data.disk@00000000"];
-  expect(await it.push(main(disk, SOUND), ...others.map((it) => `--accept=${it}`))).toMatchObject({ code: 1, active: "v1" });
+  expect(await it.push(main(disk, SOUND), ...others.map((it) => `--accept=${it}`))).toMatchObject({
+    code: 1,
+    active: "v1",
+  });
   expect(await it.push(main(disk, SOUND), "--accept", id)).toMatchObject({
     code: 0,
     built: false,

@@ -232,12 +232,15 @@ export class Run {
     const { versions, strictness } = this.subject.desired;
     const template = await this.#template();
     const accepted = goesLive ? (await this.#passGate(entry, template)).accepted : [];
+    const donor = this.#sources.has(entry) ? (this.subject.template?.activeVersionId ?? null) : undefined;
     const report = await testVersion(this.#deployment, {
       ...versions?.[entry]?.test,
       template,
       versionId,
       from,
-      accept: [...this.#acceptances(entry), ...accepted],
+      origin: { entry: versions?.[entry], donor },
+      // The gate has checked their digests, against the source.
+      accept: [...this.#acceptances(entry), ...accepted.map((it) => it.slice(0, it.lastIndexOf("@")))],
       strictness,
     });
     this.#applied.tests.push(report);

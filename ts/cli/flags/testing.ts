@@ -39,7 +39,10 @@ export function withTestOptions(command: Command, { isOptional = true } = {}): C
 export function readTest(flags: TestFlags): TestOptions | undefined {
   const { test, parameter, preset, testTimeoutMs: timeoutMs, upgrade, keepFailed, showLog, junit } = flags;
   if (test) return { parameters: readParameters(parameter), preset, timeoutMs, upgrade, keepFailed, showLog };
-  if (upgrade === false || [parameter, preset, timeoutMs, keepFailed, showLog, junit].some((it) => it !== undefined))
+  if (
+    upgrade === false ||
+    [parameter, preset, timeoutMs, keepFailed, showLog, junit].some((it) => it !== undefined)
+  )
     throw new UsageError("the flags of a test need --test");
   return undefined;
 }
@@ -86,7 +89,9 @@ function toJunit(tested: readonly Tested[]): string {
       const { status, note, durationMs, diagnostics } = rehearsal;
       const [error, all] = [diagnostics.find(isError), text(diagnostics.map(formatDiagnostic).join("\n"))];
       return {
-        $classname: template, $name: text(titleOf(rehearsal)), $time: durationMs / 1000,
+        $classname: template,
+        $name: text(titleOf(rehearsal)),
+        $time: durationMs / 1000,
         ...(error && { failure: { $type: error.code, $message: text(error.summary), "#text": all } }),
         ...(status === "skipped" && { skipped: { $message: text(note) } }),
         ...(!error && { "system-out": text(`${note}\n${all}`).trim() }),

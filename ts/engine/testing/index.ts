@@ -100,7 +100,9 @@ class Test {
     try {
       if (name === "fresh") diagnostics.push(...judged(await this.#prepare()));
       throwOnErrors(diagnostics);
-      workspace = new TestWorkspace(this.deployment, this.#deadlineMs, (log, ids) => this.#screenLog(log, ids));
+      workspace = new TestWorkspace(this.deployment, this.#deadlineMs, (log, ids) =>
+        this.#screenLog(log, ids),
+      );
       ending = await work(workspace);
       diagnostics.push(...judged(ending.warnings));
     } catch (error) {
@@ -184,7 +186,10 @@ class Test {
     const { screen = (text: string) => text } = this.deployment;
     const [base, after] = await Promise.all([this.updates.snapshot(from!), this.updates.snapshot(versionId)]);
     const open = losses
-      .map((loss) => ({ ...loss, ways: loss.ids.map((id) => acceptanceOf({ id, base, after }, accept, template.name)) }))
+      .map((loss) => ({
+        ...loss,
+        ways: loss.ids.map((id) => acceptanceOf({ id, base, after }, accept, template.name)),
+      }))
       .filter(({ ways }) => !ways.some(({ isAccepted }) => isAccepted));
     if (open.length === 0) return;
     const deeds = open.map((it) => (it.isDestroyed ? `destroyed ${it.address}` : `made ${it.address} anew`));
@@ -195,7 +200,7 @@ class Test {
   }
 
   async #prepare(): Promise<Diagnostic[]> {
-    this.#values = await prepare(this.deployment, this.subject, this.updates);
+    this.#values = await prepare(this.deployment, this.subject);
     this.#deadlineMs = Date.now() + (this.subject.timeoutMs ?? TIMEOUT_MS);
     return this.#values.diagnostics;
   }

@@ -1,9 +1,8 @@
 // All that can be known of a test before there is a workspace.
 import type { Preset } from "../../client/index.js";
-import { testValues, type TestValues, undeletable } from "../../core/impact.js";
+import { testValues, type TestValues } from "../../core/impact.js";
 import { failure } from "../../core/index.js";
 import type { Deployment } from "../deployment.js";
-import type { Updates } from "../gate/updates.js";
 import { isClassicFlow } from "../settings.js";
 import { ruleOf } from "../workspaces/listing.js";
 import type { TestSubject } from "./options.js";
@@ -21,7 +20,6 @@ function valuesOf({ Parameters: values }: Preset): Pair[] {
 export async function prepare(
   deployment: Deployment,
   subject: TestSubject & { preset?: string },
-  updates: Updates,
 ): Promise<Preparation> {
   const { template, versionId, preset, parameters = {} } = subject;
   const from = subject.upgrade === false ? undefined : subject.from;
@@ -57,23 +55,7 @@ export async function prepare(
     active,
   });
 
-  const guardedIn = async (id: string, given: Pair[]) => {
-    const snapshot = await updates.snapshot(id);
-    return snapshot ? undeletable(snapshot, Object.fromEntries(given)).join(", ") : "";
-  };
-  const [guarded, guardedEarlier] = await Promise.all([
-    guardedIn(versionId, values.fresh),
-    from ? guardedIn(from, values.earlier) : "",
-  ]);
-  if (guarded) {
-    const summary = `the test's workspace could not be deleted, since ${guarded} has prevent_destroy`;
-    throw failure("test-impossible", summary, "Remove prevent_destroy, or publish without a test.");
-  }
-  return {
-    ...values,
-    obstacle: guardedEarlier ? `could not be deleted, as ${guardedEarlier} has prevent_destroy` : values.obstacle,
-    diagnostics: [...swept, ...values.diagnostics],
-  };
+  return { ...values, diagnostics: [...swept, ...values.diagnostics] };
 }
 
 async function activePresets({ client }: Deployment, { template, versionId }: TestSubject) {

@@ -64,7 +64,9 @@ export class TestWorkspace {
     const fault = await awaitAgents(this.deployment, build, this.deadlineMs, Infinity);
     if (!fault) return agentsOf(build).map(({ name }) => name);
     const log = await fault.readLog?.();
-    const lines = log ? await this.screenLog(log, [...new Set([this.#firstVersionId!, build.template_version_id])]) : [];
+    const lines = log
+      ? await this.screenLog(log, [...new Set([this.#firstVersionId!, build.template_version_id])])
+      : [];
     const detail =
       fault.advice ??
       tailOf(

@@ -48,7 +48,8 @@ export async function resolveValues(request: ValueRequest): Promise<Values> {
     return refuse(fault(parameter, value) ?? reversal(parameter, value, earlier));
   });
   const [first] = validations;
-  if (first && isClassic) throw new Refusal(400, `Unable to validate parameter "${first.field}"`, first.detail);
+  if (first && isClassic)
+    throw new Refusal(400, `Unable to validate parameter "${first.field}"`, first.detail);
   if (first) throw new Refusal(400, "Unable to validate parameters", undefined, validations);
   return values;
 }

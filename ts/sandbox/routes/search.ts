@@ -42,7 +42,11 @@ function termsOf(word: string): [key: string, value: string][] {
 export const searchRoutes: Routes = {
   "GET /workspaces": (call) => {
     call.user();
-    const words = call.query("q").toLowerCase().match(/(?:"[^"]*"|\S)+/g) ?? [];
+    const words =
+      call
+        .query("q")
+        .toLowerCase()
+        .match(/(?:"[^"]*"|\S)+/g) ?? [];
     const terms = words.flatMap((word) => termsOf(word.replaceAll('"', "")));
     for (const [key] of terms) {
       if (!Object.hasOwn(FILTERS, key)) throw refusal(key, `"${key}" is not a valid query param`);

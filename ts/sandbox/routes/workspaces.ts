@@ -114,7 +114,12 @@ async function create(call: Call) {
   const first = {
     version,
     transition: "start",
-    values: await resolveValues({ version, transition: "start", isClassic: isClassic(call, template), given }),
+    values: await resolveValues({
+      version,
+      transition: "start",
+      isClassic: isClassic(call, template),
+      given,
+    }),
     initiator,
   } as const;
   const claimed = await claimable(call, template, version, given);
