@@ -113,7 +113,7 @@ impl Checker {
             Kind::Flag { .. } => self.require(name, value, "true or false", value.is_boolean()),
             Kind::Duration { least: 0, .. } => {
                 self.number(name, value, "a whole number of milliseconds, 0 or more", |ms| ms <= LONGEST_MS);
-                self.doubt_duration(name, value, MINUTE_MS, "a minute");
+                self.not_another_unit(name, value, MINUTE_MS, "a minute");
             }
             Kind::Duration { least, .. } => {
                 let rule = format!("0, or a whole number of milliseconds from {least} up");
@@ -131,18 +131,18 @@ impl Checker {
     }
 
     /// Coder takes such a duration, but it can only be a number of hours, minutes or seconds.
-    fn doubt_duration(&mut self, attribute: &str, value: &Value, sensible_ms: u64, sensible: &str) {
+    fn not_another_unit(&mut self, attribute: &str, value: &Value, sensible_ms: u64, sensible: &str) {
         let Some(ms) = value.as_u64().filter(|ms| (1..sensible_ms).contains(ms)) else { return };
         let summary = format!("{} is {ms} milliseconds, which is less than {sensible}", spoken(attribute));
         let fix =
             format!("For {ms} minutes write {}, and for {ms} hours {}.", ms * MINUTE_MS, ms * 60 * MINUTE_MS);
-        self.0.push(Diagnostic::warning(Code::DurationTooShort, summary).detail(fix).attribute(attribute));
+        self.fail(Code::DurationTooShort, attribute, summary, &fix);
     }
 
     fn time_limit(&mut self, attribute: &str, value: &Value) {
         let rule = "a whole number of milliseconds from 1 to 86400000 (a day)";
         self.number(attribute, value, rule, |ms| (1..=86_400_000).contains(&ms));
-        self.doubt_duration(attribute, value, 1000, "a second");
+        self.not_another_unit(attribute, value, 1000, "a second");
     }
 
     fn options(&mut self, config: &Value) {

@@ -34,6 +34,19 @@ test.for([
     /\.tf.*versions\.0\.files/s,
   ],
   ["a syntax error", withFile("broken.tf", "a = = 1"), /versions\.0\.files, broken\.tf:1:5/],
+  [
+    "a syntax error beside a token",
+    only({ files: { "main.tf": "a = = 1", "notes.md": token() } }),
+    /versions\.0\.files, main\.tf:1:5/,
+  ],
+  ["a value for no variable", only(entry({ tfVars: { typo: 1 } })), /variable "typo" is not declared/],
+  ["a token for no variable", only(entry({ tfVars: { typo: token() } })), /variable "typo" is not declared/],
+  [
+    "a value of the wrong type",
+    only({ files: { "main.tf": 'variable "cpu" {\n  type = number\n}\n' }, tfVars: { cpu: "four" } }),
+    /"cpu".*number/s,
+  ],
+  ["a choice that there is not", { deletionPolicy: "keep" }, /one of delete, abandon, prevent/],
   ["a missing subdirectory", only(entry({ subdirectory: "x" })), /versions\.0\.subdirectory/],
   [
     "repeated names",
@@ -94,8 +107,8 @@ test("what a Lazy produces is checked at synth", () => {
 
 test("contents that wait for Terraform are not judged as if they were empty", () => {
   const { template, variable, json } = newStack();
-  template(only({ files: { "main.tf.json": variable().stringValue } }));
-  expect(json().resource.codercdk_template.it.versions).toEqual([{ files: { "main.tf.json": "${var.v}" } }]);
+  template(only({ files: { "main.tf.json": variable().stringValue }, tfVars: { maybe: "declared" } }));
+  expect(json().resource.codercdk_template.it.versions).toMatchObject([{ staged_hash: expect.any(String) }]);
 });
 
 test.for([{}, { id: "a", name: "b" }])("a lookup by %j is refused", (props) => {

@@ -9,7 +9,6 @@ pub use table::SETTINGS;
 
 use super::observed::Observed;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::order::Gather;
 
 #[derive(Default)]
 pub struct Resolved {
@@ -90,6 +89,6 @@ pub fn split_for_create(mut settings: Settings) -> (Settings, Settings) {
             .remove_entry(setting.name)
             .filter(|(_, value)| Some(value) != setting.kind.default().as_ref())
     });
-    let later = later.gather();
+    let later = later.collect();
     (settings, later)
 }

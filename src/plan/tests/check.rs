@@ -3,7 +3,11 @@ use serde_json::{Value, json};
 use crate::plan::check;
 
 fn faults(config: &Value) -> Vec<String> {
-    check(config).into_iter().map(|diagnostic| diagnostic.attribute.unwrap()).collect()
+    check(config)
+        .into_iter()
+        .filter(|it| it.is_error())
+        .map(|diagnostic| diagnostic.attribute.unwrap())
+        .collect()
 }
 
 #[test]
@@ -37,6 +41,8 @@ fn names_the_prop_at_fault() {
         (json!({ "deprecationMessage": "a\u{0}" }), "deprecationMessage"),
         (json!({ "defaultTtlMs": -1 }), "defaultTtlMs"),
         (json!({ "activityBumpMs": 1.5 }), "activityBumpMs"),
+        (json!({ "defaultTtlMs": 28800 }), "defaultTtlMs"),
+        (json!({ "buildTimeoutMs": 600 }), "buildTimeoutMs"),
         (json!({ "timeTilDormantMs": 59999 }), "timeTilDormantMs"),
         (json!({ "autoStopRequirement": { "weeks": 17 } }), "autoStopRequirement.weeks"),
         (json!({ "autoStartPermittedDaysOfWeek": ["mon"] }), "autoStartPermittedDaysOfWeek"),
