@@ -12,8 +12,7 @@ variable "licence_key" {
 }
 
 resource "codercdk_template" "plain" {
-  name    = "plain"
-  fail_on = ["workspace-stuck", "workspace-loses-data"]
+  name = "plain"
 
   versions = [{
     directory         = "${path.module}/template"

@@ -1,5 +1,5 @@
 // Plain Terraform and OpenTofu, from a mirror that install-provider writes.
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { lockEntry, mirrorLauncher, stackLauncher } from "../../ts/installation/packages.js";
@@ -13,7 +13,7 @@ async function plain(binary = "terraform") {
   const it = await open();
   const project = new CdkProject(it.coder, { binary })
     .copyExample("hcl")
-    .edit("main.tf", 'name    = "plain"', `name = "${it.name}"`);
+    .edit("main.tf", 'name = "plain"', `name = "${it.name}"`);
   project.env.TF_VAR_licence_key = "hunter2-hunter2";
   const cli = (...args: string[]) => project.run("node", CLI, ...args);
   return { ...it, project, cli, terraform: (...args: string[]) => project.run(binary, ...args) };
@@ -90,7 +90,13 @@ test("a conflicting mirror, an unwritable folder and a missing Node each name th
     /does not lead to the provider.*filesystem_mirror.*mirror-conflict/,
   );
   expect(readFileSync(join(project.env.HOME!, ".terraformrc"), "utf8")).toBe(configuration);
-  rmSync(join(project.env.HOME!, ".terraformrc"));
+  const part = join(project.env.HOME!, ".terraform.d/mirror.tfrc");
+  renameSync(join(project.env.HOME!, ".terraformrc"), part);
+  expect((await cli("install-provider")).output).toContain("mirror.tfrc does not lead to the provider");
+  // Terraform does read such a file.
+  writeFiles(project.env.HOME!, { ".terraform.d/mirror.tfrc": "provider_installation {\n}\n" });
+  await expect(terraform("init")).rejects.toThrow("codercdk");
+  rmSync(part);
   await expect(cli("install-provider", "--dir", "main.tf/below")).rejects.toThrow(
     "--dir terraform.d/plugins",
   );

@@ -1,7 +1,7 @@
 // The provider as a folder in which plain Terraform and OpenTofu find it. It needs nothing of this package afterwards.
-import { existsSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { MIRROR_HOME, mirrorLauncher, packaged, PROVIDER_FILES, PROVIDER_SOURCE } from "./packages.js";
 
 const { APPDATA = "", TF_CLI_CONFIG_FILE, TERRAFORM_CONFIG, XDG_CONFIG_HOME } = process.env;
@@ -32,20 +32,30 @@ export function mirrorFiles(): { path: string; bytes: Uint8Array; executable: bo
   ];
 }
 
+/** The files of the CLI configuration. One that is named in the environment stands alone. */
+function configurationFiles(): string[] {
+  const given = TF_CLI_CONFIG_FILE || TERRAFORM_CONFIG;
+  if (given) return [given];
+  const openTofu = join(XDG_CONFIG_HOME || join(homedir(), ".config"), "opentofu");
+  const files = isWindows
+    ? [join(APPDATA, "terraform.rc"), join(APPDATA, "tofu.rc")]
+    : [join(homedir(), ".terraformrc"), join(homedir(), ".tofurc"), join(openTofu, "tofurc")];
+  const folders = isWindows ? [dirname(defaultMirror())] : [dirname(defaultMirror()), openTofu];
+  const within = (folder: string) =>
+    (statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [])
+      .filter((name) => /\.tfrc(\.json)?$/.test(name))
+      .map((name) => join(folder, name));
+  return [...files, ...folders.flatMap(within)];
+}
+
 /** The CLI configuration files whose `provider_installation` block would keep Terraform from `mirror`, or send it to a registry. */
 export function conflictingConfigurations(mirror: string): string[] {
-  const given = TF_CLI_CONFIG_FILE || TERRAFORM_CONFIG;
-  const usual = isWindows
-    ? [join(APPDATA, "terraform.rc"), join(APPDATA, "tofu.rc")]
-    : [
-        join(homedir(), ".terraformrc"),
-        join(homedir(), ".tofurc"),
-        join(XDG_CONFIG_HOME ?? join(homedir(), ".config"), "opentofu/tofurc"),
-      ];
   const slashed = (text: string) => text.replace(/\\+/g, "/");
-  return (given ? [given] : usual).filter((path) => {
-    const text = existsSync(path) ? readFileSync(path, "utf8").replace(/^\s*(#|\/\/).*/gm, "") : "";
-    const remotes = text.match(/\b(direct|network_mirror)\s*\{[^}]*\}/g) ?? [];
+  return configurationFiles().filter((path) => {
+    const text = statSync(path, { throwIfNoEntry: false })?.isFile()
+      ? readFileSync(path, "utf8").replace(/^\s*(#|\/\/).*/gm, "")
+      : "";
+    const remotes = text.match(/\b(direct|network_mirror)["\s:[]*\{[^}]*\}/g) ?? [];
     const asksRemote = remotes.some((block) => !/codercdk\.invalid|\binclude\b/.test(block));
     return text.includes("provider_installation") && (asksRemote || !slashed(text).includes(slashed(mirror)));
   });

@@ -80,7 +80,7 @@ function launcher(version: string, unix: Record<string, Uint8Array>): Launcher {
 export const STACK_VERSION = "1.0.0";
 export const MIRROR_VERSION = "1.1.0";
 
-/** For a synthesized stack, which brings its own provider and may bring its own Node. */
+/** For a synthesized stack, which may bring its own Node. The mirror's launcher, fixed by lock files, cannot start that. */
 export function stackLauncher(): Launcher {
   return launcher(STACK_VERSION, { [LAUNCHER_NAME]: Buffer.from(STACK_SHELL) });
 }
