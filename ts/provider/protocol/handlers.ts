@@ -16,7 +16,8 @@ type Handlers = {
 const NESTING = { single: 1, list: 2, set: 3 };
 const NOTHING: Stored = { state: null, private: "" };
 
-export function handlersFor(provider: Provider): Handlers {
+/** @param applied Told of each result of an apply, just before Terraform is. */
+export function handlersFor(provider: Provider, applied: (stored: Stored) => void): Handlers {
   return {
     getProviderSchema: () => ({
       provider: blockOf(provider.schema),
@@ -94,14 +95,16 @@ export function handlersFor(provider: Provider): Handlers {
     applyResourceChange(request) {
       const resource = named(provider.resources, request.type);
       const prior = unpack(request.prior, resource.schema);
-      return store(resource.schema, { state: prior, private: request.private }, () =>
-        resource.apply({
+      return store(resource.schema, { state: prior, private: request.private }, async () => {
+        const stored = await resource.apply({
           prior,
           planned: unpack(request.planned, resource.schema),
           config: unpack(request.config, resource.schema),
           private: request.private,
-        }),
-      );
+        });
+        applied(stored);
+        return stored;
+      });
     },
 
     validateDataResourceConfig({ type, config }) {

@@ -41,8 +41,8 @@ function pathTo(path: string[], shape: Shape): string {
   const [first, ...rest] = path;
   if (first === undefined || typeof shape === "string") return "";
   if ("object" in shape) {
-    const name = first.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-    const field = Object.hasOwn(shape.object, name) && shape.object[name];
+    const isMeant = ([name]: [string, unknown]) => name.replaceAll("_", "") === first.toLowerCase();
+    const [name, field] = Object.entries(shape.object).find(isMeant) ?? [];
     return field ? `.${name}${pathTo(rest, shapeOf(field))}` : "";
   }
   const [collection, element] = shape;

@@ -1,4 +1,4 @@
-// The process around the protocol: handshake, transport, signals and exit.
+// The process around the protocol: handshake and transport.
 import type { handleUnaryCall } from "@grpc/grpc-js";
 // The package's index also loads its client and load balancers, at each of a plan's three launches.
 import { ServerCredentials } from "@grpc/grpc-js/build/src/server-credentials.js";
@@ -12,14 +12,12 @@ import { join } from "node:path";
 import { createServer as createTlsServer } from "node:tls";
 import { createCertificate } from "./certificate.js";
 import { handlersFor } from "./handlers.js";
+import { Lifetime } from "./lifetime.js";
 import { type MessageFns, Nothing, ProviderDefinition } from "./plugin.generated.js";
 import type { Provider } from "./types.js";
 
 /** The longest socket path that macOS takes; Linux takes a little more. */
 const MAX_SOCKET_PATH_BYTES = 103;
-const PARENT_CHECK_MS = 1000;
-/** How long calls in flight get to clean up once Terraform is gone. */
-const ORPHAN_GRACE_MS = 10_000;
 
 type Handler = (request: unknown) => unknown;
 
@@ -31,7 +29,7 @@ export async function serve(provider: Provider): Promise<void> {
   }
 
   const server = new Server({ "grpc.max_receive_message_length": -1, "grpc.enable_channelz": 0 });
-  const calls = new Set<Promise<void>>();
+  const lifetime = new Lifetime(provider);
   const route = (
     path: string,
     request: MessageFns<unknown>,
@@ -39,23 +37,23 @@ export async function serve(provider: Provider): Promise<void> {
     handler: Handler,
   ) => {
     const handle: handleUnaryCall<unknown, unknown> = (call, respond) => {
-      const running = Promise.resolve(call.request)
-        .then(handler)
-        .then((result) => respond(null, result), respond)
-        .finally(() => calls.delete(running));
-      calls.add(running);
+      lifetime.outlast(
+        Promise.resolve(call.request)
+          .then(handler)
+          .then((result) => respond(null, result), respond),
+      );
     };
     const serialize = (message: unknown) => Buffer.from(reply.encode(message).finish());
     server.register(path, handle, serialize, (bytes) => request.decode(bytes), "unary");
   };
-  const handlers = handlersFor(provider) as Record<string, Handler>;
+  const handlers = handlersFor({ ...provider, stop: () => lifetime.stop() }, (stored) =>
+    lifetime.applied(stored),
+  ) as Record<string, Handler>;
   for (const [key, { name, requestType, responseType }] of Object.entries(ProviderDefinition.methods)) {
     route(`/${ProviderDefinition.fullName}/${name}`, requestType, responseType, handlers[key]!);
   }
   // Terraform waits two seconds for a provider that lingers, and needs no reply.
   route("/plugin.GRPCController/Shutdown", Nothing, Nothing, () => process.exit(0));
-
-  outliveInterrupts(provider, calls);
 
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
   const { listener, announced } = listenerFor(process.env.PLUGIN_CLIENT_CERT, (socket) =>
@@ -104,39 +102,4 @@ async function listen(listener: Listener): Promise<string> {
   }
   await once(listener.listen(0, "127.0.0.1"), "listening");
   return `tcp|127.0.0.1:${(listener.address() as AddressInfo).port}`;
-}
-
-/** Windows gives an orphan no new parent, and the launcher stands between. It says which process Terraform is. */
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "ESRCH";
-  }
-}
-
-/**
- * Signals reach the whole process group. Dying of one would lose what a call in flight has created,
- * so the provider winds down and stays until Terraform dismisses it or is itself gone.
- */
-function outliveInterrupts(provider: Provider, calls: Set<Promise<void>>): void {
-  // Terraform follows Ctrl-C with StopProvider.
-  process.on("SIGINT", () => {});
-  process.on("SIGTERM", () => provider.stop());
-
-  const parent = process.ppid;
-  const watch = setInterval(() => {
-    if (
-      process.platform === "win32"
-        ? isRunning(Number(process.env.CDKTF_CODER_PARENT ?? parent))
-        : process.ppid === parent
-    )
-      return;
-    clearInterval(watch);
-    provider.stop();
-    setTimeout(() => process.exit(1), ORPHAN_GRACE_MS);
-    void Promise.allSettled(calls).then(() => process.exit(1));
-  }, PARENT_CHECK_MS);
-  // With Terraform gone, a log line would otherwise end the clean-up with EPIPE.
-  process.stderr.on("error", () => {});
 }

@@ -29,6 +29,8 @@ export interface Stored {
   /** Kept beside the state and never shown. Empty when there is none. */
   private: string;
   diagnostics?: Diagnostic[];
+  /** For a create: takes it back, if the run was interrupted and Terraform may have died before storing it. */
+  undo?: () => Promise<unknown>;
 }
 
 /** A managed resource. When a method throws, Terraform keeps the prior state and private data. */

@@ -19,7 +19,7 @@ export function shapeOf(attribute: Attribute): Shape {
   return attribute.nesting === "single" ? shape : [attribute.nesting, shape];
 }
 
-const text = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 // Left to itself the library drops a leading BOM and refuses the key `__proto__`. So strings are
 // decoded here, and keys carry a prefix until they are out of its hands.
@@ -28,7 +28,7 @@ const decoder = new Decoder({
   rawStrings: true,
   keyDecoder: {
     canBeCached: () => true,
-    decode: (bytes, offset, length) => KEY_PREFIX + text(bytes.subarray(offset, offset + length)),
+    decode: (bytes, offset, length) => KEY_PREFIX + utf8.decode(bytes.subarray(offset, offset + length)),
   },
 });
 const encoder = new Encoder();
@@ -50,7 +50,7 @@ function fromWire(wire: unknown, shape: Shape): Value {
   if (typeof shape === "string") {
     if (!(wire instanceof Uint8Array)) return wire as number | boolean;
     // A number that a float cannot hold exactly, such as 0.1, travels as text.
-    return shape === "number" ? Number(text(wire)) : text(wire);
+    return shape === "number" ? Number(utf8.decode(wire)) : utf8.decode(wire);
   }
   const fields = wire as Record<string, unknown>;
   if ("object" in shape) {
