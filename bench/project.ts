@@ -33,7 +33,13 @@ export type Environment = Record<string, string>;
 
 /** Throws unless the program succeeds. It sees none of the developer's logins or settings. */
 export function run(program: string, args: string[], cwd: string, env: Environment = {}): Promise<unknown> {
-  const clean = { PATH: process.env.PATH, HOME: cwd, CHECKPOINT_DISABLE: "1", ...env };
+  const clean = {
+    PATH: process.env.PATH,
+    HOME: cwd,
+    CHECKPOINT_DISABLE: "1",
+    CDKTF_CODER_OFFLINE: "1",
+    ...env,
+  };
   return promisify(execFile)(program, args, { cwd, env: clean, maxBuffer: 1 << 28 });
 }
 

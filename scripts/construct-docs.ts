@@ -10,8 +10,7 @@ const INTRODUCTION = `# Construct reference
 
 Import from \`cdktf-coder\` in a cdktf project, and from \`cdktf-coder/cdktn\` in a cdktn project. Each construct is made
 with \`new Name(scope, id, props)\`. Strings, numbers and booleans may be tokens, except in \`nodeBinary\` and \`alias\`.
-A problem with what is known at synth throws there. Where a prop takes one of a few words, a misspelt literal does not
-compile, and any other \`string\` is checked at synth.`;
+A problem with what is known at synth throws there.`;
 
 /** The sections, in reading order. Every export must be one of them. */
 const ORDER = [
@@ -73,8 +72,7 @@ function defaultOf(prop: Member): string {
 function typeOf({ type }: Member | ts.TypeAliasDeclaration): string {
   const text = oneLine(type?.getText() ?? "")
     .replace(/Readonly<(.*)>/, "$1")
-    .replace(/readonly |^\| |<(Role|Day)>/g, "")
-    .replace(/Choice<\w+, (.*?)>/, "$1")
+    .replace(/readonly |^\| | \| OtherString/g, "")
     .replace("RoleName", '"admin" | "use"');
   return code(text);
 }

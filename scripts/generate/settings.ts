@@ -1,4 +1,5 @@
 // The TypeScript that follows from the table in src/plan/settings/table.rs.
+import { snakeCase } from "../../ts/core/case.js";
 
 type Kind =
   | { kind: "name" | "displayName" | "text" | "days" | "restart" }
@@ -31,18 +32,17 @@ const FORMS = {
   days: {
     value: "string[]",
     wire: "{ days_of_week: string[] }",
-    prop: "readonly Choice<Day, Weekday>[]",
+    prop: "readonly Weekday[]",
     read: "string[]",
   },
   restart: {
     value: "{ daysOfWeek: string[]; weeks: number }",
     wire: "{ days_of_week: string[]; weeks: number }",
-    prop: "AutoStopRequirement<Day>",
+    prop: "AutoStopRequirement",
     read: "Required<AutoStopRequirement>",
   },
 };
 
-const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const union = (choices: string[]) => choices.map((choice) => JSON.stringify(choice)).join(" | ");
 const wireOf = ({ wire, name }: Setting) => wire ?? snakeCase(name);
 
@@ -94,7 +94,7 @@ function defaultOf({ kind }: Setting): string {
 function prop(setting: Setting): string {
   const { name, kind, meaning, feature } = setting;
   if (kind.kind === "name") return `/** ${meaning} */\nreadonly name: string;`;
-  const type = kind.kind === "choice" ? `Choice<Option, ${union(kind.of)}>` : FORMS[formOf(setting)].prop;
+  const type = kind.kind === "choice" ? `${union(kind.of)} | OtherString` : FORMS[formOf(setting)].prop;
   return `/**\n * ${meaning}${feature ? " Paid." : ""}\n * @default ${defaultOf(setting)}\n */\nreadonly ${name}?: ${type};`;
 }
 
@@ -115,18 +115,19 @@ function getter(setting: Setting): string {
 export function constructSettings({ settings, days, roles }: SettingsTables): string {
   return `${HEADER}
 import { type IResolvable, TerraformDataSource } from "cdktf";
-import type { Choice } from "./choice.js";
 
-export type Weekday = ${union(days)};
-export type RoleName = ${union(roles)};
+/** A token, or text that is known only when the app runs. Unlike \`string\`, it lets an editor offer the words beside it. */
+export type OtherString = string & {};
+export type Weekday = ${union(days)} | OtherString;
+export type RoleName = ${union(roles)} | OtherString;
 
 /** When workspaces must restart, within their owner's quiet hours. */
-export interface AutoStopRequirement<Day extends string = string> {
+export interface AutoStopRequirement {
   /**
    * The days of the restarts, such as \`"sunday"\`.
    * @default []
    */
-  readonly daysOfWeek?: readonly Choice<Day, Weekday>[];
+  readonly daysOfWeek?: readonly Weekday[];
   /**
    * Restart every so many weeks.
    * @default 1
@@ -135,7 +136,7 @@ export interface AutoStopRequirement<Day extends string = string> {
 }
 
 /** A template's settings. Paid ones need a Coder licence. */
-export interface TemplateSettings<Day extends string = string, Option extends string = string> {
+export interface TemplateSettings {
   ${settings.map(prop).join("\n")}
 }
 

@@ -5,6 +5,7 @@
 mod acl;
 mod check;
 pub mod history;
+pub mod import;
 mod inputs;
 pub mod live;
 pub mod losses;

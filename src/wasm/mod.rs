@@ -7,6 +7,7 @@ mod contents;
 mod diagnostics;
 mod gate;
 mod host;
+mod import;
 mod modules;
 mod plan;
 mod risks;

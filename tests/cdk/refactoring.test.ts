@@ -20,7 +20,9 @@ test("a renamed construct fails to deploy until it has the line that the error s
     .app(renamed)
     .deploy()
     .catch(({ message }) => message);
-  const [line] = /\.moveFromId\("[^"]*"\)/.exec(error);
+  const [advice] = /\.moveFromId\("[^"]*"\)/.exec(error);
+  const { stdout: address } = await project.terraform("state", "list", /-id=[\da-f-]+/.exec(error)[0]);
+  const line = advice.replace("OLD_ADDRESS", address.trim());
   await project.app(renamed + line).deploy();
   expect(await id()).toBe(first);
 
@@ -41,4 +43,55 @@ test("a shared plugin cache outlives the project that filled it", async () => {
   }
   rmSync(projects[0].path("cdktf.out"), { recursive: true });
   expect((await projects[1].terraform("plan")).output).toContain("1 to add");
+});
+
+/** Synthesizes, and applies one stack. */
+async function apply(project: CdkProject, stack: string) {
+  await project.run("node", "main.cjs");
+  const script = "cd cdktf.out/stacks/$0 && terraform init && terraform apply -auto-approve";
+  return (await project.run("sh", "-c", script, stack)).output;
+}
+
+test("a construct that moves to another stack with importFrom survives the old stack's deploy", async () => {
+  const coder = await forThisTest(startCoder());
+  const [name, dropped] = [coder.uniqueName(), coder.uniqueName()];
+  const project = new CdkProject(coder).link();
+  const versions = '[{ files: { "main.tf": "# a" }, active: true }]';
+  await apply(
+    project.app(
+      `${declare("it", name)}; new CoderTemplate(stack, "dropped", { name: "${dropped}", versions: ${versions} });`,
+    ),
+    "main",
+  );
+  const { id } = await coder.client.templateByName("default", name);
+
+  project.app(`new CoderProvider(stack, "coder");
+    { const stack = new cdk.TerraformStack(app, "other"); ${declare("it", name)}.importFrom("default/${name}"); }`);
+  expect(await apply(project, "other")).toContain("1 imported");
+  expect(await apply(project, "main")).toContain("stays in Coder");
+  expect((await coder.client.templateByName("default", name))?.id).toBe(id);
+  expect(await coder.client.templateByName("default", dropped)).toBeNull();
+});
+
+test("ignoreChanges holds for edited files, and in an apply that changes something else", async () => {
+  const coder = await forThisTest(startCoder());
+  const name = coder.uniqueName();
+  const project = new CdkProject(coder).link();
+  const deploy = (ignoreChanges, text, icon) => {
+    const versions = [{ files: { "main.tf": `# ${text}` }, active: true }];
+    const props = { name, description: text, icon, keepVersions: 0, versions, lifecycle: { ignoreChanges } };
+    return apply(
+      project.app(
+        `new CoderProvider(stack, "coder"); new CoderTemplate(stack, "it", ${JSON.stringify(props)});`,
+      ),
+      "main",
+    );
+  };
+  await deploy([], "first", "/a.svg");
+  expect(await deploy("all", "second", "/b.svg")).toContain("No changes.");
+  expect(await deploy(["versions", "description"], "second", "/b.svg")).toContain("1 changed");
+  const template = await coder.client.templateByName("default", name);
+  expect(template).toMatchObject({ description: "first", icon: "/b.svg" });
+  expect(await coder.client.versions(template.id)).toHaveLength(1);
+  await project.terraform("plan", "-detailed-exitcode");
 });

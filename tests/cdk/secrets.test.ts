@@ -32,23 +32,18 @@ function filesWith(project: CdkProject, text: string): string[] {
     .sort();
 }
 
-test("a CoderSecret and the session token are written nowhere, and other secrets draw a warning", async () => {
+test("a CoderSecret and the session token are written nowhere", async () => {
   const coder = await forThisTest(startCoder());
   const name = coder.uniqueName();
   const project = new CdkProject(coder).link().write({ "template/main.tf": TEMPLATE }).app(`
     new CoderProvider(stack, "coder");
     new CoderTemplate(stack, "it", {
       name: "${name}",
+      description: "plain-text",
       versions: [
         { directory: "template", active: true, sensitiveTfVars: { key: "<" + new CoderSecret(stack, "key") + ">" } },
-        { directory: "template", sensitiveTfVars: { key: "<literal-marker>" } },
-        { directory: "with-tfvars" },
       ],
     });`);
-  project.write({
-    "with-tfvars/main.tf": TEMPLATE,
-    "with-tfvars/terraform.tfvars": 'key = "<tfvars-marker>"',
-  });
   Object.assign(project.env, {
     TF_VAR_key: "first-marker",
     TF_LOG: "trace",
@@ -57,8 +52,6 @@ test("a CoderSecret and the session token are written nowhere, and other secrets
 
   const first = await project.deploy();
   const before = await activeVersion(coder, name);
-  expect(first.output).toContain('the secret "key" is written to the synth output as plain text');
-  expect(first.output).toContain('the secret "key" is copied to the synth output with its tfvars file');
 
   project.env.TF_VAR_key = "second-marker";
   const diff = await project.cdk("diff");
@@ -68,11 +61,13 @@ test("a CoderSecret and the session token are written nowhere, and other secrets
   for (const secret of ["first-marker", "second-marker", coder.token])
     expect(filesWith(project, secret)).toEqual([]);
   // The search does find what is there, and the log was written.
-  expect(filesWith(project, "literal-marker")).toEqual([
-    "cdktf.out/stacks/main/cdk.tf.json",
-    "cdktf.out/stacks/main/plan",
-    "main.cjs",
-  ]);
+  expect(filesWith(project, "plain-text")).toEqual(
+    expect.arrayContaining([
+      "cdktf.out/stacks/main/cdk.tf.json",
+      "cdktf.out/stacks/main/plan",
+      "terraform.main.tfstate",
+    ]),
+  );
   expect(project.read("terraform.log")).toContain("ApplyResourceChange");
   for (const { output } of [first, diff, second]) {
     expect(output).not.toContain("-marker");

@@ -23,7 +23,8 @@ test("importing what Coder's CLI pushed uploads and builds nothing", async (cont
   const id = await project.pushOutside(tar, { name: "brave_turing1", message: "By hand", variables });
 
   const version = { directory: "t", active: true, triggers: { build: "1" } };
-  await project.deploy({ versions: [version] }, importing(`default/${project.name}`));
+  const kept = { allow_user_cancel_workspace_jobs: false };
+  await project.deploy({ ...kept, versions: [version] }, importing(`default/${project.name}`));
   expect(await project.versions()).toMatchObject([{ id, name: "brave_turing1", message: "By hand" }]);
   expect(project.state().versions[0].id).toBe(id);
 
@@ -38,6 +39,28 @@ test("importing by id with matching settings and no versions writes nothing", as
   project.takeWrites();
   await project.deploy({ display_name: "", allow_user_cancel_workspace_jobs: false }, importing(id));
   expect(project.takeWrites()).toEqual([]);
+});
+
+test("an import that would reset settings is refused, with the lines that keep them", async (context) => {
+  const project = await open(context);
+  await project.pushOutside({ "main.tf": source("a") });
+  const settings = { description: 'Costs "${5}"', icon: "/icon/docker.svg", default_ttl_ms: 28_800_000 };
+  const { id } = await project.client.updateSettings((await project.template()).id, settings);
+  project.takeWrites();
+  await project.declare({}, importing(id));
+  const { code, stdout } = await project.stack.tryApply("-json");
+  const { diagnostic } = stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .find((it) => it.diagnostic);
+  expect([code, diagnostic.summary]).toEqual([1, expect.stringContaining("would reset description, icon")]);
+
+  const lines = diagnostic.detail.split("\n").filter((line) => line.startsWith("  "));
+  const resource = `resource "codercdk_template" "it" {\n${lines.join("\n")}\n}\n`;
+  await project.declare({ display_name: "" }, importing(id));
+  await project.stack.writeFiles({ "override.tf": resource }).apply();
+  expect([project.takeWrites(), await project.template()]).toMatchObject([[], settings]);
 });
 
 test("importing a template that does not exist says so", async (context) => {

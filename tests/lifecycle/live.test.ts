@@ -19,8 +19,8 @@ async function rolledBack(context, attributes, ...flags) {
 }
 
 test.for([
-  ["version-held", {}, ["--hold"]],
-  ["drift-kept", { on_drift: "keep" }, []],
+  ["version-held", { on_drift: "restore" }, []],
+  ["drift-kept", {}, ["--no-hold"]],
 ] as const)(
   "%s: a rollback outlasts other changes, until the entry changes",
   async ([code, attributes, flags], context) => {
@@ -92,7 +92,10 @@ test("a secret that Coder has is adopted with no version, and each rotation show
   );
   const deploy = (key) =>
     project.deploy(
-      { versions: [live("a", { adopt_secrets: true, sensitive_tf_vars: { key } }, SECRET)] },
+      {
+        allow_user_cancel_workspace_jobs: false,
+        versions: [live("a", { adopt_secrets: true, sensitive_tf_vars: { key } }, SECRET)],
+      },
       { import: [{ to: "codercdk_template.it", id: project.name }] },
     );
   await deploy("first-secret");

@@ -25,7 +25,7 @@ test.for(["terraform", "tofu"])(
     ]) {
       await renamed(attributes, rest);
       const { code, output } = await stack.tryApply();
-      expect([code, output]).toEqual([1, expect.stringContaining(`.moveFromId("${ADDRESS}")`)]);
+      expect([code, output]).toEqual([1, expect.stringContaining(`state list -id=${id}`)]);
     }
     await renamed({}, { moved: [{ from: ADDRESS, to: NEW }] });
     await stack.apply();

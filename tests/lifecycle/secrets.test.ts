@@ -61,12 +61,13 @@ test("a secret that Coder echoes is masked, and a literal one is not quoted", as
     "t/main.tf": source("a", DECLARED + variable("other", "sensitive = true")),
     "t/terraform.tfvars": `other = "${MARKER}-b\\nsecond line"`,
   });
-  await project.declare({
-    versions: [{ directory: "t", active: true, sensitive_tf_vars: { key: `${MARKER}-a`, typo: MARKER } }],
-  });
-  const { output } = await project.stack.tryApply();
+  const attempt = async (sensitive_tf_vars) => {
+    await project.declare({ versions: [{ directory: "t", active: true, sensitive_tf_vars }] });
+    return (await project.stack.tryApply()).output;
+  };
+  const output = (await attempt({ key: `${MARKER}-a` })) + (await attempt({ key: "k", typo: MARKER }));
   expect(output).toContain('bad values "(sensitive)", "(sensitive)"');
-  expect(output).toContain('variable "typo" is not declared');
+  expect(output).toMatch(/Error: [^:]*: variable "typo" is not declared/);
   expect(output).not.toContain(MARKER);
 });
 

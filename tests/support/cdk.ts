@@ -117,8 +117,13 @@ export class CdkProject {
   }
 
   /** The command line runs on Node 22, which both accept. */
-  cdk(...args: string[]) {
-    return this.run("node22", join(ROOT, "scripts/cdk-clis/node_modules/.bin", this.library), ...args);
+  startCdk(...args: string[]) {
+    const program = join(ROOT, "scripts/cdk-clis/node_modules/.bin", this.library);
+    return start("node22", [program, ...args], this.directory, this.env);
+  }
+
+  async cdk(...args: string[]) {
+    return succeeded(await this.startCdk(...args).done);
   }
 
   deploy(...args: string[]) {

@@ -58,6 +58,7 @@ export function cleanEnvironment(home: string): Environment {
     HOME: home,
     TMPDIR: process.env.TMPDIR,
     CHECKPOINT_DISABLE: "1",
+    CDKTF_CODER_OFFLINE: "1",
     DISABLE_VERSION_CHECK: "true",
     TF_IN_AUTOMATION: "1",
     NO_COLOR: "1",

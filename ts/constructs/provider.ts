@@ -4,12 +4,14 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { attributesOf, GENERATOR } from "./block.js";
+import { isInClear } from "./clear-text.js";
+import { importedElsewhere } from "./imports.js";
 import type { InputMap } from "./input.js";
 import { PROVIDER_NAME, PROVIDER_SOURCE } from "../installation/packages.js";
 import { installProvider } from "../installation/stack.js";
 import type { Requirement } from "../installation/lock-file.js";
 import { projectDirectory } from "./project.js";
-import { problem, report, warning } from "./report.js";
+import { problem, report } from "./report.js";
 import type { CoderSecret } from "./secret.js";
 import type { Shapes } from "./shape.js";
 import { writeStaged } from "./staging.js";
@@ -24,12 +26,12 @@ export interface CoderProviderProps extends StrictnessProps {
    */
   readonly url?: string;
   /**
-   * A session token of a template administrator. A literal one is written to the synth output.
+   * A session token of a template administrator. A literal one is refused, as synth would write it.
    * @default - `CODER_SESSION_TOKEN`, else the one of `coder login`
    */
   readonly token?: string | CoderSecret;
   /**
-   * Extra HTTP headers for every request, as a proxy in front of Coder may need.
+   * Extra HTTP headers for every request, as a proxy in front of Coder may need. A credential must not be a literal.
    * @default - those of `CODER_HEADER` and `CODER_HEADER_COMMAND`
    */
   readonly headers?: Readonly<Record<string, string | CoderSecret>>;
@@ -61,6 +63,8 @@ const PROPS: Shapes<CoderProviderProps> = {
   nodeBinary: "string",
 };
 
+const CREDENTIAL_HEADER = /(authorization|cookie|secret|token|password|key|assertion)$/i;
+
 /** A part of the synthesized configuration, as far as it names providers. */
 type Fragment = { terraform?: { required_providers?: Record<string, Partial<Requirement>> } };
 
@@ -86,9 +90,7 @@ export class CoderProvider extends TerraformProvider {
     this.#attributes = attributesOf(this, props, PROPS, (input) => {
       input.delete("alias");
       input.delete("nodeBinary");
-      if (typeof input.get("token") !== "string" || !input.get("token")) return [];
-      const fix = "Leave it out and set CODER_SESSION_TOKEN, or pass a CoderSecret.";
-      return [warning("literal-secret", "token", "token is written to the synth output as plain text", fix)];
+      return checkCredentials(this, input);
     });
     if (props.nodeBinary) report(this, this.#useNodeBinary(props.nodeBinary));
 
@@ -106,13 +108,18 @@ export class CoderProvider extends TerraformProvider {
   }
 
   protected override synthesizeAttributes(): Record<string, unknown> {
-    const { headers, ...others } = jsonAttributes(this.#attributes());
+    const { headers, ...others } = jsonAttributes(this.#synthesize());
     // As a token, or the base class would respell the headers' names in snake_case.
     return headers ? { ...others, headers: Token.asAny(headers) } : others;
   }
 
   protected override synthesizeHclAttributes(): Record<string, unknown> {
-    return hclAttributes(this.#attributes());
+    return hclAttributes(this.#synthesize());
+  }
+
+  #synthesize(): InputMap {
+    const [attributes, imported] = [this.#attributes(), importedElsewhere(this.cdktfStack)];
+    return imported.length > 0 ? attributes.set("imported_elsewhere", imported) : attributes;
   }
 
   #useNodeBinary(given: string): Diagnostic[] {
@@ -145,6 +152,22 @@ export class CoderProvider extends TerraformProvider {
     installProvider(directory, { nodeBinary, requirements: requirementsOf(stack) });
     writeStaged(stack, directory);
   }
+}
+
+function checkCredentials(provider: CoderProvider, props: InputMap): Diagnostic[] {
+  const refuse = (prop: string, what: string, fix: string) =>
+    problem("literal-secret", prop, `${what} would be written to the synth output as plain text`, fix);
+  const [url, headers] = [props.get("url"), props.get("headers")];
+  const found = [...(headers instanceof Map ? headers : [])].flatMap(([name, value]) =>
+    typeof name === "string" && CREDENTIAL_HEADER.test(name) && isInClear(provider, value)
+      ? [refuse("headers", `the header ${name}`, "Leave it out and set CODER_HEADER, or pass a CoderSecret.")]
+      : [],
+  );
+  if (isInClear(provider, props.get("token")))
+    found.push(refuse("token", "token", "Leave it out and set CODER_SESSION_TOKEN, or pass a CoderSecret."));
+  if (typeof url === "string" && URL.parse(url)?.password)
+    found.push(refuse("url", "the password in url", "Send it in a header, as a CoderSecret."));
+  return found;
 }
 
 function providersOf(stack: TerraformStack): TerraformProvider[] {

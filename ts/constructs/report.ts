@@ -7,10 +7,6 @@ export function problem(code: string, attribute: string, summary: string, detail
   return { severity: "error", code, summary, detail, attribute };
 }
 
-export function warning(code: string, attribute: string, summary: string, detail: string): Diagnostic {
-  return { ...problem(code, attribute, summary, detail), severity: "warning" };
-}
-
 /** Adds the warnings that the construct does not have yet, and throws if there are errors. */
 export function report(construct: IConstruct, diagnostics: readonly Diagnostic[]): void {
   const errors = diagnostics.filter(isError);

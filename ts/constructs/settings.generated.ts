@@ -1,17 +1,19 @@
 // Generated from src/plan/settings/table.rs by `make pkg`.
 import { type IResolvable, TerraformDataSource } from "cdktf";
-import type { Choice } from "./choice.js";
 
-export type Weekday = "monday" | "tuesday" | "wednesday" | "thursday" | "friday" | "saturday" | "sunday";
-export type RoleName = "admin" | "use";
+/** A token, or text that is known only when the app runs. Unlike `string`, it lets an editor offer the words beside it. */
+export type OtherString = string & {};
+export type Weekday =
+  "monday" | "tuesday" | "wednesday" | "thursday" | "friday" | "saturday" | "sunday" | OtherString;
+export type RoleName = "admin" | "use" | OtherString;
 
 /** When workspaces must restart, within their owner's quiet hours. */
-export interface AutoStopRequirement<Day extends string = string> {
+export interface AutoStopRequirement {
   /**
    * The days of the restarts, such as `"sunday"`.
    * @default []
    */
-  readonly daysOfWeek?: readonly Choice<Day, Weekday>[];
+  readonly daysOfWeek?: readonly Weekday[];
   /**
    * Restart every so many weeks.
    * @default 1
@@ -20,7 +22,7 @@ export interface AutoStopRequirement<Day extends string = string> {
 }
 
 /** A template's settings. Paid ones need a Coder licence. */
-export interface TemplateSettings<Day extends string = string, Option extends string = string> {
+export interface TemplateSettings {
   /** 1 to 32 letters, digits and hyphens, unique in the organization. Changing it renames the template. */
   readonly name: string;
   /**
@@ -52,12 +54,12 @@ export interface TemplateSettings<Day extends string = string, Option extends st
    * When workspaces must restart. Paid.
    * @default - never
    */
-  readonly autoStopRequirement?: AutoStopRequirement<Day>;
+  readonly autoStopRequirement?: AutoStopRequirement;
   /**
    * The days on which workspaces may start by themselves, such as `"monday"`. Paid.
    * @default - all seven
    */
-  readonly autoStartPermittedDaysOfWeek?: readonly Choice<Day, Weekday>[];
+  readonly autoStartPermittedDaysOfWeek?: readonly Weekday[];
   /**
    * Whether users may cancel a workspace build.
    * @default true
@@ -102,12 +104,12 @@ export interface TemplateSettings<Day extends string = string, Option extends st
    * How widely ports may be shared. Lowering it deletes or restricts shares for good. Paid.
    * @default - left as Coder has it
    */
-  readonly maxPortShareLevel?: Choice<Option, "owner" | "authenticated" | "organization" | "public">;
+  readonly maxPortShareLevel?: "owner" | "authenticated" | "organization" | "public" | OtherString;
   /**
    * Who answers CORS requests to workspace apps: `"simple"` for Coder, `"passthru"` for the app.
    * @default - left as Coder has it
    */
-  readonly corsBehavior?: Choice<Option, "simple" | "passthru">;
+  readonly corsBehavior?: "simple" | "passthru" | OtherString;
   /**
    * Whether the form for a new workspace uses classic parameters instead of dynamic ones.
    * @default - left as Coder has it

@@ -1,6 +1,7 @@
 // What props may hold. TypeScript checks as much, but apps are also written in JavaScript, and a
 // misspelt prop would otherwise be dropped without a word.
 import { isUint8Array } from "node:util/types";
+import { snakeCase } from "../core/case.js";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { type Input, type InputMap, mapValues, Pending, Unusable } from "./input.js";
 import { problem } from "./report.js";
@@ -92,8 +93,4 @@ function respell(input: Input, shape: Shape): Input {
   return "props" in shape
     ? toAttributes(input, shape.props)
     : mapValues(input, (item) => respell(item, shape.map));
-}
-
-function snakeCase(name: string): string {
-  return name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }

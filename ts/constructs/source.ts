@@ -1,45 +1,53 @@
-// A version's source: read and packed at synth when it is known, and else left to the provider.
+// A version's source. Whatever of it the app holds or can read goes to the provider as one checked tar.
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { type Contents, type Diagnostic, DiagnosticError, isError, packWithValues } from "../core/index.js";
-import { digestWithoutSecrets } from "../core/secrets.js";
+import { packFiles } from "../core/contents.js";
+import { draftOf, placeholders } from "../core/drafts.js";
+import {
+  type Contents,
+  type Diagnostic,
+  DiagnosticError,
+  isError,
+  packWithValues,
+  readArchiveBase64,
+  readFiles,
+  readStoredArchive,
+} from "../core/index.js";
 import { loadContents, type Source } from "../engine/sources.js";
 import { isSet } from "./block.js";
-import {
-  type Input,
-  type InputMap,
-  type Interpolation,
-  isKnown,
-  knownPart,
-  mapValues,
-  Pending,
-  type Text,
-} from "./input.js";
-import { toHcl } from "./syntax.js";
+import { type Input, type InputMap, isKnown, knownPart, Pending, type Text } from "./input.js";
 
+const PATHS = ["directory", "archiveFile"];
 const SOURCES = ["directory", "files", "archiveFile", "archiveBase64"];
-const OPTIONS = ["subdirectory", "include", "exclude", "executable", "lineEndings"];
-/** What stays wrong with `files` whatever the tokens in their contents turn out to be. */
-const FAULTS_OF_PATHS = [
-  "unsafe-path",
-  "invalid-path",
-  "path-collision",
-  "no-terraform",
-  "subdirectory-not-found",
-  "invalid-pattern",
-];
+/** The options that decide which files are the template. */
+const CHOICES = ["subdirectory", "include", "exclude"];
+const OPTIONS = [...CHOICES, "executable", "lineEndings"];
+/** What stays wrong with a source whichever of its files are chosen. */
+const FAULTS_OF_ANY_CHOICE = ["unsafe-path", "invalid-path", "path-collision", "secret-file"];
+/** Coder's own limit, for as long as that of the props is a token. */
+const LARGEST_UPLOAD = 4 << 20;
 
-export interface Staged extends Pick<Contents, "module" | "values"> {
+export interface Staged {
   /** The prop that it came from. */
   readonly prop: string;
   readonly archive: Uint8Array;
-  /** A digest of `archive` less its secrets, by which the provider knows that a plan was made for it. */
+  /** The archive's SHA-256, by which the provider knows that a plan was made for it. */
   readonly hash: string;
+  /** All that the archive holds. */
+  readonly contents: Contents;
+}
+
+interface Request {
+  readonly prop: string;
+  /** With placeholders for its tokens, and without the options that are tokens. */
+  readonly source: Source;
+  readonly placeholders: string[];
+  /** False if a token decides which files are the template. All are staged then. */
+  readonly isChosen: boolean;
 }
 
 interface Loaded {
-  readonly source: Source;
   readonly staged?: Staged;
   readonly diagnostics: Diagnostic[];
 }
@@ -51,7 +59,7 @@ export function sourcesOf(version: InputMap): string[] {
 
 /** The CDK asks for a resource's attributes several times in one synth. This reads the source once. */
 export class VersionSource {
-  #loaded: Loaded | undefined;
+  #last: { request: Request; loaded: Loaded } | undefined;
   #staged: Staged | undefined;
 
   constructor(private readonly projectDirectory: string) {}
@@ -60,83 +68,113 @@ export class VersionSource {
     return this.#staged;
   }
 
-  /** Takes a known source out of the entry and stages it, or prepares the entry for the provider to read. */
+  /** Takes the source out of the entry and stages it. The entry keeps what only the provider can apply. */
   take(version: InputMap, maxArchiveBytes: Input = null): Diagnostic[] {
-    const [prop, ...others] = sourcesOf(version);
-    const given = [...SOURCES, ...OPTIONS].map((name) => [name, version.get(name) ?? null] as const);
-    const input: InputMap = new Map(
-      [...given, ["maxArchiveBytes", maxArchiveBytes] as const].filter(([, value]) => value !== null),
-    );
     this.#staged = undefined;
+    const [prop, ...others] = sourcesOf(version);
     if (!prop || others.length > 0) return [];
-    if (!isKnown(input)) {
-      this.#passOn(version);
-      const files = input.get("files");
-      if (files instanceof Map)
-        input.set(
-          "files",
-          mapValues(files, (text) => (isKnown(text) ? text : "")),
-        );
-      if (!isKnown(input)) return [];
-      return this.#read(input, prop).diagnostics.filter(({ code }) => FAULTS_OF_PATHS.includes(code));
+    const given = version.get(prop)!;
+    const hasKnownOptions = isKnown([maxArchiveBytes, ...OPTIONS.map((name) => version.get(name) ?? null)]);
+    if (given instanceof Pending || (PATHS.includes(prop) && !hasKnownOptions)) {
+      // There is nothing to read until Terraform runs.
+      if (typeof given === "string") version.set(prop, resolve(this.projectDirectory, given));
+      return [];
     }
-    const { staged, diagnostics } = this.#read(input, prop);
+
+    const { files, tokens } =
+      given instanceof Map ? withPlaceholders(given) : { tokens: new Map() as Tokens };
+    const isFinal = hasKnownOptions && tokens.size === 0;
+    const isChosen =
+      CHOICES.every((name) => isKnown(version.get(name))) &&
+      !(given instanceof Map && !isKnown([...given.keys()]));
+    // Line ends are made once, when the tokens' text is there too.
+    const applied = OPTIONS.filter(
+      (name) => isKnown(version.get(name)) && (isFinal || name !== "lineEndings"),
+    );
+    const source: Source = {
+      ...Object.fromEntries(applied.map((name) => [name, knownPart(version.get(name)) ?? undefined])),
+      maxArchiveBytes: isKnown(maxArchiveBytes)
+        ? ((maxArchiveBytes as number | null) ?? undefined)
+        : LARGEST_UPLOAD,
+      [prop]: files ?? given,
+    };
+    const { staged, diagnostics } = this.#read({ prop, source, placeholders: [...tokens.keys()], isChosen });
     this.#staged = staged;
-    for (const [name] of given) version.delete(name);
+
+    for (const name of [prop, ...(isFinal ? OPTIONS : isChosen ? ["subdirectory"] : [])])
+      version.delete(name);
+    if (files && !isFinal) version.set("tokens", tokens);
     return diagnostics;
   }
 
-  #read(input: InputMap, prop: string): Loaded {
-    const source = knownPart(input) as Source;
-    if (this.#loaded && isDeepStrictEqual(this.#loaded.source, source)) return this.#loaded;
-    const loaded = this.#load(source, prop);
+  #read(request: Request): Loaded {
+    if (this.#last && isDeepStrictEqual(this.#last.request, request)) return this.#last.loaded;
+    const { staged, diagnostics } = this.#load(request);
     const isProp = (name = "") => OPTIONS.includes(name.split(".")[0]!);
-    const diagnostics = loaded.diagnostics.map((each) =>
-      isProp(each.attribute) ? each : { ...each, attribute: prop },
-    );
-    return (this.#loaded = { ...loaded, diagnostics });
+    const placed = diagnostics.map((it) => (isProp(it.attribute) ? it : { ...it, attribute: request.prop }));
+    this.#last = { request, loaded: { staged, diagnostics: placed } };
+    return this.#last.loaded;
   }
 
-  #load(source: Source, prop: string): Loaded {
+  #load({ prop, source, placeholders, isChosen }: Request): Loaded {
     try {
-      const contents = loadContents(source, { baseDirectory: this.projectDirectory });
-      const { diagnostics, module, values } = contents;
-      if (diagnostics.some(isError)) return { source, diagnostics };
-      const archive = packWithValues(contents);
-      const hash = digestWithoutSecrets(contents) ?? createHash("sha256").update(archive).digest("hex");
-      return { source, diagnostics, staged: { prop, archive, hash, module, values } };
+      const whole = isChosen ? undefined : readWhole(source);
+      const read = whole?.contents ?? loadContents(source, { baseDirectory: this.projectDirectory });
+      const { contents } = draftOf(read, placeholders);
+      const { diagnostics } = contents;
+      if (diagnostics.some(isError)) return { diagnostics };
+      const archive = whole?.archive ?? packWithValues(contents);
+      const hash = createHash("sha256").update(archive).digest("hex");
+      return { diagnostics, staged: { prop, archive, hash, contents } };
     } catch (error) {
-      if (error instanceof DiagnosticError) return { source, diagnostics: [...error.diagnostics] };
+      if (error instanceof DiagnosticError) return { diagnostics: [...error.diagnostics] };
       throw error;
     }
   }
-
-  #passOn(version: InputMap): void {
-    for (const name of ["directory", "archiveFile"]) {
-      const path = version.get(name);
-      if (typeof path === "string") version.set(name, resolve(this.projectDirectory, path));
-    }
-    const files = version.get("files");
-    if (!(files instanceof Map)) return;
-    const text: InputMap = new Map();
-    const encoded: InputMap = new Map();
-    for (const [path, contents] of files as Map<Text, Text | Uint8Array>) {
-      const parts = contents instanceof Pending ? contents.parts : [contents];
-      if (parts.every(survivesAsText)) text.set(path, contents);
-      else encoded.set(path, new Pending(parts.flatMap((part) => [",", toBase64(part)]).slice(1), true));
-    }
-    version.set("files", text.size > 0 ? text : null).set("filesBase64", encoded.size > 0 ? encoded : null);
-  }
 }
 
-type Part = string | Uint8Array | Interpolation;
-
-/** Terraform brings every string to Unicode's form NFC, also across the edge of an interpolation. */
-function survivesAsText(part: Part): boolean {
-  return typeof part === "string" ? part === part.normalize() && !/^\p{M}/u.test(part) : "terraform" in part;
+/** An inline source as it was given, while it is unknown which of its files are the template. */
+function readWhole({ files, archiveBase64 = "" }: Source): Pick<Staged, "archive" | "contents"> {
+  const options = { include: ["*"], maxArchiveBytes: LARGEST_UPLOAD };
+  const read = files ? readFiles(files, options) : readArchiveBase64(archiveBase64, options);
+  const given = Object.entries(files ?? {}).map(([path, text]) => ({
+    path,
+    bytes: Buffer.from(text),
+    executable: false,
+    sha256: "",
+  }));
+  const archive = files ? packFiles(given) : Buffer.from(archiveBase64, "base64");
+  const contents = {
+    ...(files ? readStoredArchive(archive) : read),
+    module: { ...read.module, variables: [], complete: false },
+    diagnostics: read.diagnostics.filter(({ code }) => FAULTS_OF_ANY_CHOICE.includes(code)),
+  };
+  return { archive, contents };
 }
 
-function toBase64(part: Part): string | Interpolation {
-  if (typeof part === "string" || !("terraform" in part)) return Buffer.from(part).toString("base64");
-  return { terraform: `\${base64encode(${toHcl(new Pending([part], true))})}` };
+type Tokens = Map<string, Pending>;
+
+/** The files with a placeholder for each token, and the token of each placeholder. */
+function withPlaceholders(given: InputMap): { files: Source["files"]; tokens: Tokens } {
+  const entries = [...given] as [Text, Text | Uint8Array][];
+  const literals = entries
+    .flat()
+    .flatMap((it): readonly unknown[] => (it instanceof Pending ? it.parts : [it]));
+  const nth = isKnown(given)
+    ? String
+    : placeholders(literals.filter((it) => typeof it === "string" || it instanceof Uint8Array));
+  const byExpression = new Map<string, string>();
+  const mark = (terraform: string) => {
+    if (!byExpression.has(terraform)) byExpression.set(terraform, nth(byExpression.size));
+    return byExpression.get(terraform)!;
+  };
+  const write = <Known>(text: Known | Pending) =>
+    text instanceof Pending
+      ? text.parts.map((part) => (typeof part === "string" ? part : mark(part.terraform))).join("")
+      : text;
+  const files = Object.fromEntries(entries.map(([path, text]) => [write(path), write(text)]));
+  const tokens = [...byExpression].map(
+    ([terraform, key]) => [key, new Pending([{ terraform }], true)] as const,
+  );
+  return { files, tokens: new Map(tokens) };
 }

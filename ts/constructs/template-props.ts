@@ -1,18 +1,12 @@
 import type { IResolvable, TerraformMetaArguments, TerraformStack } from "cdktf";
 import { SETTINGS } from "../core/settings.generated.js";
-import type { Choice } from "./choice.js";
 import type { CoderSecret } from "./secret.js";
-import type { AutoStopRequirement, RoleName, TemplateSettings } from "./settings.generated.js";
+import type { AutoStopRequirement, OtherString, RoleName, TemplateSettings } from "./settings.generated.js";
 import type { Shape, Shapes } from "./shape.js";
 import { STRICTNESS_PROPS, type StrictnessProps } from "./strictness.js";
 
 /** The props of {@link CoderTemplate}, beside {@link TemplateSettings}, {@link StrictnessProps} and the CDK's meta-arguments. */
-export interface CoderTemplateProps<
-  Role extends string = string,
-  Day extends string = string,
-  Option extends string = string,
->
-  extends TemplateSettings<Day, Option>, StrictnessProps, TerraformMetaArguments {
+export interface CoderTemplateProps extends TemplateSettings, StrictnessProps, TerraformMetaArguments {
   /**
    * The versions to publish, at most one of them active. A new template needs an active one.
    * @default - only the settings are managed, and the template must exist already
@@ -27,19 +21,25 @@ export interface CoderTemplateProps<
    * Who may use or manage the template. Whoever is not listed loses access. Paid.
    * @default - access is not managed
    */
-  readonly acl?: TemplateAcl<Role>;
+  readonly acl?: TemplateAcl;
   /**
    * What removing the construct, or a destroy, does: `"delete"` the template with all its versions,
    * `"abandon"` it in Coder, or `"prevent"` the plan. It counts once it has been deployed.
    * @default "delete"
    */
-  readonly deletionPolicy?: Choice<Option, "delete" | "abandon" | "prevent">;
+  readonly deletionPolicy?: "delete" | "abandon" | "prevent" | OtherString;
   /**
-   * When someone has activated another version: `"restore"` the declared one, or `"keep"` theirs until
-   * the active entry's files, values, tags or triggers change.
-   * @default "restore"
+   * When someone has activated another version: `"keep"` theirs until the active entry's files, values,
+   * tags or triggers change, or `"restore"` the declared one.
+   * @default "keep"
    */
-  readonly onDrift?: Choice<Option, "restore" | "keep">;
+  readonly onDrift?: "keep" | "restore" | OtherString;
+  /**
+   * The risks that are meant, as the refusal gives them: those of settings, such as a shorter dormancy,
+   * or of any version.
+   * @default - none
+   */
+  readonly accept?: readonly string[];
   /**
    * How many of the older versions that this construct published to keep. The rest are archived, unless
    * they are active or in use.
@@ -121,8 +121,8 @@ export interface TemplateVersionProps {
    */
   readonly adoptSecrets?: boolean;
   /**
-   * The ids of risks to workspaces that are meant, such as `option-removed:region`. They give no warning.
-   * Editing it builds nothing.
+   * The risks to workspaces that are meant, each as the refusal gives it: `ID@DIGEST` for one change, or
+   * a bare id for good. Editing it builds nothing.
    * @default - none
    */
   readonly accept?: readonly string[];
@@ -204,21 +204,21 @@ export type VariableValue =
   | { readonly [key: string]: VariableValue };
 
 /** Who has access to a template. */
-export interface TemplateAcl<Role extends string = string> {
+export interface TemplateAcl {
   /**
    * The users with access.
    * @default []
    */
-  readonly users?: readonly AccessEntry<Role>[] | IResolvable;
+  readonly users?: readonly AccessEntry[] | IResolvable;
   /**
    * The groups with access. The group `Everyone` is the whole organization.
    * @default []
    */
-  readonly groups?: readonly AccessEntry<Role>[] | IResolvable;
+  readonly groups?: readonly AccessEntry[] | IResolvable;
 }
 
 /** A user or a group, given by exactly one of `name` and `id`. */
-export interface AccessEntry<Role extends string = string> {
+export interface AccessEntry {
   /**
    * The username, or the group's name.
    * @default - `id` is given
@@ -230,7 +230,7 @@ export interface AccessEntry<Role extends string = string> {
    */
   readonly id?: string;
   /** `"use"` to make workspaces, or `"admin"` to manage the template as well. */
-  readonly role: Choice<Role, RoleName>;
+  readonly role: RoleName;
 }
 
 const strings: Shape = { list: "string" };
@@ -284,6 +284,7 @@ export const TEMPLATE_PROPS: Shapes<Omit<CoderTemplateProps, keyof TerraformMeta
   acl: { props: { users: entries, groups: entries } satisfies Shapes<TemplateAcl> },
   deletionPolicy: "string",
   onDrift: "string",
+  accept: strings,
   keepVersions: "number",
   buildTimeoutMs: "number",
   maxArchiveBytes: "number",

@@ -1,5 +1,13 @@
 // A template that is written in the CDK: a stack that becomes a version's files, and is not deployed itself.
-import { AssetType, Lazy, Manifest, TerraformAsset, TerraformStack } from "cdktf";
+import {
+  AnnotationMetadataEntryType,
+  AssetType,
+  Lazy,
+  Manifest,
+  type StackAnnotation,
+  TerraformAsset,
+  TerraformStack,
+} from "cdktf";
 import type { IConstruct } from "constructs";
 import { unzipSync, zipSync } from "fflate/browser";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
@@ -11,6 +19,7 @@ import type { TemplateVersionProps } from "./template-props.js";
 interface Synthesized {
   files: Record<string, string | Uint8Array>;
   executable: string[];
+  annotations: StackAnnotation[];
 }
 
 /** Several versions may have one stack. */
@@ -55,7 +64,8 @@ function synthesize(stack: TerraformStack, synthesizer: TerraformStack["synthesi
     stack.prepareStack();
     // Coder reads JSON, whatever the app is synthesized as.
     Object.assign(synthesizer, { hclOutput: false }).synthesize({ outdir, manifest });
-    const folder = join(outdir, manifest.forStack(stack).workingDirectory);
+    const { workingDirectory, annotations } = manifest.forStack(stack);
+    const folder = join(outdir, workingDirectory);
     const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
       .map((path) => path.replaceAll(sep, "/"))
       .filter((path) => statSync(join(folder, path)).isFile());
@@ -66,6 +76,7 @@ function synthesize(stack: TerraformStack, synthesizer: TerraformStack["synthesi
       if (asset instanceof TerraformAsset && asset.type === AssetType.ARCHIVE)
         files[asset.path] = steadyZip(files[asset.path]!, asset);
     return {
+      annotations,
       files: { ...files, "main.tf.json": Buffer.from(configurationOf(String(json))) },
       executable: paths
         .filter((path) => isExecutable(join(folder, path)))
@@ -86,6 +97,17 @@ function take(stack: TerraformStack): () => Synthesized {
   return taken.get(stack)!;
 }
 
+/** The stack is in no manifest, so the CDK's command line would never see them. */
+function passOn(annotations: StackAnnotation[], owner: IConstruct): void {
+  const textOf = ({ constructPath, message }: StackAnnotation) => `[${constructPath}] ${message}`;
+  const errors = annotations.filter(({ level }) => level === AnnotationMetadataEntryType.ERROR);
+  if (errors.length > 0) throw new Error(errors.map(textOf).join("\n"));
+  for (const annotation of annotations) {
+    if (!owner.node.metadata.some(({ data }) => data === textOf(annotation)))
+      owner.node.addMetadata(annotation.level, textOf(annotation));
+  }
+}
+
 /** The entry with `files` in place of its `stack`. They are worked out at synth, when the stack is complete. */
 export function withStackAsFiles(
   owner: IConstruct,
@@ -103,7 +125,8 @@ export function withStackAsFiles(
 
   const synthesized = take(stack);
   const files = () => {
-    const { files } = synthesized();
+    const { files, annotations } = synthesized();
+    passOn(annotations, owner);
     if (stack.dependencies.length > 0 || own.dependsOn(stack))
       refuse(
         `the stack ${stack.node.id} shares a value with another stack`,

@@ -1,15 +1,32 @@
-import { Fn, Lazy, TerraformIterator, TerraformOutput, TerraformStack, Testing, Token } from "cdktf";
+import {
+  Annotations,
+  Aspects,
+  DataResource,
+  TerraformVariable,
+  Fn,
+  Lazy,
+  TerraformIterator,
+  TerraformOutput,
+  TerraformStack,
+  Testing,
+  Token,
+} from "cdktf";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { MAIN_TF, newStack } from "../../tests/support/synth.js";
 import { pack, readArchive, readFiles } from "../core/index.js";
 import { lookupSchema, templateSchema } from "../provider/resources/schema.js";
+import { readStack } from "../provider/stack.js";
 import { CoderProvider, CoderTemplate, DataCoderTemplate } from "./index.js";
 import { TEMPLATE_PROPS } from "./template-props.js";
 
 const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+const declaring = (...names) => ({
+  "main.tf": names.map((name) => `variable "${name}" {\n  type = any\n}\n`).join(""),
+});
 
 /** The resource that the props make. `props` gets the project, for its tokens. */
 function attributes(props) {
@@ -23,7 +40,12 @@ test("every attribute that the resource takes has a prop, and every prop an attr
     Object.keys(schema).filter((key) => schema[key].optional || schema[key].required);
   expect(Object.keys(TEMPLATE_PROPS).map(snakeCase).sort()).toEqual(settable(templateSchema).sort());
   expect(
-    [...Object.keys(TEMPLATE_PROPS.versions.list.props).map(snakeCase), "files_base64", "staged_hash"].sort(),
+    [
+      ...Object.keys(TEMPLATE_PROPS.versions.list.props).map(snakeCase),
+      "files_base64",
+      "staged_hash",
+      "tokens",
+    ].sort(),
   ).toEqual(settable(templateSchema.versions.attributes).sort());
 });
 
@@ -35,7 +57,9 @@ test("props get Terraform's names, while the keys of maps stay as typed", () => 
       allowUserAutoStop: false,
       autoStopRequirement: { daysOfWeek: ["sunday"], weeks: 2 },
       acl: { groups: [{ name: "Everyone", role: "use" }], users: [] },
-      versions: [{ directory: "template", tfVars: { imageTag: "a" }, provisionerTags: { gpuKind: "b" } }],
+      versions: [
+        { files: declaring("imageTag"), tfVars: { imageTag: "a" }, provisionerTags: { gpuKind: "b" } },
+      ],
     })),
   ).toEqual({
     name: "docker",
@@ -105,7 +129,7 @@ test("a staged archive keeps what the options chose, and the values of tfvars fi
   expect(values.map(({ name }) => name)).toEqual(["zone"]);
 });
 
-test("a source that holds a token is left to the provider", () => {
+test("a source that cannot be read yet is left to the provider", () => {
   const project = newStack();
   const { stringValue, listValue } = project.variable();
   project.template({
@@ -114,7 +138,6 @@ test("a source that holds a token is left to the provider", () => {
       { archiveFile: `build/${stringValue}.zip` },
       { archiveBase64: stringValue },
       { directory: "template", exclude: listValue },
-      { files: { "main.tf": `# ${stringValue}`, "logo.png": Uint8Array.of(0, 255) } },
     ],
   });
   expect(project.json().resource.codercdk_template.it.versions).toEqual([
@@ -122,8 +145,74 @@ test("a source that holds a token is left to the provider", () => {
     { archive_file: "build/${var.v}.zip" },
     { archive_base64: "${var.v}" },
     { directory: join(project.root, "template"), exclude: "${var.v}" },
-    { files: { "main.tf": "# ${var.v}" }, files_base64: { "logo.png": "AP8=" } },
   ]);
+});
+
+test("files with tokens are staged too, and the provider reads what it would have without them", () => {
+  const project = newStack();
+  const values = { text: "a\r\nb", count: 4, name: "run", folder: "t", hidden: ".bashrc" };
+  const versions = ({ text, count, name, folder, hidden }) => {
+    const files = {
+      "t/main.tf": `# 9070707000000 \r\r\nlocals {\n  count = ${count}\n}\n`,
+      "t/notes.md": `9${text}${text}0`,
+      "t/.bashrc": "",
+      "t/logo.png": Uint8Array.of(0, 255),
+      "other/main.tf": "",
+    };
+    const archiveBase64 = Buffer.from(
+      pack(readFiles({ "t/main.tf": "", "t/run.sh": "" }, { subdirectory: "." })),
+    ).toString("base64");
+    const options = { subdirectory: "t", include: [".bashrc"], executable: ["*.sh"], lineEndings: "lf" };
+    return [
+      { files, ...options },
+      { files: { ...files, [`t/${name}.sh`]: "" }, ...options },
+      { files, ...options, subdirectory: folder, include: [hidden] },
+      { archiveBase64, subdirectory: folder },
+      { archiveBase64, subdirectory: "t", executable: [`${name}.sh`] },
+    ];
+  };
+  const tokens = Object.keys(values).map((name) => [name, project.variable(name).stringValue]);
+  project.template({ versions: versions(Object.fromEntries(tokens)) }, "late");
+  project.template({ versions: versions(values) }, "early");
+  project.app.synth();
+
+  const path = join(project.directory, "cdk.tf.json");
+  const json = readFileSync(path, "utf8");
+  expect(json).not.toMatch(/"files"|archive_base64|locals/);
+  writeFileSync(
+    path,
+    json.replace(/\$\{var\.(\w+)\}/g, (_, name) => JSON.stringify(`${values[name]}`).slice(1, -1)),
+  );
+  const [early, late] = readStack(project.directory).map(({ desired }) =>
+    desired.versions.map(({ contents }) => contents.files),
+  );
+  expect(late).toEqual(early);
+});
+
+test("a stack is told which templates the app's other stacks import", () => {
+  const { app, template, json } = newStack();
+  template({ name: "own" }).importFrom("own");
+  const other = new TerraformStack(app, "other");
+  new CoderProvider(other, "coder");
+  new CoderTemplate(other, "a", { name: "renamed" }).importFrom("eu/docker");
+  new CoderTemplate(other, "b", { name: "b" }).importFrom(new TerraformVariable(other, "id", {}).stringValue);
+  expect(json().provider.codercdk).toEqual([{ imported_elsewhere: ["b", "eu/docker", "eu/renamed"] }]);
+});
+
+test("annotations in a template's stack count, also where the command line is left to report them", () => {
+  vi.stubEnv("CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS", "true");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const synth = (level) => {
+    const project = newStack();
+    const inner = new TerraformStack(project.app, "inner");
+    const disk = new DataResource(inner, "disk", {});
+    Aspects.of(inner).add({ visit: (it) => it === disk && Annotations.of(it)[level]("not encrypted") });
+    project.template({ versions: [{ stack: inner }] });
+    project.app.synth();
+    return project.warnings();
+  };
+  expect(() => synth("addError")).toThrow("[inner/disk] not encrypted");
+  expect(synth("addWarning")).toEqual(["[inner/disk] not encrypted"]);
 });
 
 test("any prop may be a token of its type", () => {
@@ -152,7 +241,10 @@ test("any prop may be a token of its type", () => {
 
 test("variables of every type become text", () => {
   const tfVars = { text: "a", count: 2, on: true, zones: ["a", "b"], one: [1], labels: { team: "x" } };
-  expect(attributes(() => ({ versions: [{ directory: "template", tfVars }] })).versions[0].tf_vars).toEqual({
+  expect(
+    attributes(() => ({ versions: [{ files: declaring(...Object.keys(tfVars)), tfVars }] })).versions[0]
+      .tf_vars,
+  ).toEqual({
     text: "a",
     count: "2",
     on: "true",

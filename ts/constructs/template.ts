@@ -1,9 +1,10 @@
-import { TerraformResource } from "cdktf";
+import { type TerraformProvider, TerraformResource } from "cdktf";
 import type { Construct } from "constructs";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { SETTINGS } from "../core/settings.generated.js";
 import { attributesOf, GENERATOR, TEMPLATE_TYPE, withoutMetaArguments } from "./block.js";
 import { checkProps } from "./check.js";
+import { noteImport } from "./imports.js";
 import type { InputMap } from "./input.js";
 import { projectDirectory } from "./project.js";
 import type { TemplateSettings } from "./settings.generated.js";
@@ -12,7 +13,7 @@ import { offerForStaging, stagedPath } from "./staging.js";
 import { hclAttributes, jsonAttributes } from "./syntax.js";
 import { type CoderTemplateProps, TEMPLATE_PROPS, type TemplateVersionProps } from "./template-props.js";
 import { withStackAsFiles } from "./template-stack.js";
-import { checkSecrets, encodeVariables } from "./variables.js";
+import { checkSecrets, checkVariables, encodeVariables } from "./variables.js";
 
 /** Tokens for what an entry of `versions` has published. */
 export interface TemplateVersionAttributes {
@@ -30,11 +31,7 @@ export interface TemplateVersionAttributes {
  * A Coder template with its settings, access and versions. To take over one that exists, call
  * `importFrom("organization/name")` or give its id.
  */
-export class CoderTemplate<
-  Role extends string = string,
-  Day extends string = string,
-  Option extends string = string,
-> extends TerraformResource {
+export class CoderTemplate extends TerraformResource {
   /** The Terraform type, which the CDK's test matchers look for. */
   static readonly tfResourceType: string = TEMPLATE_TYPE;
 
@@ -42,10 +39,10 @@ export class CoderTemplate<
   readonly settings: TemplateSettings;
 
   readonly #attributes: () => InputMap;
-  readonly #versions: CoderTemplateProps["versions"];
+  readonly #props: CoderTemplateProps;
   readonly #sources: VersionSource[] = [];
 
-  constructor(scope: Construct, id: string, props: CoderTemplateProps<Role, Day, Option>) {
+  constructor(scope: Construct, id: string, props: CoderTemplateProps) {
     super(scope, id, {
       ...props,
       terraformResourceType: TEMPLATE_TYPE,
@@ -53,7 +50,7 @@ export class CoderTemplate<
     });
     const given = SETTINGS.flatMap(({ name }) => (props[name] === undefined ? [] : [[name, props[name]]]));
     this.settings = Object.freeze(Object.fromEntries(given) as TemplateSettings);
-    this.#versions = props.versions;
+    this.#props = props;
     const entries = props.versions as TemplateVersionProps[] | undefined;
     const versions =
       Array.isArray(entries) && entries.some((it) => it?.stack)
@@ -95,7 +92,7 @@ export class CoderTemplate<
 
   /** An entry of `versions`, by its position or by the `name` that it was given. */
   version(entry: number | string): TemplateVersionAttributes {
-    const versions = Array.from(this.#versions ?? []);
+    const versions = Array.from(this.#props.versions ?? []);
     const index = typeof entry === "number" ? entry : versions.findIndex(({ name }) => name === entry);
     if (!versions[index])
       throw new Error(`[${this.node.path}] versions has no entry ${JSON.stringify(entry)}`);
@@ -115,6 +112,11 @@ export class CoderTemplate<
     this.moveFromId(`coderd_template.${name}`);
   }
 
+  override importFrom(id: string, provider?: TerraformProvider): void {
+    super.importFrom(id, provider);
+    noteImport(this, id, this.#props);
+  }
+
   protected override synthesizeAttributes(): Record<string, unknown> {
     return jsonAttributes(this.#synthesize());
   }
@@ -127,15 +129,19 @@ export class CoderTemplate<
     const diagnostics = checkProps(props);
     const versions = props.get("versions");
     const entries = Array.isArray(versions) ? versions : [];
+    const note = (index: number, found: Diagnostic[]) =>
+      diagnostics.push(...found.map((it) => ({ ...it, attribute: `versions.${index}.${it.attribute}` })));
     this.#sources.length = entries.length;
-    for (const [index, version] of entries.entries()) {
+    const staged = entries.map((version, index) => {
       const source = (this.#sources[index] ??= new VersionSource(projectDirectory(this)));
+      if (version instanceof Map) note(index, source.take(version, props.get("maxArchiveBytes")));
+      return source.staged;
+    });
+    for (const [index, version] of entries.entries()) {
       if (!(version instanceof Map)) continue;
-      const found = source.take(version, props.get("maxArchiveBytes"));
-      found.push(...checkSecrets(version, source.staged), ...encodeVariables(version, source.staged));
-      diagnostics.push(
-        ...found.map((each) => ({ ...each, attribute: `versions.${index}.${each.attribute}` })),
-      );
+      note(index, checkSecrets(this, version, staged[index]));
+      note(index, encodeVariables(version, staged[index]));
+      note(index, checkVariables(version, staged[index], staged));
     }
     return diagnostics;
   }

@@ -1,8 +1,11 @@
 // A version's tfVars and sensitiveTfVars.
-import { writeNull } from "../core/declarations.js";
-import { type Diagnostic, encodeValue, type JsonValue } from "../core/index.js";
+import type { IConstruct } from "constructs";
+import { checkGiven, writeNull } from "../core/declarations.js";
+import { type Diagnostic, encodeValue, type JsonValue, type Module } from "../core/index.js";
+import { secretsInValueFiles } from "../core/secrets.js";
+import { isInClear } from "./clear-text.js";
 import { type Input, type InputMap, isKnown, knownPart, Pending, type Text } from "./input.js";
-import { warning } from "./report.js";
+import { problem } from "./report.js";
 import type { Staged } from "./source.js";
 import { expression, toHcl } from "./syntax.js";
 
@@ -16,7 +19,8 @@ export function encodeVariables(version: InputMap, staged: Staged | undefined): 
     if (!(values instanceof Map)) continue;
     const encoded = [...values].flatMap(([name, value]): [Text, Input][] => {
       if (value !== null) return [[name, encode(value)]];
-      const written = staged && typeof name === "string" ? writeNull(staged.module, name) : undefined;
+      const written =
+        staged && typeof name === "string" ? writeNull(staged.contents.module, name) : undefined;
       diagnostics.push(...(written?.diagnostics ?? []).map((it) => ({ ...it, attribute })));
       return written?.text ? [[name, written.text]] : [];
     });
@@ -36,28 +40,52 @@ function encode(value: Input): Input {
   return expression(value instanceof Pending ? `try(tostring(${toHcl(value)}), ${escaped})` : escaped);
 }
 
-/** Warns of each secret that ends up in the synth output, by its name alone. */
-export function checkSecrets(version: InputMap, staged: Staged | undefined): Diagnostic[] {
-  const given = version.get("sensitiveTfVars");
-  const literal = [...(given instanceof Map ? given : [])]
-    .filter(([, value]) => value !== null && isKnown(value))
+/**
+ * Holds the encoded values against the template's declarations.
+ *
+ * @param entries The sources of all the template's entries, which often share their values.
+ */
+export function checkVariables(
+  version: InputMap,
+  staged: Staged | undefined,
+  entries: (Staged | undefined)[],
+): Diagnostic[] {
+  const textsOf = (prop: string) =>
+    Object.fromEntries(
+      entriesOf(version, prop).flatMap(([name, value]) =>
+        typeof name === "string" ? [[name, typeof value === "string" ? value : null] as const] : [],
+      ),
+    );
+  if (!staged) return [];
+  const given = { values: textsOf("tfVars"), secrets: textsOf("sensitiveTfVars") };
+  const { module } = staged.contents;
+  // An entry that is not read yet may declare any name.
+  const siblings = entries.map((it): Module => it?.contents.module ?? { ...module, complete: false });
+  return checkGiven(module, given, siblings).map((it) => ({ ...it, attribute: it.attribute ?? "tfVars" }));
+}
+
+/** An error for each secret that would end up in the synth output, by its name alone. */
+export function checkSecrets(scope: IConstruct, version: InputMap, staged: Staged | undefined): Diagnostic[] {
+  const given = entriesOf(version, "sensitiveTfVars");
+  const literal = given
+    .filter(([, value]) => isInClear(scope, value))
     .map(([name]) => {
-      const summary = `the secret ${typeof name === "string" ? `"${name}" ` : ""}is written to the synth output as plain text`;
-      return warning("literal-secret", "sensitiveTfVars", summary, USE_A_SECRET);
+      const summary = `the secret ${typeof name === "string" ? `"${name}" ` : ""}would be written to the synth output as plain text`;
+      return problem("literal-secret", "sensitiveTfVars", summary, USE_A_SECRET);
     });
   if (!staged) return literal;
 
-  const isSecret = (name: string) =>
-    (given instanceof Map && given.has(name)) ||
-    staged.module.variables.some((variable) => variable.name === name && variable.sensitive);
-  const inFiles = staged.values
-    .filter(({ name }) => isSecret(name))
-    .map(({ name, location }) => {
-      const summary = `the secret "${name}" is copied to the synth output with its tfvars file`;
-      return {
-        ...warning("staged-secret", staged.prop, summary, `Take it out of the file. ${USE_A_SECRET}`),
-        location,
-      };
-    });
+  const inFiles = secretsInValueFiles(staged.contents).map(({ name, location }) => {
+    const summary = `the secret "${name}" would be copied to the synth output with its tfvars file`;
+    return {
+      ...problem("staged-secret", staged.prop, summary, `Take it out of the file. ${USE_A_SECRET}`),
+      location,
+    };
+  });
   return [...literal, ...inFiles];
+}
+
+function entriesOf(version: InputMap, prop: string): [Text, Input][] {
+  const map = version.get(prop);
+  return map instanceof Map ? [...map] : [];
 }

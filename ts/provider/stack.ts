@@ -6,6 +6,7 @@ import type { DesiredTemplate } from "../engine/plan.js";
 import { UNKNOWN, type Value, type Values } from "./protocol/types.js";
 import { hasUnknown, object, objects, text } from "./resources/attributes.js";
 import { desiredBy, strictnessIn } from "./resources/config.js";
+import { unknownKeys } from "./resources/source.js";
 
 const CONFIGURATION = "cdk.tf.json";
 const VALUE_MAPS = ["tf_vars", "sensitive_tf_vars"];
@@ -64,6 +65,10 @@ function evaluate(json: unknown): Value {
   return entries.some(([key]) => key === UNKNOWN) ? UNKNOWN : Object.fromEntries(entries);
 }
 
+function unknownVariablesOf(entry: Values): string[] {
+  return VALUE_MAPS.flatMap((map) => unknownKeys(entry[map]));
+}
+
 /** Takes out the values that are unknown, so that the rest can be compared, and names all that is. */
 function takeUnknown(config: Values): string[] {
   const names = Object.keys(config).filter(
@@ -72,12 +77,13 @@ function takeUnknown(config: Values): string[] {
   for (const entry of objects(config.versions)) {
     for (const map of VALUE_MAPS) {
       const values = object(entry[map]) ?? {};
-      for (const name of Object.keys(values).filter((it) => hasUnknown(values[it]))) {
+      for (const name of unknownKeys(values)) {
         names.push(`the variable ${name}`);
         delete values[name];
       }
     }
-    names.push(...Object.keys(entry).filter((name) => hasUnknown(entry[name])));
+    const unknown = Object.keys(entry).filter((name) => hasUnknown(entry[name]));
+    names.push(...unknown.map((name) => (name === "tokens" ? "files" : name)));
   }
   return [...new Set(config.versions === UNKNOWN ? [...names, "versions"] : names)];
 }
@@ -99,8 +105,13 @@ export function readStack(folder: string): Declared[] {
   return Object.entries(json.resource?.codercdk_template ?? {}).map(([id, block]): Declared => {
     const config = object(evaluate(block)) ?? {};
     const provider = providers.find(({ alias }) => alias === text(config.provider)?.split(".")[1]) ?? {};
+    const unknownValues = objects(config.versions).map(unknownVariablesOf);
     const unknown = takeUnknown(config);
-    const { desired, diagnostics } = desiredBy(config, folder);
+    const { desired, diagnostics } = desiredBy(config, { baseDirectory: folder });
+    for (const [index, version] of desired.versions?.entries() ?? []) {
+      const names = unknownValues[index] ?? [];
+      if (names.length > 0) version.unknownValues = [...(version.unknownValues ?? []), ...names];
+    }
     desired.organization ??= text(provider.organization);
     desired.strictness = [strictnessIn(config), strictnessIn(provider)];
     const name = text(config.name) ?? `codercdk_template.${id}`;

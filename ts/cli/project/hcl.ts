@@ -1,4 +1,5 @@
 // Data as Terraform's native syntax, in which text stays text.
+import { snakeCase } from "../../core/case.js";
 import { encodeValue } from "../../core/index.js";
 import { PROVIDER_NAME, PROVIDER_SOURCE } from "../../installation/packages.js";
 
@@ -32,7 +33,7 @@ export function hclBody(props: object, indent = "", isMap = false): string {
   const lines = Object.entries(props)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => ({
-      name: isMap ? hclString(key) : key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+      name: isMap ? hclString(key) : snakeCase(key),
       text: expression(value, inner, MAPS.includes(key)),
     }));
   const [short, long] = [false, true].map((isLong) =>

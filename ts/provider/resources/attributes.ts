@@ -1,4 +1,5 @@
 // Between Terraform's values, which may be null or unknown, and plain ones.
+import { camelCase, snakeCase } from "../../core/case.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/types.js";
 
 type Maybe = Value | undefined;
@@ -36,12 +37,7 @@ export function toProps(values: Values): Record<string, unknown> {
   const convert = (value: Value): unknown =>
     list(value)?.filter(known).map(convert) ?? (object(value) ? toProps(value as Values) : value);
   const entries = Object.entries(values).filter(([, value]) => known(value));
-  return Object.fromEntries(
-    entries.map(([name, value]) => [
-      name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase()),
-      convert(value),
-    ]),
-  );
+  return Object.fromEntries(entries.map(([name, value]) => [camelCase(name), convert(value)]));
 }
 
 /** The reverse of {@link toProps}. Lists of text are sorted, as Terraform sorts its sets. */
@@ -52,10 +48,5 @@ export function toAttributes(props: object): Values {
       : value instanceof Object
         ? toAttributes(value)
         : (value as Value);
-  return Object.fromEntries(
-    Object.entries(props).map(([name, value]) => [
-      name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
-      convert(value),
-    ]),
-  );
+  return Object.fromEntries(Object.entries(props).map(([name, value]) => [snakeCase(name), convert(value)]));
 }

@@ -1,14 +1,11 @@
 // Reads the resource's configuration.
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { type Contents, type Diagnostic, DiagnosticError, failure, isError } from "../../core/index.js";
+import { camelCase } from "../../core/case.js";
+import { type Diagnostic, DiagnosticError, failure, isError } from "../../core/index.js";
+import type { Draft } from "../../core/drafts.js";
 import { checkTemplate, type DesiredAcl, type OnDrift } from "../../core/plan.js";
-import { digestWithoutSecrets } from "../../core/secrets.js";
 import { checkStrictness, type Strictness } from "../../core/strictness.js";
 import { DEPLOY, type DesiredTemplate, type DesiredVersion } from "../../engine/plan.js";
 import type { Settings } from "../../engine/settings.js";
-import { loadContents } from "../../engine/sources.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/types.js";
 import {
   hasUnknown,
@@ -22,30 +19,12 @@ import {
   texts,
   toProps,
 } from "./attributes.js";
+import { ignoresVersions } from "./ignored.js";
 import { settingsSchema } from "./schema.js";
-
-const SOURCE_ATTRIBUTES = [
-  ...["directory", "files", "files_base64", "archive_file", "archive_base64"],
-  ...["staged_hash", "subdirectory", "include", "exclude", "executable", "line_endings"],
-];
+import { readSource, sourcesOf, unknownKeys } from "./source.js";
 
 export function strictnessIn(config: Values): Strictness {
   return { failOn: texts(config.fail_on), silence: texts(config.silence) };
-}
-
-/** The sources that an entry sets, by the names of their props. */
-function sourcesOf(entry: Values): string[] {
-  const { directory, files, files_base64, archive_file: archiveFile, archive_base64: archiveBase64 } = entry;
-  const sources = Object.entries<Value | undefined>({
-    directory,
-    files: files ?? files_base64,
-    archiveFile,
-    archiveBase64,
-  });
-  const set = sources.filter(([, value]) => isSet(value));
-  const known = set.filter(([, value]) => value !== UNKNOWN);
-  // An unknown one may yet turn out to be null.
-  return (known.length > 0 ? known : set.slice(0, 1)).map(([name]) => name);
 }
 
 function testIn(entry: Values): DesiredVersion["test"] {
@@ -103,11 +82,34 @@ export function settingsIn(values: Values): Settings {
   return toProps(Object.fromEntries(known));
 }
 
-/** Loads every source that is known. The diagnostics are those that need no server. */
+/** The settings that a configuration gives, known or not. One with fields is named by those that it gives. */
+export function mentionedIn(config: Values): string[] {
+  const namesOf = (values: Values) => Object.keys(values).filter((name) => isSet(values[name]));
+  return namesOf(config)
+    .filter((name) => name in settingsSchema)
+    .flatMap((name) => {
+      const fields = object(config[name]);
+      return fields ? namesOf(fields).map((field) => `${name}.${field}`) : [name];
+    })
+    .map(camelCase);
+}
+
+/** What in an entry is unknown, if the rest is enough to judge a change by. */
+function unknownIn(entry: Values, draft?: Draft): Pick<DesiredVersion, "unknownValues" | "unknownFiles"> {
+  if (!draft || ["active", "provisioner_tags", "accept"].some((it) => hasUnknown(entry[it]))) return {};
+  const maps: (Value | undefined)[] = [entry.tf_vars, entry.sensitive_tf_vars];
+  const known = maps.flatMap((map) => Object.keys(strings(map)));
+  const maySetAny = draft.hasUnknownValues || maps.includes(UNKNOWN);
+  const others = draft.contents.module.variables.map(({ name }) => name).filter((it) => !known.includes(it));
+  return { unknownValues: maySetAny ? others : maps.flatMap(unknownKeys), unknownFiles: draft.unknownFiles };
+}
+
+/** Loads every source, as far as it is known. The diagnostics are those that need no server. */
 export function desiredBy(
-  config: Values,
-  baseDirectory = process.cwd(),
+  given: Values,
+  { prior = null, baseDirectory = process.cwd() }: { prior?: Values | null; baseDirectory?: string } = {},
 ): { desired: DesiredTemplate; diagnostics: Diagnostic[] } {
+  const config = ignoresVersions(given, prior) ? { ...given, versions: null } : given;
   const diagnostics = check(config);
   const versionOf = (value: Value, index: number): DesiredVersion => {
     const entry = object(value);
@@ -119,16 +121,20 @@ export function desiredBy(
         ...found.map((diagnostic) => ({ ...diagnostic, attribute: at(diagnostic.attribute) })),
       );
     };
-    let contents;
+    let draft;
     try {
-      contents = contentsOf(entry, baseDirectory, config.max_archive_bytes);
-      note(contents?.diagnostics ?? []);
+      draft = readSource(entry, baseDirectory, config.max_archive_bytes);
+      note(draft?.contents.diagnostics ?? []);
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
       note(error.diagnostics);
     }
+    const unknown = !draft || hasUnknown({ ...entry, message: null, accept: null, test: null });
+    const hasPlaceholders = !!draft?.unknownFiles.length;
+    const judged = unknown ? unknownIn(entry, draft) : {};
     return {
-      contents,
+      // Files with placeholders must not pass for the real ones.
+      contents: hasPlaceholders && !judged.unknownFiles ? undefined : draft?.contents,
       name: text(entry.name),
       message: text(entry.message),
       active: entry.active === true,
@@ -139,7 +145,8 @@ export function desiredBy(
       accept: texts(entry.accept),
       test: testIn(entry),
       adoptSecrets: entry.adopt_secrets === true,
-      unknown: !contents || hasUnknown({ ...entry, message: null, accept: null, test: null }),
+      unknown,
+      ...judged,
     };
   };
   const desired = {
@@ -148,6 +155,7 @@ export function desiredBy(
     organization: text(config.organization),
     acl: aclOf(config.acl),
     versions: config.versions === UNKNOWN ? [{ unknown: true }] : list(config.versions)?.map(versionOf),
+    accept: texts(config.accept),
     onDrift: text(config.on_drift) as OnDrift | undefined,
     keepVersions: number(config.keep_versions),
     buildTimeoutMs: number(config.build_timeout_ms),
@@ -169,69 +177,4 @@ function aclOf(value?: Value): DesiredAcl | undefined {
     }));
   const acl = object(value);
   return acl && { users: grants(acl.users), groups: grants(acl.groups) };
-}
-
-function contentsOf(entry: Values, baseDirectory: string, maxArchiveBytes?: Value): Contents | undefined {
-  if (hasUnknown(maxArchiveBytes) || SOURCE_ATTRIBUTES.some((name) => hasUnknown(entry[name])))
-    return undefined;
-  const archiveFile = text(entry.archive_file);
-  const stagedHash = text(entry.staged_hash);
-  const source = {
-    directory: text(entry.directory),
-    files: isSet(entry.files ?? entry.files_base64) ? filesOf(entry) : undefined,
-    archiveFile,
-    archiveBase64: text(entry.archive_base64),
-    subdirectory: text(entry.subdirectory),
-    include: texts(entry.include),
-    exclude: texts(entry.exclude),
-    executable: texts(entry.executable),
-    lineEndings: text(entry.line_endings) as "lf" | undefined,
-    maxArchiveBytes: number(maxArchiveBytes),
-  };
-  const load = () => loadContents(source, { baseDirectory });
-  return archiveFile && stagedHash
-    ? loadStaged(resolve(baseDirectory, archiveFile), stagedHash, load)
-    : load();
-}
-
-function filesOf(entry: Values): Record<string, string | Uint8Array> {
-  const files = strings(entry.files);
-  const decoded = Object.entries(strings(entry.files_base64)).map(([path, encoded]) => {
-    const pieces = encoded.split(",").map((piece) => Buffer.from(piece, "base64"));
-    // Node skips what is not base64 instead of refusing it.
-    if (pieces.map((piece) => piece.toString("base64")).join(",") !== encoded) {
-      throw failure(
-        "invalid-base64",
-        `the contents of ${path} are not base64`,
-        "Use base64encode().",
-        "filesBase64",
-      );
-    }
-    if (Object.hasOwn(files, path)) {
-      throw failure(
-        "path-collision",
-        `${path} is in both files and files_base64`,
-        "Keep one.",
-        "filesBase64",
-      );
-    }
-    return [path, Buffer.concat(pieces)] as const;
-  });
-  return { ...files, ...Object.fromEntries(decoded) };
-}
-
-/** `hash` is of the file's bytes or, if those hold a secret, of all the rest. */
-function loadStaged(path: string, hash: string, load: () => Contents): Contents {
-  let [problem, isIntact] = ["has changed since synth", false];
-  try {
-    isIntact = createHash("sha256").update(readFileSync(path)).digest("hex") === hash;
-    const contents = load();
-    if (isIntact || digestWithoutSecrets(contents) === hash) return contents;
-  } catch (error) {
-    if (isIntact) throw error;
-    if (!(error instanceof DiagnosticError))
-      problem = `cannot be read (${(error as NodeJS.ErrnoException).code})`;
-  }
-  const detail = "The contents no longer match the configuration or saved plan. Synthesize and plan again.";
-  throw failure("staged-mismatch", `the staged archive ${path} ${problem}`, detail);
 }

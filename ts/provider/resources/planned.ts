@@ -5,7 +5,9 @@ import { type Plan, type PlannedVersion, summarize } from "../../core/plan.js";
 import type { DesiredTemplate, DesiredVersion, Prepared } from "../../engine/plan.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
 import { hasUnknown, isSet, list, object, objects, toAttributes } from "./attributes.js";
+import { ignoresVersions } from "./ignored.js";
 import { settingsSchema } from "./schema.js";
+import { SOURCE_ATTRIBUTES, sourcesOf } from "./source.js";
 
 /** `plan` is absent while the deployment or the organization is unknown. */
 export function plannedState(
@@ -14,15 +16,18 @@ export function plannedState(
   desired: DesiredTemplate,
   plan?: Plan,
 ): Values {
-  const versions = list(config.versions)?.map((entry, index) =>
-    plannedVersion(entry, objects(prior?.versions), desired.versions?.[index], plan?.versions[index]),
-  );
+  const versions =
+    desired.versions &&
+    list(config.versions)?.map((entry, index) =>
+      plannedVersion(entry, objects(prior?.versions), desired.versions?.[index], plan?.versions[index]),
+    );
   const planned: Values = {
     ...config,
     ...plannedSettings(config, prior, plan),
     id: prior?.id ?? UNKNOWN,
     organization_id: prior?.organization_id ?? UNKNOWN,
-    versions: versions ?? config.versions ?? null,
+    deployment_id: prior ? (prior.deployment_id ?? null) : UNKNOWN,
+    versions: versions ?? (ignoresVersions(config, prior) ? prior?.versions : config.versions) ?? null,
   };
   const active = objects(versions).find((entry) => entry.active === true && !plan?.leavesOther);
   const mayActivate =
@@ -32,16 +37,24 @@ export function plannedState(
   planned.active_version_id = mayActivate ? UNKNOWN : (active?.id ?? prior?.active_version_id ?? UNKNOWN);
   // Terraform applies nothing unless an attribute differs, yet there is work that none of them shows,
   // such as unarchiving a version or finishing an interrupted apply.
-  if (plan?.changes && isDeepStrictEqual(planned, prior)) planned.active_version_id = UNKNOWN;
-  return prior && isDeepStrictEqual(withoutStagedHashes(planned), withoutStagedHashes(prior))
-    ? prior
-    : planned;
+  if (plan?.changes && prior && isOnlyRestaged(planned, prior)) planned.active_version_id = UNKNOWN;
+  return planned;
 }
 
-/** Such a hash only ties a plan to its files, so another one is no reason to apply. */
-function withoutStagedHashes(state: Values): Values {
-  const without = (entry: Value) => ({ ...object(entry), staged_hash: isSet(object(entry)?.staged_hash) });
-  return { ...state, versions: list(state.versions)?.map(without) ?? state.versions ?? null };
+/**
+ * Whether the two differ only in how equal contents reach the provider, which is no reason to apply:
+ * a staged archive has another name or hash, or an upgrade has cleared the stored source.
+ */
+export function isOnlyRestaged(planned: Values, prior: Values): boolean {
+  const [entries, stored] = [objects(planned.versions), objects(prior.versions)];
+  const cleared = Object.fromEntries(SOURCE_ATTRIBUTES.map((name) => [name, null]));
+  const isRestaged = (index: number) =>
+    isSet(entries[index]?.staged_hash) || sourcesOf(stored[index] ?? {}).length === 0;
+  const outline = (state: Values) => ({
+    ...state,
+    versions: objects(state.versions).map((it, index) => (isRestaged(index) ? { ...it, ...cleared } : it)),
+  });
+  return !hasUnknown(planned) && isDeepStrictEqual(outline(planned), outline(prior));
 }
 
 function plannedSettings(config: Values, prior: Values | null, plan?: Plan): Values {
@@ -71,7 +84,8 @@ function plannedVersion(
 ): Value {
   const entry = object(given);
   if (!entry) return given;
-  const summary = desired?.contents && summarize(desired.contents);
+  const summary =
+    desired?.contents && !desired.unknownFiles?.length ? summarize(desired.contents) : undefined;
   const version = planned?.certain ? planned : undefined;
   const earlierReason = priors.find((prior) => isSet(prior.id) && prior.id === version?.id)?.reason ?? null;
   return {
@@ -89,7 +103,7 @@ function plannedVersion(
 
 /** Throws unless the plan made during apply keeps the promises of the one that the user saw. */
 export function checkAgainstPlan(planned: Values, { plan, desired }: Prepared): void {
-  const index = objects(planned.versions).findIndex(
+  const index = objects(desired.versions && planned.versions).findIndex(
     ({ id, content_hash }, index) =>
       content_hash !== desired.versions?.[index]?.contents?.contentHash ||
       (id !== UNKNOWN && id !== plan.versions[index]?.id),

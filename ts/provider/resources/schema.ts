@@ -32,6 +32,10 @@ export const providerSchema: Schema = {
   token: { ...optional("string", "A session token."), sensitive: true },
   headers: { ...optional(MAP, "Extra headers for every request."), sensitive: true },
   organization: optional("string", "The name or id of the organization for templates that name none."),
+  imported_elsewhere: optional(
+    LIST,
+    "Templates that another state imports, which a destroy here leaves in Coder. Synth sets it.",
+  ),
 };
 
 const TYPES = { text: "string", number: "number", flag: "bool", days: SET } as const;
@@ -70,13 +74,14 @@ const acl: Attribute = {
   attributes: { users: grants("The users with access."), groups: grants("The groups with access.") },
 };
 
-const versionSchema: Schema = {
+export const versionSchema: Schema = {
   directory: optional("string", "A directory that holds the template."),
   files: optional(MAP, "Paths to text."),
   files_base64: optional(MAP, "Paths to bytes, as pieces of base64 with commas between them."),
   archive_file: optional("string", "The path of a tar, gzipped tar or zip."),
   archive_base64: optional("string", "Such an archive in base64."),
   staged_hash: optional("string", "The digest that archive_file must have. Synth sets it."),
+  tokens: optional(MAP, "The text for each placeholder in a staged archive. Synth sets it."),
   subdirectory: optional("string", "The folder of the source that holds the template."),
   include: optional(LIST, "Patterns of hidden paths to upload."),
   exclude: optional(LIST, "Patterns of paths to leave out."),
@@ -89,7 +94,7 @@ const versionSchema: Schema = {
   sensitive_tf_vars: { ...optional(MAP, "Secret values of variables."), sensitive: true, writeOnly: true },
   provisioner_tags: optional(MAP, "The tags of the provisioners that may build it."),
   triggers: optional(MAP, "Any values. Changing one publishes a version."),
-  accept: optional(LIST, "The ids of risks to workspaces that are meant."),
+  accept: optional(LIST, "The risks to workspaces that are meant, as the refusal gives them."),
   test: {
     description: "If set, even to `{}`, a version must pass a test with real workspaces before it goes live.",
     optional: true,
@@ -125,6 +130,8 @@ export const templateSchema: Schema = {
   ...identitySchema,
   ...settingsSchema,
   ...strictnessSchema,
+  deployment_id: computed("string", "The id of the Coder deployment that the state belongs to."),
+  accept: optional(LIST, "The risks that are meant, of the settings or of any version."),
   acl,
   versions: {
     description: "The versions to keep published.",
@@ -133,7 +140,7 @@ export const templateSchema: Schema = {
     attributes: versionSchema,
   },
   deletion_policy: optional("string", "What a destroy does: delete, abandon or prevent."),
-  on_drift: optional("string", "When someone activates another version: restore or keep."),
+  on_drift: optional("string", "When someone activates another version: keep, the default, or restore."),
   keep_versions: optional("number", "How many older versions to leave unarchived."),
   build_timeout_ms: optional("number", "How long to wait for a build."),
   max_archive_bytes: optional("number", "The limit on the size of an upload."),

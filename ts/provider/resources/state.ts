@@ -5,7 +5,7 @@ import type { Result } from "../../engine/apply.js";
 import type { Deployment, Template, TemplateAcl, TemplateVersion } from "../../engine/deployment.js";
 import type { TemplateView } from "../../engine/observation.js";
 import { settingsOf } from "../../engine/settings.js";
-import type { Refreshed } from "../../engine/templates.js";
+import { deploymentId, type Refreshed } from "../../engine/templates.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
 import { list, object, objects, strings, text, toAttributes } from "./attributes.js";
 import { settingsIn, whoIn } from "./config.js";
@@ -56,6 +56,7 @@ export async function refreshedState(
   return {
     ...state,
     ...attributesOf(template),
+    deployment_id: (await deploymentId(deployment)) ?? null,
     acl: acl ?? storedAcl ?? null,
     versions: refreshedVersions(state.versions, observation.versions),
   };
@@ -103,7 +104,7 @@ async function refreshedAcl(
 }
 
 /** The planned state with its unknowns filled in. Terraform accepts no other difference. */
-export function appliedState(planned: Values, applied: Result): Values {
+export function appliedState(planned: Values, applied: Result, home?: string): Values {
   const versions =
     list(planned.versions) &&
     objects(planned.versions).map((entry, index) => {
@@ -114,7 +115,7 @@ export function appliedState(planned: Values, applied: Result): Values {
   const template = applied.template && attributesOf(applied.template);
   return fill(
     { ...planned, versions: versions ?? null },
-    { ...template, active_version_id: applied.activeId },
+    { ...template, active_version_id: applied.activeId, deployment_id: home },
   );
 }
 

@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
 import { startStandIn } from "../../../tests/support/coder.js";
+import { Relay } from "../../../tests/support/relay.js";
 import { openResource } from "../../../tests/support/resource.js";
 import { scratch, writeFiles } from "../../../tests/support/terraform.js";
 import { packWithValues, readFiles } from "../../core/index.js";
-import { digestWithoutSecrets } from "../../core/secrets.js";
 import { connect, disconnect } from "../../engine/deployment.js";
 import { describeTemplate } from "../../engine/templates.js";
+import { UNKNOWN } from "../protocol/index.js";
 
 const DAY = 86_400_000;
 const live = (text, rest = {}) => ({ versions: [{ files: { "main.tf": text }, active: true, ...rest }] });
@@ -166,29 +167,121 @@ test("a create whose reply is lost is looked for past a request's retries, and e
   }
 });
 
-test("a staged hash holds no digest of a secret, and a state that has one plans no change", async () => {
+test("a staged archive must be the one of synth, and equal contents under another name are no change", async () => {
   const { resource } = await open();
   const directory = scratch();
-  const stage = (key, size = "s") => {
-    const main = 'variable "key" {\n sensitive = true\n}\nvariable "size" {}\n';
-    const contents = readFiles({ "main.tf": main, "terraform.tfvars": `key = "${key}"\nsize = "${size}"` });
-    writeFiles(directory, { "t.tar": packWithValues(contents) });
-    return [
-      createHash("sha256").update(packWithValues(contents)).digest("hex"),
-      digestWithoutSecrets(contents),
-    ];
+  const stage = (name, tfvars) => {
+    const archive = packWithValues(
+      readFiles({ "main.tf": 'variable "size" {}\n', "terraform.tfvars": tfvars }),
+    );
+    writeFiles(directory, { [name]: archive });
+    const staged_hash = createHash("sha256").update(archive).digest("hex");
+    return { versions: [{ archive_file: `${directory}/${name}`, staged_hash, active: true }] };
   };
-  const config = (staged_hash) => ({
-    versions: [{ archive_file: `${directory}/t.tar`, staged_hash, active: true }],
-  });
-  const [ofBytes, concealed] = stage("first-secret");
-  await resource.deploy(config(ofBytes));
-  expect((await resource.plan(config(concealed))).changes).toBe(false);
-  expect(stage("second-secret")[1]).toBe(concealed);
-  await resource.deploy(config(concealed));
-  expect(resource.stored.state.versions).toMatchObject([
-    { staged_hash: concealed, reason: expect.stringContaining("key") },
-  ]);
-  stage("second-secret", "l");
-  await expect(resource.plan(config(concealed))).rejects.toThrow("has changed since synth");
+  const first = stage("a.tar", 'size = "s"');
+  await resource.deploy(first);
+  expect((await resource.plan(stage("b.tar", '# Small\nsize = "s"'))).changes).toBe(false);
+  expect((await resource.plan(stage("a.tar", 'size = "l"'))).changes).toBe(true);
+  await expect(resource.plan(first)).rejects.toThrow("has changed since synth");
 });
+
+test("a secret in files that the state would store is refused, and one in a directory is not", async () => {
+  const { resource } = await open();
+  const files = {
+    "main.tf": 'variable "key" {\n sensitive = true\n}\n',
+    "terraform.tfvars": 'key = "hunter2"',
+  };
+  const archive_base64 = Buffer.from(packWithValues(readFiles(files))).toString("base64");
+  for (const source of [{ files }, { archive_base64 }]) {
+    await expect(resource.plan({ versions: [{ ...source, active: true }] })).rejects.toMatchObject({
+      diagnostics: [{ code: "variable-sensitive" }],
+    });
+  }
+  const directory = scratch();
+  writeFiles(directory, files);
+  await resource.deploy({ versions: [{ directory, active: true }] });
+  expect(JSON.stringify(resource.stored)).not.toContain("hunter2");
+});
+
+test("a state is refused by another deployment, also one that names none, and a deleted template is not", async () => {
+  const [{ resource, client }, other] = [await open(), await open()];
+  await resource.deploy(A);
+  const { state } = resource.stored;
+  const refused = { diagnostics: [{ code: "deployment-changed" }] };
+  for (const deployment_id of [state.deployment_id, null]) {
+    other.resource.stored = { ...resource.stored, state: { ...state, deployment_id } };
+    await expect(other.resource.plan(A)).rejects.toMatchObject(refused);
+  }
+  await expect(
+    other.resource.apply({ prior: state, planned: null, config: null, private: "" }),
+  ).rejects.toMatchObject(refused);
+  expect(other.sandbox.writes).toEqual([]);
+
+  await client.deleteTemplate(state.id);
+  for (const deployment_id of [state.deployment_id, null]) {
+    resource.stored.state = { ...state, deployment_id };
+    expect((await resource.plan(A)).prior).toBeNull();
+  }
+});
+
+test("a new address of the same deployment is no change", async () => {
+  const { resource, connection, token } = await open();
+  await resource.deploy(A);
+  const relay = await new Relay(connection).listen();
+  onTestFinished(() => relay.close());
+  const moved = Object.assign(openResource({ url: relay.url, token }, "docker"), { stored: resource.stored });
+  expect((await moved.plan(A)).changes).toBe(false);
+});
+
+const BROKEN = { files: { "main.tf": 'output "o" {\n  value = file("absent.txt")\n}\n' } };
+const FAILS =
+  'resource "terraform_data" "it" {\n  provisioner "local-exec" {\n    when = create\n    command = "exit 1"\n  }\n}\n';
+
+test.for([
+  ["second build", { versions: [...A.versions, BROKEN], silence: ["file-not-uploaded"] }, "build-failed"],
+  ["test", { ...live(FAILS, { test: {} }), silence: ["test-after-create"] }, "test-failed"],
+])(
+  "a create whose %s fails is a warning, or with failOn an error that leaves nothing",
+  async ([, config, code]) => {
+    const { resource, template } = await open();
+    await expect(resource.deploy({ ...config, fail_on: ["warnings"] })).rejects.toMatchObject({
+      diagnostics: [{ code }, { code: "create-undone" }],
+    });
+    expect([resource.stored.state, await template()]).toEqual([null, null]);
+
+    const warnings = await resource.apply(await resource.plan({ ...config, silence: ["warnings"] }));
+    expect(warnings).toMatchObject([{ code, severity: "warning" }]);
+    expect(resource.stored.state.id).toBe((await template()).id);
+  },
+);
+
+test("a create is not undone once someone has a workspace of it", async () => {
+  const { resource, sandbox, template } = await open();
+  const plan = await resource.plan({ versions: [...A.versions, BROKEN], fail_on: ["build-failed"] });
+  const second = sandbox.inject({ kind: "hold", method: "POST", path: "/templateversions", nth: 2 });
+  const applying = resource.apply(plan);
+  await second.reached;
+  sandbox.addWorkspace((await template()).active_version_id);
+  second.release();
+  await expect(applying).rejects.toThrow(/could not be deleted[^]*import block with id = "coder\/docker"/);
+  expect(await template()).not.toBeNull();
+});
+
+test.for([
+  ["a value", { tf_vars: { subnet: UNKNOWN } }],
+  ["a secret", { sensitive_tf_vars: UNKNOWN }],
+  ["a file", { files: { "notes.md": UNKNOWN } }],
+  ["a tfvars file", { files: { "terraform.tfvars": UNKNOWN } }],
+])(
+  "a renamed disk is refused at plan while %s is unknown, and a harmless edit is not",
+  async ([, unknown]) => {
+    const { resource, sandbox } = await open();
+    const main = (disk, note = "") =>
+      `variable "subnet" {\n  default = "a"\n}\nresource "terraform_data" "${disk}" {\n  input = var.subnet\n}\n${note}`;
+    const edited = (text) => live("", { ...unknown, files: { ...unknown.files, "main.tf": text } });
+    await resource.deploy(live(main("home")));
+    sandbox.addWorkspace(resource.stored.state.active_version_id);
+    await expect(resource.plan(edited(main("disk")))).rejects.toThrow("1 workspace would lose data");
+    expect((await resource.plan(edited(main("home", "# note")))).planned.versions[0].id).toBe(UNKNOWN);
+  },
+);
