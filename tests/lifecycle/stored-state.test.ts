@@ -10,7 +10,8 @@ import { ADDRESS, live, open, source, variable } from "./project.js";
 
 const FIXTURES = join(ROOT, "tests/fixtures/state");
 
-test.for(readdirSync(FIXTURES))(
+// tests/cdk/upgrade.test.ts has those of whole apps.
+test.for(["0.1.0", "0.1.0-spellings"])(
   "the state of %s plans no change, and remembers its history",
   async (release, context) => {
     const read = (name: string) => readFileSync(join(FIXTURES, release, name), "utf8");

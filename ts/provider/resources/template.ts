@@ -23,6 +23,7 @@ import { requireGone, requireHome } from "./home.js";
 import { isOnlyRestaged, plannedState } from "./planned.js";
 import { templateSchema } from "./schema.js";
 import { attributesOf, refreshedState, rememberedIn, viewIn } from "./state.js";
+import { SCHEMA_VERSION, upgraded } from "./upgrade.js";
 import { write } from "./write.js";
 
 /** Planned in place of empty private data, so that the second plan of a replacement never has none. */
@@ -36,13 +37,10 @@ export function templateResource(context: Context): Resource {
   const claims = new Claims();
 
   return {
-    schemaVersion: 1,
+    schemaVersion: SCHEMA_VERSION,
     schema: templateSchema,
     validate,
-    upgrade(version, state) {
-      if (version === 1) return state;
-      throw failure("state-format", `the state has schema version ${version}`, "Upgrade cdktf-coder to read it.");
-    },
+    upgrade: (version, state) => upgraded(version, state, isSynthesized),
 
     read: (stored) =>
       about(stored.state, async () => {

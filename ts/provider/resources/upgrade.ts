@@ -1,0 +1,22 @@
+// States that earlier releases stored. Each step has a fixture in tests/fixtures/state.
+import { failure } from "../../core/index.js";
+import type { Values } from "../protocol/index.js";
+import { list, objects } from "./attributes.js";
+import { INLINE_ATTRIBUTES } from "./source.js";
+
+/** It rises whenever an attribute is added or changes its meaning, since an earlier release would ignore that. */
+export const SCHEMA_VERSION = 2;
+
+/** @param isSynthesized Whether the constructs wrote the configuration. */
+export function upgraded(version: number, state: Values, isSynthesized: boolean): Values {
+  if (version === SCHEMA_VERSION) return state;
+  if (version === 1) return isSynthesized ? withoutInlineSources(state) : state;
+  throw failure("state-format", `the state has schema version ${version}`, "Upgrade cdktf-coder to read it.");
+}
+
+/** With schema 1, synth passed files that held a token unchecked, so the state may have their secrets. */
+function withoutInlineSources(state: Values): Values {
+  const cleared = Object.fromEntries(INLINE_ATTRIBUTES.map((name) => [name, null]));
+  if (!list(state.versions)) return state;
+  return { ...state, versions: objects(state.versions).map((entry) => ({ ...entry, ...cleared })) };
+}
