@@ -61,7 +61,6 @@ function init(out: string, options: KindOptions & { json?: boolean }): void {
   const kind = kindOf(options);
   const props = {
     name: "hello",
-    failOn: ["workspace-stuck", "workspace-loses-data"],
     versions: [{ directory: "./templates/hello", active: true }],
   };
   const heading = ["It finds Coder through CODER_URL and CODER_SESSION_TOKEN, or through `coder login`."];
