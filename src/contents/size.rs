@@ -1,5 +1,8 @@
 //! Holds a template to the size that Coder takes.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use super::rules;
 use super::walk::Picked;
 use crate::archive::write::packed_size;
@@ -9,6 +12,7 @@ use crate::limits::{self, CODER_MESSAGE_BYTES, Refusal, format_bytes};
 use crate::tree::path::quote;
 
 const LISTED: usize = 5;
+const TAR_BLOCK: u64 = 512;
 
 /// The size that the upload must stay under.
 pub fn upload_limit(max_archive_bytes: Option<f64>) -> Result<u64, Refusal> {
@@ -59,12 +63,31 @@ fn near_ceiling(packed: u64) -> Diagnostic {
         )
 }
 
+/// The outermost folder of many files that takes most of the room.
+fn bulky_folder<'a>(files: &[&'a Picked]) -> Option<(&'a str, u64)> {
+    let room = |file: &Picked| file.size.div_ceil(TAR_BLOCK).saturating_add(1).saturating_mul(TAR_BLOCK);
+    let mut folders = BTreeMap::<&str, (u64, usize)>::new();
+    let mut whole = 0u64;
+    for file in files {
+        whole = whole.saturating_add(room(file));
+        for (end, _) in file.path.match_indices('/') {
+            let (size, count) = folders.entry(&file.path[..end]).or_default();
+            (*size, *count) = (size.saturating_add(room(file)), *count + 1);
+        }
+    }
+    let bulky = folders.into_iter().filter(|&(_, (size, count))| size > whole / 4 * 3 && count > LISTED);
+    bulky.map(|(folder, (size, _))| (folder, size)).next()
+}
+
 fn too_large(mut files: Vec<&Picked>, packed: u64, limit: u64) -> Diagnostic {
     let count = files.len();
-    let mut detail = String::from("Its largest files:\n");
-    for _ in 0..LISTED {
-        let largest = (0..files.len()).rev().max_by_key(|&position| files[position].size);
-        let Some(file) = largest.map(|position| files.remove(position)) else { break };
+    let mut detail = String::new();
+    if let Some((folder, size)) = bulky_folder(&files) {
+        detail += &format!("The folder {} takes {} of that.\n", quote(folder), format_bytes(size));
+    }
+    detail += "Its largest files:\n";
+    files.sort_by_key(|file| Reverse(file.size));
+    for file in files.iter().take(LISTED) {
         detail += &format!("  {:>9}  {}\n", format_bytes(file.size), quote(&file.path));
     }
     if count as u64 * 1024 > packed / 2 {

@@ -7,7 +7,7 @@ use tsify::Tsify;
 
 use super::{ChangeStatus, Snapshot};
 use crate::contents::Summary;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::identity::{
     Donor, Identity, InEffect, Mention, Proposal, Resolution, Strings, Values, check_declared, stored_values,
 };
@@ -144,6 +144,10 @@ pub fn check_values(after: &Snapshot, before: Option<&Snapshot>) -> Vec<Diagnost
     // An earlier source that lacks the same value was given it some other way, and Coder carries it over.
     let earlier = before.map(|it| check_values(it, None)).unwrap_or_default();
     diagnostics.retain(|it| earlier.iter().all(|old| old.summary != it.summary));
+    // A push may yet give the value.
+    for missing in diagnostics.iter_mut().filter(|it| it.is(Code::VariableRequired)) {
+        missing.severity = Severity::Warning;
+    }
     let in_files = outline.values.iter().map(|it| (it.name.as_str(), Mention::InFile(it.location.clone())));
     let direct = after.given().keys().map(|name| (name.as_str(), Mention::Direct));
     diagnostics.extend(check_declared(in_files.chain(direct), &[&outline.module]));

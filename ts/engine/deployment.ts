@@ -1,6 +1,7 @@
 // One run's connection to a Coder deployment.
 import { CoderClient, type Organization, resolveConnection, type Template } from "../client/index.js";
 import { failure } from "../core/diagnostics.js";
+import { RemoteModules } from "./modules/index.js";
 
 export type { Template, TemplateAcl, TemplateVersion } from "../client/index.js";
 
@@ -19,6 +20,7 @@ export interface Deployment {
   url: string;
   /** The name or id of the organization to use when none is given. */
   organization: string;
+  modules: RemoteModules;
   report(report: Report): void;
   /** Aborted on Ctrl-C. */
   signal: AbortSignal;
@@ -40,16 +42,22 @@ export interface Login {
 /** Makes no request. Call {@link disconnect} when the run is over. */
 export async function connect(
   login: Login,
-  { report, signal }: Pick<Deployment, "report" | "signal">,
+  { report, signal, offline }: Pick<Deployment, "report" | "signal"> & { offline?: boolean },
 ): Promise<Deployment> {
   const connection = await resolveConnection(login);
   const client = new CoderClient(connection, { signal, onWait: (text) => report({ kind: "wait", text }) });
   const organization = login.organization || connection.organization || "default";
-  return { client, url: client.url, organization, report, signal };
+  const modules = new RemoteModules({ offline, signal, report });
+  return { client, url: client.url, organization, modules, report, signal };
 }
 
 export function disconnect({ client }: Deployment): Promise<void> {
   return client.close();
+}
+
+/** Throws unless Coder answers before the deadline. */
+export async function requireAnswer({ client, signal }: Deployment, deadline: AbortSignal): Promise<void> {
+  await client.withSignal(AbortSignal.any([signal, deadline])).buildInfo();
 }
 
 export async function findOrganization(

@@ -1,6 +1,7 @@
 // What the page shows of a template. The core's worker and the command line both make it.
 import type { Contents, Diagnostic, EffectiveVariable, TemplateFile } from "../core/api.js";
 import { defaultMaxArchiveBytes } from "../core/contents.js";
+import type { RemoteModule } from "../core/modules.js";
 import { show } from "../core/secrets.js";
 import { checkValues, type Snapshot, type StoredVariable } from "../core/snapshots.js";
 
@@ -15,6 +16,7 @@ export interface Template extends Contents {
   files: ShownFile[];
   valueFiles: ShownFile[];
   variables: EffectiveVariable[];
+  modules: RemoteModule[];
   /** For a version in Coder: its variables, without the sensitive ones. */
   stored?: StoredVariable[];
   /** Those of the contents, and what a push would say of the values. */
@@ -49,7 +51,7 @@ function shownFiles(masked: TemplateFile[], originals: TemplateFile[]): ShownFil
  */
 export function templateOf(original: Original, other?: Original, earlier?: Original): Template {
   const { contents, maxArchiveBytes } = original;
-  const { contents: masked, variables, stored, unparsed } = show(original, other);
+  const { contents: masked, variables, modules, stored, unparsed } = show(original, other);
   const files = shownFiles(masked.files, contents.files);
   const valueFiles = shownFiles(masked.valueFiles, contents.valueFiles);
   return {
@@ -57,6 +59,7 @@ export function templateOf(original: Original, other?: Original, earlier?: Origi
     files,
     valueFiles,
     variables,
+    modules,
     stored,
     unparsed,
     problems: [...masked.diagnostics, ...checkValues(original, earlier)],

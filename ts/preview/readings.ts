@@ -1,3 +1,4 @@
+import type { Diagnostic } from "../core/diagnostics.js";
 import { compare } from "./comparison.js";
 import { templateOf, type Original } from "./model.js";
 import type { Session } from "./session.js";
@@ -23,6 +24,14 @@ export function sessionOf(readings: Reading[]): Session {
     })),
     diff,
   };
+}
+
+/** Gives the last source the problems that a command has found, with all that it knows of Coder. */
+export function withProblems(session: Session, problems: Diagnostic[]): Session {
+  const sources = session.sources.map((source, at, all) =>
+    at === all.length - 1 && source.template ? { ...source, template: { ...source.template, problems } } : source,
+  );
+  return { ...session, sources };
 }
 
 /** Equal for as long as nothing that the page shows has changed. */

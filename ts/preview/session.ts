@@ -7,8 +7,23 @@ export interface Session {
   /** Of two sources that could both be read. */
   diff?: Diff;
   impact?: ShownImpact;
+  /** What `push --dry-run` says, where the first source is a template's active version. */
+  plan?: ShownPlan;
+  coder?: CoderStatus;
   /** For a directory of templates or a stack, in place of sources. */
   review?: Review;
+}
+
+export interface ShownPlan {
+  changes: boolean;
+  sentence: string;
+}
+
+export interface CoderStatus {
+  /** The time of the last reading, as ISO text. */
+  readAt?: string;
+  /** Why it cannot be read now. */
+  problem?: Diagnostic;
 }
 
 export interface ShownImpact {

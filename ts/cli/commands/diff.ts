@@ -2,8 +2,9 @@ import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { judgeHarm } from "../../core/gate.js";
 import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
-import { compare, emptySnapshot } from "../../core/snapshots.js";
+import { emptySnapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
+import { compareWithModules } from "../../engine/operations/compare.js";
 import { renderMarkdown } from "../render/diff-markdown.js";
 import { renderDiff, summarize, verdict } from "../render/diff-text.js";
 import { append, readParameters } from "../flags/values.js";
@@ -14,7 +15,10 @@ import {
   SOURCE_HELP,
   type OpenedSource,
   type SourceOptions,
-  openSource,
+  modulesFor,
+  problemsIn,
+  readSource,
+  withModules,
   withSourceOptions,
 } from "../flags/source.js";
 import { counted, print, printDiagnostics, printJson, printNote, styled } from "../render/terminal.js";
@@ -58,7 +62,7 @@ async function openBefore(
   options: DiffOptions,
 ): Promise<{ before: OpenedSource; missing: Diagnostic[] }> {
   try {
-    return { before: await openSource(text, options), missing: [] };
+    return { before: await readSource(text, options), missing: [] };
   } catch (error) {
     const [problem] = error instanceof DiagnosticError ? error.diagnostics : [];
     if (problem?.code !== "template-not-found" || text.includes("@")) throw error;
@@ -74,11 +78,15 @@ async function diff(first: string, second: string, options: DiffOptions, command
   if (first === "-" && second === "-") command.error("error: only one side can come from standard input");
   const parameters = options.parameter && readParameters(options.parameter);
   const { before, missing } = await openBefore(first, options);
-  const after = await openSource(second, options);
-  const { diff: result, diagnostics: doubts } = compare(before, after, {
-    parameters,
-    classicParameterFlow: options.classicParameterFlow,
+  const after = await readSource(second, options);
+  const modules = modulesFor(options);
+  const side = (snapshot: OpenedSource) => ({
+    snapshot,
+    withModules: () => withModules(snapshot, modules, options),
   });
+  const { classicParameterFlow } = options;
+  const compared = await compareWithModules(side(before), side(after), { parameters, classicParameterFlow });
+  const { diff: result, diagnostics: doubts } = compared;
 
   const { accept, failOn, silence } = options;
   const harm = judgeHarm({
@@ -93,7 +101,7 @@ async function diff(first: string, second: string, options: DiffOptions, command
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
   const oldErrors = before.contents.diagnostics.filter(isError).length;
   const diagnostics = [
-    ...after.contents.diagnostics,
+    ...problemsIn(compared.after, options),
     ...judge([...missing, ...doubts], options),
     ...harm.diagnostics.filter((it) => isError(it) || !isOfListedHarm(it)),
   ];

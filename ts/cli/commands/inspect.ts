@@ -1,15 +1,16 @@
 import type { Command } from "commander";
+import { parametersOf } from "../../core/evaluated.js";
 import {
   type Contents,
   type EffectiveVariable,
   type EvaluatedParameter,
   formatBytes,
   isError,
-  listParameters,
-  listVariables,
 } from "../../core/index.js";
+import { type ListedModule, listModules } from "../../core/modules.js";
+import { show } from "../../core/secrets.js";
 import { withExamples } from "../flags/help.js";
-import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../flags/source.js";
+import { SOURCE_HELP, type SourceOptions, modulesFor, problemsIn, readSource, withModules, withSourceOptions } from "../flags/source.js";
 import { counted, paint, print, printDiagnostics, printJson, table, visible } from "../render/terminal.js";
 
 const SHOWN_VALUE_LENGTH = 60;
@@ -17,7 +18,7 @@ const SHOWN_VALUE_LENGTH = 60;
 export function registerInspect(program: Command): void {
   const command = program
     .command("inspect")
-    .description("show what would be uploaded, what is left out and why, the variables and the parameters")
+    .description("show what would be uploaded, what is left out and why, the variables, parameters and remote modules")
     .argument("<source>", SOURCE_HELP)
     .option("--json", "print the result as JSON")
     .action(inspect);
@@ -28,17 +29,23 @@ export function registerInspect(program: Command): void {
 }
 
 async function inspect(source: string, options: SourceOptions & { json?: boolean }): Promise<void> {
-  const { label, contents, given } = await openSource(source, options);
-  const variables = listVariables(contents, given);
-  const parameters = listParameters(contents, given);
-  if (options.json) printJson({ ...toJson(contents, variables), parameters });
+  const opened = await withModules(await readSource(source, options), modulesFor(options), options);
+  const diagnostics = problemsIn(opened, options);
+  const { contents: masked, variables } = show({ ...opened, contents: { ...opened.contents, diagnostics } });
+  // A file's name may repeat a secret. Its size is that of the upload.
+  const files = opened.contents.files.map((file, at) => ({ ...file, path: masked.files[at]!.path }));
+  const contents = { ...masked, files };
+  const parameters = parametersOf(opened);
+  const modules = listModules(opened);
+  if (options.json) printJson({ ...toJson(contents, variables), parameters, modules });
   else
     print([
-      ...describe(label, contents, variables),
+      ...describe(opened.label, contents, variables),
       ...section("Parameters", table(parameters.map(parameterRow), [{}, { style: "dim" }])),
+      ...section("Remote modules", table(modules.map(moduleRow), [{}, { style: "dim" }])),
     ]);
   printDiagnostics(contents.diagnostics);
-  if (contents.diagnostics.some(isError)) process.exitCode = 1;
+  if (diagnostics.some(isError)) process.exitCode = 1;
 }
 
 function toJson(contents: Contents, variables: EffectiveVariable[]) {
@@ -106,6 +113,10 @@ function parameterRow({
   ];
   const shown = required ? "(required)" : value === null ? "(unknown)" : shortened(value);
   return [name ?? "(unknown)", type ?? "", shown, notes.filter(Boolean).join("; ")];
+}
+
+function moduleRow({ key, source, version, read }: ListedModule): string[] {
+  return [key, source, version ?? "", read ? "" : "not read"];
 }
 
 function shortened(value: string): string {

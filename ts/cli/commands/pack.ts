@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { failure, formatBytes, pack, throwOnErrors } from "../../core/index.js";
 import { writeOut } from "../output/files.js";
 import { withExamples } from "../flags/help.js";
-import { SOURCE_HELP, type SourceOptions, openSource, withSourceOptions } from "../flags/source.js";
+import { SOURCE_HELP, type SourceOptions, problemsIn, readSource, withSourceOptions } from "../flags/source.js";
 import {
   counted,
   print,
@@ -55,8 +55,10 @@ async function packSource(source: string, options: PackOptions, command: Command
   if (problem) command.error(`error: ${problem}`);
 
   const { out } = options;
-  const { contents } = await openSource(source, options);
-  const { contentHash, files, excluded, diagnostics } = contents;
+  const opened = await readSource(source, options);
+  const { contents } = opened;
+  const { contentHash, files, excluded } = contents;
+  const diagnostics = problemsIn(opened, options);
   throwOnErrors(diagnostics);
   const ownOutput = files.find((file) =>
     isSameFile([source, options.subdirectory, file.path].join("/"), out),

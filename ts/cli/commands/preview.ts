@@ -6,10 +6,13 @@ import { withExamples } from "../flags/help.js";
 import { lookAtSources, lookAtTemplates } from "./preview-sources.js";
 import { type PageOptions, withPageOptions, writeReport } from "../render/page.js";
 import { holdsTemplates } from "../subjects.js";
-import { SOURCE_HELP, type SourceOptions, withSourceOptions } from "../flags/source.js";
+import { SOURCE_HELP, withSourceOptions } from "../flags/source.js";
+import { withAcceptOption } from "../flags/changes.js";
+import type { ProposalOptions } from "../flags/proposal.js";
+import { withValueOptions } from "../flags/variables.js";
 import { print, printJson, printNote, visible } from "../render/terminal.js";
 
-interface PreviewOptions extends SourceOptions, PageOptions {
+interface PreviewOptions extends ProposalOptions, PageOptions {
   port?: number;
   json?: boolean;
 }
@@ -34,7 +37,7 @@ export function registerPreview(program: Command): void {
     )
     .option("--json", "print the result as JSON")
     .action(preview);
-  withExamples(withSourceOptions(withPageOptions(command)), [
+  withExamples(withSourceOptions(withAcceptOption(withValueOptions(withPageOptions(command)))), [
     "preview ./templates/docker",
     "preview released.tar.gz ./templates/docker --out report.html",
   ]);

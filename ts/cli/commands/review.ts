@@ -5,7 +5,7 @@ import { withAcceptOption } from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
 import { withDeployment } from "../flags/login.js";
 import type { ProposalOptions } from "../flags/proposal.js";
-import { withSourceOptions } from "../flags/source.js";
+import { modulesFor, withSourceOptions } from "../flags/source.js";
 import { JSON_HELP } from "../flags/values.js";
 import { withValueOptions } from "../flags/variables.js";
 import { renderAnnotations } from "../render/annotations.js";
@@ -46,7 +46,7 @@ async function run(path: string, options: ReviewOptions): Promise<void> {
   const { subjects, bases } = await readSubjects(path, base, options);
   // A stack may come from a pull request, so the token never goes to an address that it names.
   const { templates, diagnostics } = await (bases
-    ? reviewWithBase(subjects, bases, options)
+    ? reviewWithBase(subjects, bases, modulesFor(options), options)
     : withDeployment(options, (deployment) => reviewWithCoder(deployment, subjects, options)));
 
   // The rest of the review is worth having even where there can be no page.

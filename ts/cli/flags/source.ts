@@ -1,10 +1,13 @@
 // A SOURCE on the command line, and the flags that choose its contents.
 import { statSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { checkContents, type ContentsOptions, failure, readArchive } from "../../core/index.js";
+import { checkSnapshot } from "../../core/evaluated.js";
+import { type ContentsOptions, type Diagnostic, failure, readArchive } from "../../core/index.js";
 import type { Snapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
 import { inputBuffer } from "../../engine/disk.js";
+import { RemoteModules } from "../../engine/modules/index.js";
+import { withBuiltModules } from "../../engine/operations/compare.js";
 import { loadContents } from "../../engine/sources.js";
 import { openVersion } from "../../engine/stored.js";
 import { append } from "./values.js";
@@ -87,14 +90,30 @@ async function openStored(reference: string, options: SourceOptions): Promise<Op
   return { label, origin, ...snapshot };
 }
 
-/** Reads a source and checks it. Problems in contents that could be read are left in their `diagnostics`. */
-export async function openSource(text: string, options: SourceOptions): Promise<OpenedSource> {
-  const { contents, ...rest } = await readSource(text, options);
-  const diagnostics = judge([...contents.diagnostics, ...checkContents(contents, rest.given)], options);
-  return { ...rest, contents: { ...contents, diagnostics } };
+/** For one run. */
+export function modulesFor({ offline }: LoginOptions): RemoteModules {
+  return new RemoteModules({ offline, report: ({ text }) => printNote(text) });
 }
 
-/** Without the checks, which depend on the values that it will be given. */
+/** The source with the remote modules that it calls or, for a version in Coder, was built with. */
+export function withModules<T extends OpenedSource>(
+  source: T,
+  modules: RemoteModules,
+  options: LoginOptions,
+): Promise<T> {
+  const { origin } = source;
+  if (!origin) return modules.attach(source);
+  return withDeployment(options, (deployment) =>
+    withBuiltModules({ ...deployment, modules }, source, origin.versionId),
+  );
+}
+
+/** Those of its contents, and what the checks find. They have been judged. */
+export function problemsIn(snapshot: Snapshot, options: LoginOptions): Diagnostic[] {
+  return judge([...snapshot.contents.diagnostics, ...checkSnapshot(snapshot)], options);
+}
+
+/** Problems in contents that could be read are left in their `diagnostics`. */
 export async function readSource(text: string, options: SourceOptions): Promise<OpenedSource> {
   if (text.startsWith(CODER_PREFIX)) return openStored(text.slice(CODER_PREFIX.length), options);
   if (text === "-")

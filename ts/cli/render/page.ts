@@ -4,7 +4,7 @@ import { type Diagnostic, OUTCOMES } from "../../core/diagnostics.js";
 import type { Impact } from "../../engine/gate/impact.js";
 import type { Reviewed } from "../../engine/operations/review/index.js";
 import { reportPage } from "../../preview/document.js";
-import { sessionOf } from "../../preview/readings.js";
+import { sessionOf, withProblems } from "../../preview/readings.js";
 import { unknownSecrets, withoutUnsafeFiles } from "../../preview/report.js";
 import type { ReviewedTemplate, Session, ShownImpact } from "../../preview/session.js";
 import { writeOut } from "../output/files.js";
@@ -58,15 +58,10 @@ export function sessionOfReview(
         ...(sides.before && sides.after ? [{ label: `${name} in ${baseline}`, original: sides.before }] : []),
         ...(sides.after ? [{ label: name, original: sides.after }] : []),
       ];
-      const { sources } = sessionOf(readings);
-      // The review has judged it, with all that it knows of Coder.
-      const judged = sources.slice(-1).map(({ template, ...rest }) => ({
-        ...rest,
-        template: template && { ...template, problems: diagnostics },
-      }));
+      const { sources } = withProblems(sessionOf(readings), diagnostics);
       const isPair = sources.length > 1 && !!diff && diff.files.length + diff.variables.length > 0;
       const session = {
-        sources: [...(isPair ? sources.slice(0, 1) : []), ...judged],
+        sources: isPair ? sources : sources.slice(-1),
         diff: isPair ? diff : undefined,
         impact: impact && showImpact(impact, options),
       };

@@ -1,47 +1,55 @@
 // What the core makes of the form's answers. Only masked templates go in, so no secret can come out.
-import type { Remote } from "comlink";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Risk } from "../../core/api.js";
-import type { Form } from "../../core/snapshots.js";
 import type { Comparison } from "../comparison.js";
 import type { Template } from "../model.js";
-import type { CoreWorker } from "../workers/core.js";
-import { replaceRoute, useRoute } from "./route.js";
+import type { Answers, FilledForm } from "../workers/form.js";
+import { currentRoute, replaceRoute, useRoute } from "./route.js";
 import { snapshotOf } from "./sources.js";
 import { inCoreWorker } from "./workers.js";
 
-export type Answers = Record<string, string>;
+export type { Answers, FilledForm };
 
-export function useAnswers(): [Answers, (answers: Answers) => void] {
+/** @param hidden The names of those that must stay out of the address. */
+export type SetAnswers = (answers: Answers, hidden?: readonly string[]) => void;
+
+/** What has been typed or chosen. It is in the address, but for masked fields, which last until a reload. */
+export function useAnswers(): [Answers, SetAnswers] {
   const route = useRoute();
-  const answers = useMemo(() => Object.fromEntries(new URLSearchParams(route.answers)), [route.answers]);
-  return [answers, (next) => replaceRoute({ ...route, answers: new URLSearchParams(next).toString() })];
+  const [unlisted, setUnlisted] = useState<Answers>({});
+  const answers = useMemo(
+    () => ({ ...Object.fromEntries(new URLSearchParams(route.answers)), ...unlisted }),
+    [route.answers, unlisted],
+  );
+  const setAnswers: SetAnswers = (next, hidden = []) => {
+    const pairs = Object.entries(next);
+    const isHidden = ([name]: [string, string]) => hidden.includes(name) || Object.hasOwn(unlisted, name);
+    setUnlisted(Object.fromEntries(pairs.filter(isHidden)));
+    const listed = new URLSearchParams(pairs.filter((pair) => !isHidden(pair)));
+    replaceRoute({ ...currentRoute(), answers: listed.toString() });
+  };
+  return [answers, setAnswers];
 }
 
-/** The last answer about `subject` stays until the next one comes, so that nothing flickers. */
-function useCore<T>(
-  subject: object,
-  answers: Answers,
-  job: (core: Remote<CoreWorker>) => Promise<T>,
-): T | undefined {
-  const [done, setDone] = useState<{ subject: object; result: T }>();
+/** The last result stays until the next one comes, so that nothing flickers and no field loses the focus. */
+function useResult<T>(job: () => Promise<T>, inputs: unknown[]): T | undefined {
+  const [result, setResult] = useState<T>();
   useLayoutEffect(() => {
     let isWanted = true;
-    void inCoreWorker(job).then((result) => isWanted && setDone({ subject, result }));
+    void job().then((next) => isWanted && setResult(next));
     return () => void (isWanted = false);
-  }, [subject, answers]);
-  return done?.subject === subject ? done.result : undefined;
+  }, inputs);
+  return result;
 }
 
-export function useForm(template: Template): Form | undefined {
-  const [answers] = useAnswers();
-  return useCore(template, answers, (core) => core.fillForm(snapshotOf(template), answers));
+export function useForm(template: Template, answers: Answers): FilledForm | undefined {
+  return useResult(() => inCoreWorker((core) => core.fill(snapshotOf(template), answers)), [template, answers]);
 }
 
 /** Of one workspace on the earlier version, which has the answers. */
-export function useOwnRisks({ diff, before, after }: Comparison): Risk[] | undefined {
-  const [parameters] = useAnswers();
-  return useCore(diff, parameters, (core) =>
-    core.risksOf(snapshotOf(before), snapshotOf(after), { parameters }),
+export function useOwnRisks({ diff, before, after }: Comparison, answers: Answers): Risk[] | undefined {
+  return useResult(
+    () => inCoreWorker((core) => core.narrow(snapshotOf(before), snapshotOf(after), diff.risks, answers)),
+    [diff, answers],
   );
 }

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import type { Review, ReviewedTemplate } from "../session.js";
 import { counted } from "./format.js";
@@ -49,7 +50,7 @@ function Overview({ review: { baseline, templates } }: { review: Review }) {
             text={
               baseline
                 ? `Compared with ${baseline}, worst first.`
-                : "Not compared with anything, since there is no login to Coder."
+                : "Not compared with anything, since there is no Coder to ask."
             }
           />
         </p>
@@ -110,14 +111,22 @@ function Heading({ template, isCompared }: { template: ReviewedTemplate; isCompa
   );
 }
 
+interface ReviewPageProps {
+  review: Review;
+  connection?: Connection;
+  /** Of Coder. */
+  status: ComponentChildren;
+}
+
 /** Many templates, and then the one that is chosen. */
-export function ReviewPage({ review, connection }: { review: Review; connection?: Connection }) {
+export function ReviewPage({ review, connection, status }: ReviewPageProps) {
   const route = useRoute();
   const template = review.templates.find(({ id }) => id === route.template);
   const heading = template && <Heading template={template} isCompared={!!review.baseline} />;
   if (template?.session.sources.length) {
     return (
       <Viewer key={template.id} session={template.session} connection={connection}>
+        {status}
         {heading}
       </Viewer>
     );
@@ -125,7 +134,7 @@ export function ReviewPage({ review, connection }: { review: Review; connection?
   return (
     <>
       <Masthead connection={connection} isWatching />
-      <main tabIndex={-1}>{heading ?? <Overview review={review} />}</main>
+      <main tabIndex={-1}>{status}{heading ?? <Overview review={review} />}</main>
     </>
   );
 }

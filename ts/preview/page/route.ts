@@ -1,5 +1,5 @@
 import { createContext } from "preact";
-import { useContext, useEffect, useMemo, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 
 /** What the page shows. It lives in the URL's fragment, which browsers never send. */
 export interface Route {
@@ -32,15 +32,40 @@ export function currentRoute(): Route {
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
+/** Where the reader was in a view on following one of its links. It is that step's state in the history. */
+interface Departure {
+  scrollY: number;
+  href: string;
+}
+
+function noteDeparture({ target }: MouseEvent): void {
+  const href = target instanceof Element && target.closest("a")?.getAttribute("href");
+  if (href && href !== location.hash) history.replaceState({ scrollY, href } satisfies Departure, "");
+}
+
+/** The browser's own attempt comes before the view is drawn again. */
+function returnToDeparture(): void {
+  const departure = history.state as Departure | null;
+  if (!departure) return;
+  const link = [...document.links].find((it) => it.getAttribute("href") === departure.href);
+  link?.focus({ preventScroll: true });
+  scrollTo({ top: departure.scrollY });
+}
+
 /** The route in the address bar, kept up to date. */
 export function useAddressBar(): Route {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
     const update = () => setHash(location.hash);
     addEventListener("hashchange", update);
+    addEventListener("click", noteDeparture);
     update();
-    return () => removeEventListener("hashchange", update);
+    return () => {
+      removeEventListener("hashchange", update);
+      removeEventListener("click", noteDeparture);
+    };
   }, []);
+  useLayoutEffect(returnToDeparture, [hash]);
   return useMemo(currentRoute, [hash]);
 }
 

@@ -69,11 +69,11 @@ export function isComparable({ served, template }: Entry): boolean {
 
 /** What is shown of a template, as the core takes it. It holds no secret. */
 export function snapshotOf(template: Template): Original {
-  const { stored, variables, maxArchiveBytes } = template;
+  const { stored, variables, modules, maxArchiveBytes } = template;
   const given = variables.flatMap(({ name, value, origin }) =>
     origin === "given" && value !== null ? [[name, value] as const] : [],
   );
-  return { contents: template, given: Object.fromEntries(given), stored, maxArchiveBytes };
+  return { contents: template, given: Object.fromEntries(given), stored, modules, maxArchiveBytes };
 }
 
 /** A served entry stands in for its own original, which is right when nothing in it is masked. */
@@ -100,6 +100,6 @@ export function useComparison([first, second]: Entry[], session: Session | undef
   }, [first, second]);
 
   if (diff && first?.template && second?.template)
-    return { diff, before: first.template, after: second.template };
+    return { diff, before: first.template, after: second.template, plan: session?.plan };
   return done && done.first === first && done.second === second ? done.result : undefined;
 }

@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact";
 import { isError } from "../../core/diagnostics.js";
-import type { Form } from "../../core/snapshots.js";
 import type { Comparison } from "../comparison.js";
 import type { Template } from "../model.js";
 import type { ShownImpact } from "../session.js";
@@ -11,7 +10,7 @@ import { LeftOut } from "./details/left-out.js";
 import { Parameters } from "./details/parameters.js";
 import { Resources } from "./details/resources.js";
 import { Variables } from "./details/variables.js";
-import { useForm } from "./evaluation.js";
+import { type FilledForm, useAnswers, useForm } from "./evaluation.js";
 import { Files } from "./files/files.js";
 import { counted } from "./format.js";
 import { Impact } from "./impact/impact.js";
@@ -30,7 +29,7 @@ interface Tab {
   panel: ComponentChildren;
 }
 
-function tabsOf(template: Template, form: Form | undefined, outcome: ComponentChildren): [Tab, ...Tab[]] {
+function tabsOf(template: Template, form: FilledForm | undefined, parameters: ComponentChildren): [Tab, ...Tab[]] {
   const { module, variables, excluded, problems: diagnostics } = template;
   const { providers, moduleCalls } = module;
   const evaluating = <Loading>Evaluating…</Loading>;
@@ -46,7 +45,7 @@ function tabsOf(template: Template, form: Form | undefined, outcome: ComponentCh
       id: "parameters",
       title: "Parameters",
       count: form?.fields.length,
-      panel: form ? <Parameters form={form} outcome={outcome} /> : evaluating,
+      panel: form ? parameters : evaluating,
     },
     {
       id: "resources",
@@ -58,7 +57,7 @@ function tabsOf(template: Template, form: Form | undefined, outcome: ComponentCh
       id: "dependencies",
       title: "Dependencies",
       count: providers.length + moduleCalls.length,
-      panel: <Dependencies module={module} />,
+      panel: <Dependencies template={template} />,
     },
     {
       id: "left-out",
@@ -94,7 +93,19 @@ export function Workspace({ template: later, comparison, impact }: WorkspaceProp
   const isBefore =
     !!comparison && (route.side ?? (wanted === "parameters" ? "before" : "after")) === "before";
   const template = isBefore ? comparison.before : later;
-  const tabs = tabsOf(template, useForm(template), isBefore && <OwnOutcome comparison={comparison} />);
+  const [answers, setAnswers] = useAnswers();
+  const form = useForm(template, answers);
+  const parameters = form && (
+    <Parameters
+      form={form}
+      answers={answers}
+      onAnswers={setAnswers}
+      outcome={isBefore && <OwnOutcome comparison={comparison} form={form} />}
+    />
+  );
+  // The other tabs keep to the later side, unless the earlier one is asked for.
+  const listed = route.side === "before" ? template : later;
+  const tabs = tabsOf(listed, form, parameters);
   const sided = tabs.map(({ id }) => id);
   if (impact)
     tabs.splice(comparison ? 0 : 1, 0, {
@@ -110,8 +121,8 @@ export function Workspace({ template: later, comparison, impact }: WorkspaceProp
       panel: <Changes comparison={comparison} impact={impact} />,
     });
   const current = tabs.find(({ id }) => id === wanted) ?? tabs[0];
-  const errors = template.problems.filter(isError);
-  const problemLevel = errors.length > 0 ? "error" : template.problems.length > 0 ? "warning" : "";
+  const errors = listed.problems.filter(isError);
+  const problemLevel = errors.length > 0 ? "error" : listed.problems.length > 0 ? "warning" : "";
   const sideHref = (side?: string) => hrefOf({ ...route, tab: current.id, side });
 
   return (
@@ -138,7 +149,7 @@ export function Workspace({ template: later, comparison, impact }: WorkspaceProp
           </div>
         )}
       </div>
-      {errors.length > 0 && current.id !== "problems" && (sided.includes(current.id) || !isBefore) && (
+      {errors.length > 0 && current.id !== "problems" && !isBefore && (
         <p class="note error">
           <Icon name="error" />
           <span>

@@ -9,11 +9,11 @@ import {
   type Contents,
   type ContentsOptions,
 } from "../../core/browser.js";
-import { fillForm, risksOf } from "../../core/snapshots.js";
 import { compare } from "../comparison.js";
 import { templateOf, type Original } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
 import { readFolder, type ListFolder } from "./folder.js";
+import { fill, narrow } from "./form.js";
 
 export interface Opened extends Omit<Source, "label"> {
   /** With its secrets, to pack and to compare. It is never shown. */
@@ -48,8 +48,8 @@ const api = {
   openFiles: (files: Record<string, string>, options: ContentsOptions) =>
     open(() => readFiles(files, options), options),
   compare,
-  fillForm,
-  risksOf,
+  fill,
+  narrow,
   pack,
 };
 export type CoreWorker = typeof api;

@@ -5,6 +5,7 @@ import { type Diagnostic, DiagnosticError } from "../../../core/index.js";
 import { shareSecrets } from "../../../core/secrets.js";
 import { judge, type Strictness } from "../../../core/strictness.js";
 import type { Deployment } from "../../deployment.js";
+import type { RemoteModules } from "../../modules/index.js";
 import { conclude, type Findings, type Reviewed, type Terms, worstFirst } from "./reviewed.js";
 import { snapshotsOf, type Subject } from "./subject.js";
 import { compareWithBase, keyOf, removal } from "./with-base.js";
@@ -26,7 +27,7 @@ export interface Review {
   diagnostics: Diagnostic[];
 }
 
-type Compare = (subject: Subject, terms: Terms) => Findings | Promise<Findings>;
+type Compare = (subject: Subject, terms: Terms) => Promise<Findings>;
 
 export function reviewWithCoder(
   deployment: Deployment,
@@ -40,6 +41,7 @@ export function reviewWithCoder(
 export async function reviewWithBase(
   subjects: readonly Subject[],
   bases: readonly Subject[],
+  modules: RemoteModules,
   options: ReviewOptions,
 ): Promise<Review> {
   shareSecrets(snapshotsOf([...subjects, ...bases]));
@@ -47,7 +49,7 @@ export async function reviewWithBase(
   const kept = new Set(subjects.map(keyOf));
   const removed = bases.filter((base) => !kept.has(keyOf(base))).map(removal);
   const { templates, diagnostics } = await review(subjects, options, (subject, terms) =>
-    compareWithBase(subject, earlier.get(keyOf(subject)), terms),
+    compareWithBase(subject, earlier.get(keyOf(subject)), modules, terms),
   );
   return { templates: worstFirst([...templates, ...removed]), diagnostics };
 }

@@ -1,8 +1,11 @@
 // Compares a template with the same one in another checkout. No workspaces are known, so every risk counts.
+import { checkSnapshot } from "../../../core/evaluated.js";
 import { judgeHarm } from "../../../core/gate.js";
-import { checkContents, isError } from "../../../core/index.js";
-import { compare, emptySnapshot } from "../../../core/snapshots.js";
+import { isError } from "../../../core/index.js";
+import { compare, emptySnapshot, type Snapshot } from "../../../core/snapshots.js";
 import { judge } from "../../../core/strictness.js";
+import type { RemoteModules } from "../../modules/index.js";
+import { compareWithModules } from "../compare.js";
 import { changedSettings, type Findings, type Reviewed, type Terms } from "./reviewed.js";
 import { mainEntry, snapshotOf, type Subject } from "./subject.js";
 
@@ -31,7 +34,7 @@ function declarations(subject?: Subject): object {
   };
 }
 
-export function compareWithBase(subject: Subject, base: Subject | undefined, terms: Terms): Findings {
+export async function compareWithBase(subject: Subject, base: Subject | undefined, modules: RemoteModules, terms: Terms): Promise<Findings> {
   const { desired } = subject;
   if (!desired) return { isNew: !base };
   const entry = mainEntry(subject);
@@ -42,17 +45,20 @@ export function compareWithBase(subject: Subject, base: Subject | undefined, ter
   const findings = { isNew: !base, hasChanges: settings.length > 0, settings, sides: { before, after } };
   if (!entry || !after) return findings;
 
-  const classicParameterFlow = desired.settings.useClassicParameterFlow;
-  const { diff } = compare(before ?? emptySnapshot(), after, { classicParameterFlow });
+  const audience = { classicParameterFlow: desired.settings.useClassicParameterFlow };
+  const old = before ?? emptySnapshot();
   // What does not parse would seem to be removed, and nothing of it can be published anyway.
-  if (subject.diagnostics.some(isError)) return { ...findings, diff: { ...diff, risks: [] } };
+  if (subject.diagnostics.some(isError)) return { ...findings, diff: { ...compare(old, after, audience).diff, risks: [] } };
 
+  const side = (snapshot: Snapshot) => ({ snapshot, withModules: () => modules.attach(snapshot) });
+  const compared = await compareWithModules(side(old), side(after), audience);
+  const { diff } = compared;
+  const sides = { before: before && compared.before, after: compared.after };
   const { strictness = [] } = desired;
-  const isTouched = after.contents.contentHash !== before?.contents.contentHash;
-  const checks = isTouched ? judge(checkContents(after.contents, after.given), ...strictness) : [];
+  const checks = diff.publishes ? judge(checkSnapshot(compared.after), ...strictness) : [];
   if (base && !before) {
     const notes = ["The base cannot be read, so everything counts as new and no risk can be seen"];
-    return { ...findings, diff, outcome: "unknown", notes, diagnostics: checks };
+    return { ...findings, sides, diff, outcome: "unknown", notes, diagnostics: checks };
   }
   const verdict = judgeHarm({
     stakes: entry.active ? "activation" : "staged",
@@ -65,6 +71,7 @@ export function compareWithBase(subject: Subject, base: Subject | undefined, ter
   });
   return {
     ...findings,
+    sides,
     diff: { ...diff, risks: verdict.risks },
     outcome: verdict.outcomes[0],
     used: verdict.used,

@@ -1,6 +1,6 @@
 // Compares a template with what Coder has, as a push or a deploy would plan it.
 import { isError, OUTCOMES } from "../../../core/index.js";
-import { compare, emptySnapshot } from "../../../core/snapshots.js";
+import { emptySnapshot } from "../../../core/snapshots.js";
 import { judge } from "../../../core/strictness.js";
 import { type Deployment, findTemplate } from "../../deployment.js";
 import { foresee } from "../../gate/foresight.js";
@@ -8,6 +8,7 @@ import { viewOf } from "../../observation.js";
 import { type DesiredTemplate, prepare, type Prepared } from "../../plan.js";
 import { isClassicFlow } from "../../settings.js";
 import { readVersion } from "../../stored.js";
+import { compareWithModules, withBuiltModules } from "../compare.js";
 import { changedSettings, type Findings, type Reviewed, type Terms } from "./reviewed.js";
 import { mainEntry, snapshotOf, type Subject } from "./subject.js";
 
@@ -52,7 +53,15 @@ export async function compareWithCoder(
   const { impact, diagnostics } = await foresee(prepared);
 
   const classicParameterFlow = !!template && isClassicFlow(template.settings.useClassicParameterFlow);
-  const diff = after && compare(before ?? emptySnapshot(), after, { classicParameterFlow }).diff;
+  const old = before ?? emptySnapshot();
+  const compared =
+    after &&
+    (await compareWithModules(
+      { snapshot: old, withModules: async () => (live ? withBuiltModules(deployment, old, live.id) : old) },
+      { snapshot: after, withModules: () => deployment.modules.attach(after) },
+      { classicParameterFlow },
+    ));
+  const diff = compared?.diff;
   const accepted = impact?.causes.filter(({ isAccepted }) => isAccepted).map(({ risk }) => risk) ?? [];
   const harm = impact?.workspaces ? [impact.worst, accepted[0]?.outcome] : [diff?.risks[0]?.outcome];
   return {
@@ -63,7 +72,7 @@ export async function compareWithCoder(
     impact,
     used: impact?.used,
     accepted: accepted.map(({ id }) => id),
-    sides: { before, after },
+    sides: { before: before && (compared?.before ?? before), after: compared?.after },
     settings: settingsOf(prepared),
     notes: plan.steps.filter(({ action }) => action.kind !== "configure").map(({ reason }) => reason),
     diagnostics: [...judge(plan.diagnostics, ...(desired.strictness ?? [])), ...diagnostics],

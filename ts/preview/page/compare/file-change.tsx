@@ -22,6 +22,7 @@ function remark({ change, before, after }: FileChangeProps): string {
   if (!change.bytesChanged) return "The contents are the same.";
   if (change.binary) return `Binary file, ${sizes}.`;
   if (change.tooLarge) return `Too large to compare by line, ${sizes}.`;
+  if (change.withheld) return "Not compared by line while a file that sets a secret does not parse.";
   return "Empty file.";
 }
 

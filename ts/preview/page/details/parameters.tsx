@@ -1,6 +1,5 @@
 import type { ComponentChildren } from "preact";
-import type { Form } from "../../../core/snapshots.js";
-import { useAnswers } from "../evaluation.js";
+import type { Answers, FilledForm, SetAnswers } from "../evaluation.js";
 import { Icon } from "../parts/icon.js";
 import { Paged } from "../parts/paged.js";
 import { State } from "../parts/state.js";
@@ -8,22 +7,24 @@ import { Visible } from "../parts/visible.js";
 import { FieldView } from "./field.js";
 
 interface ParametersProps {
-  form: Form;
+  form: FilledForm;
+  /** What has been typed or chosen. The form catches up a moment later. */
+  answers: Answers;
+  onAnswers: SetAnswers;
   /** In a comparison, what the change does to a workspace with these answers. */
   outcome: ComponentChildren;
 }
 
-export function Parameters({
-  form: { fields, presets, remoteModules, isComplete },
-  outcome,
-}: ParametersProps) {
-  const [answers, setAnswers] = useAnswers();
+export function Parameters({ form, answers, onAnswers, outcome }: ParametersProps) {
+  const { fields, presets, remoteModules, isComplete } = form;
+  const hidden = fields.flatMap(({ masksInput, parameter }) => (masksInput && parameter.name) || []);
+  const setAnswers = (next: Answers) => onAnswers(next, hidden);
   const unseen = [
     remoteModules.length > 0 &&
       `Remote modules may ask for more, which cannot be seen here: ${remoteModules.join(", ")}.`,
     !isComplete && "The template could not be evaluated in full.",
   ].filter(Boolean);
-  const isChosen = (values: [string, string][]) => values.every(([name, value]) => answers[name] === value);
+  const isChosen = (values: [string, string][]) => values.every(([name, value]) => form.answers[name] === value);
 
   return (
     <div class="form">
@@ -44,7 +45,7 @@ export function Parameters({
               <button
                 type="button"
                 aria-pressed={values.length > 0 && isChosen(values)}
-                onClick={() => setAnswers(Object.fromEntries(values))}
+                onClick={() => setAnswers({ ...answers, ...Object.fromEntries(values) })}
               >
                 <Visible text={isPartial ? `${name} (partly unknown)` : name} />
               </button>

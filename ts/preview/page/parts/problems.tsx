@@ -32,7 +32,7 @@ export function Problems({ diagnostics, linked = true }: ProblemsProps) {
                 {location && linked && <Place location={location} />}
                 {location && !linked && (
                   <code>
-                    <Visible text={location.file} />
+                    <Visible text={location.line ? `${location.file}:${location.line}` : location.file} />
                   </code>
                 )}
               </div>

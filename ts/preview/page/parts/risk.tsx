@@ -23,7 +23,7 @@ interface RiskProps {
 
 /** A risk with its way out, of which a block to paste is set apart. */
 export function RiskView({
-  risk: { id, outcome, summary, detail, location, gone },
+  risk: { accept, outcome, summary, detail, location, gone },
   count,
   isInline,
 }: RiskProps) {
@@ -51,8 +51,8 @@ export function RiskView({
             <Place location={location} />{" "}
           </RouteContext.Provider>
         )}
-        <code title="Its id, by which it can be accepted">
-          <Visible text={id} />
+        <code title="What to give to --accept or `accept`, if this is meant">
+          <Visible text={accept} />
         </code>
       </p>
     </div>

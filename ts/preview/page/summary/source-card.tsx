@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { ContentsOptions } from "../../../core/api.js";
+import { isError } from "../../../core/diagnostics.js";
 import { download } from "../download.js";
 import { baseName, counted } from "../format.js";
 import { Icon } from "../parts/icon.js";
@@ -57,7 +58,7 @@ export function SourceCard({ entry, side, onOptions, onClose, children }: Source
               <Icon name="options" /> <span class="label">Options</span>
             </button>
           )}
-          {contents && (
+          {contents && !contents.diagnostics.some(isError) && (
             <button onClick={() => void downloadTar()} title="Download the tar that Coder would receive">
               <Icon name="download" /> <span class="label">Download tar</span>
             </button>

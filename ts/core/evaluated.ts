@@ -1,0 +1,15 @@
+// What a snapshot comes to with its remote modules. It is not part of the public API.
+import * as wasm from "../../pkg/core.js";
+import type { Diagnostic, EvaluatedParameter, Snapshot } from "../../pkg/core.js";
+import { call } from "./call.js";
+import { moduleWarnings } from "./modules.js";
+
+/** Those of a new workspace with default values, in the order of Coder's form. */
+export function parametersOf(snapshot: Snapshot): EvaluatedParameter[] {
+  return call(wasm.listParameters, snapshot);
+}
+
+/** The checks before an upload, and why any module was not read. */
+export function checkSnapshot(snapshot: Snapshot): Diagnostic[] {
+  return [...call(wasm.checkContents, snapshot), ...moduleWarnings(snapshot)];
+}
