@@ -7,7 +7,7 @@ use super::{Adjustment, Contents, Format, LineEndings, Options, secret_files, si
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::Refusal;
 use crate::terraform::Secrets;
-use crate::tree::{Excluded, Host, TemplateFile, path};
+use crate::tree::{Excluded, Host, TemplateFile, as_text, path};
 
 pub struct Reading<'a> {
     pub storage: &'a mut dyn Storage,
@@ -92,9 +92,7 @@ impl<'a> Reading<'a> {
         if self.line_endings != Some(LineEndings::Lf) {
             return bytes;
         }
-        let Some(text) =
-            std::str::from_utf8(&bytes).ok().filter(|it| it.contains("\r\n") && !it.contains('\0'))
-        else {
+        let Some(text) = as_text(&bytes).filter(|text| text.contains("\r\n")) else {
             return bytes;
         };
         self.adjusted.push(Adjustment {

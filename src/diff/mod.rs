@@ -18,7 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::identity::{StoredVariable, Strings};
 use crate::risk::Risk;
 use crate::terraform::Secrets;
-use crate::tree::{Host, TemplateFile};
+use crate::tree::{Host, as_text};
 use crate::workspace::remote::RemoteModule;
 pub use lines::{DiffLine, Hunk, LineKind};
 use lines::{Differ, Text};
@@ -190,7 +190,7 @@ fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {
         before: before.map(state),
         after: after.map(state),
         bytes_changed: old.map(|file| &file.sha256) != new.map(|file| &file.sha256),
-        binary: [old, new].into_iter().flatten().any(|file| as_text(file).is_none()),
+        binary: [old, new].into_iter().flatten().any(|file| as_text(&file.bytes).is_none()),
         too_large: false,
         withheld: false,
         additions: 0,
@@ -217,8 +217,4 @@ fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {
     let states = change.before.iter_mut().chain(&mut change.after);
     secrets.screen(states.map(|state| &mut state.path).chain([&mut change.path]));
     change
-}
-
-fn as_text(file: &TemplateFile) -> Option<&str> {
-    std::str::from_utf8(&file.bytes).ok().filter(|text| !text.contains('\0'))
 }

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::{DefaultHasher, Hasher};
 
-use super::as_text;
 use crate::contents::Contents;
-use crate::tree::TemplateFile;
+use crate::tree::{TemplateFile, as_text};
 
 /// As in Git, a file was renamed if half of it is still there.
 const MIN_SIMILARITY_PERCENT: u64 = 50;
@@ -116,7 +115,8 @@ fn fingerprint(file: &TemplateFile) -> Vec<u64> {
         hasher.write(line.as_bytes());
         hasher.finish() << 32 | line.len() as u64
     };
-    let mut lines: Vec<_> = as_text(file).unwrap_or_default().split_inclusive('\n').map(line_print).collect();
+    let mut lines: Vec<_> =
+        as_text(&file.bytes).unwrap_or_default().split_inclusive('\n').map(line_print).collect();
     lines.sort();
     lines
 }

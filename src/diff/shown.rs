@@ -25,8 +25,9 @@ pub struct Shown {
 
 /// What is secret on either side of a comparison is secret on both.
 pub fn secrets_of(sides: &[&Snapshot]) -> Secrets {
+    let credentials: Vec<_> =
+        sides.iter().flat_map(|side| remote::credentials(&side.contents.files)).collect();
     let given = sides.iter().flat_map(|side| &side.given).flat_map(pairs);
-    let credentials: Vec<_> = sides.iter().flat_map(|side| remote::credentials(&side.contents.files)).collect();
     let known = sides.iter().flat_map(|side| &side.contents.other_secrets).chain(&credentials);
     let own = sides.iter().flat_map(|side| side.contents.all_files());
     let remote = sides.iter().flat_map(|side| &side.modules).flat_map(declarations);

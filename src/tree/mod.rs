@@ -34,3 +34,8 @@ impl TemplateFile {
         Self { sha256: host.sha256(&bytes), path, bytes, executable }
     }
 }
+
+/// The bytes as text, unless they are binary: not UTF-8, or with a NUL.
+pub fn as_text(bytes: &[u8]) -> Option<&str> {
+    str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))
+}

@@ -9,20 +9,17 @@ use crate::contents::storage::{Fault, Kind, Stat, Storage};
 use crate::limits::{self, Refusal};
 use crate::tree::{Host, host};
 
-/// Below these, calling out costs more than the host's faster code saves.
-const HOST_SHA256_BYTES: usize = 256;
-const HOST_CRC32_BYTES: usize = 1024;
-
+/// Node has digests of its own. A browser's are asynchronous, so there the core works them out.
 pub struct JsHost(pub Option<Digests>);
 
 #[wasm_bindgen]
 extern "C" {
     /// `Digests` in `ts/core/digest.ts`.
     pub type Digests;
-    #[wasm_bindgen(method, catch)]
-    fn sha256(this: &Digests, bytes: &[u8]) -> Result<String, JsValue>;
-    #[wasm_bindgen(method, catch)]
-    fn crc32(this: &Digests, bytes: &[u8], earlier: u32) -> Result<u32, JsValue>;
+    #[wasm_bindgen(method)]
+    fn sha256(this: &Digests, bytes: &[u8]) -> String;
+    #[wasm_bindgen(method)]
+    fn crc32(this: &Digests, bytes: &[u8], earlier: u32) -> u32;
 
     /// `DirectoryReader` in `ts/core/contents.ts`.
     pub type Reader;
@@ -44,15 +41,11 @@ impl Host for JsHost {
     }
 
     fn sha256(&self, bytes: &[u8]) -> String {
-        (self.0.as_ref().filter(|_| bytes.len() >= HOST_SHA256_BYTES))
-            .and_then(|digests| digests.sha256(bytes).ok())
-            .unwrap_or_else(|| host::sha256(bytes))
+        self.0.as_ref().map_or_else(|| host::sha256(bytes), |digests| digests.sha256(bytes))
     }
 
     fn crc32(&self, earlier: u32, bytes: &[u8]) -> u32 {
-        (self.0.as_ref().filter(|_| bytes.len() >= HOST_CRC32_BYTES))
-            .and_then(|digests| digests.crc32(bytes, earlier).ok())
-            .unwrap_or_else(|| host::crc32(earlier, bytes))
+        self.0.as_ref().map_or_else(|| host::crc32(earlier, bytes), |digests| digests.crc32(bytes, earlier))
     }
 }
 

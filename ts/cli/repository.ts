@@ -96,7 +96,9 @@ export async function readRepository(directory: string, options: ProposalOptions
   const folders = await readFolders(directory, options);
   if (folders.length === 0) return [];
   const values = given.shareAmong(folders.map(({ contents }) => contents));
-  shareSecrets(folders.flatMap(({ contents }, at) => (contents ? { contents, given: values[at]!.tfVars } : [])));
+  shareSecrets(
+    folders.flatMap(({ contents }, at) => (contents ? { contents, given: values[at]!.tfVars } : [])),
+  );
   return folders.map((folder, at): Member => {
     if (!folder.contents || folder.errors.length > 0) return folder;
     try {

@@ -10,7 +10,8 @@ import type { ProposalOptions } from "./flags/proposal.js";
 import { GivenValues, type OwnValues } from "./flags/variables.js";
 import { type Folder, holdsTerraform, noTemplates, readFolders, templateFolders } from "./repository.js";
 
-const WHICH_BASE = "Give the same folder in the other checkout. If the change adds that folder, give an empty one.";
+const WHICH_BASE =
+  "Give the same folder in the other checkout. If the change adds that folder, give an empty one.";
 
 export interface Subjects {
   subjects: Subject[];
@@ -100,8 +101,6 @@ function requireCounterpart(path: string, base: string, subjects: Subject[], bas
   throw failure(
     "no-templates",
     `the base ${JSON.stringify(base)} holds none of the templates of ${JSON.stringify(path)}`,
-    meant
-      ? `Did you mean ${JSON.stringify(meant)}?`
-      : WHICH_BASE,
+    meant ? `Did you mean ${JSON.stringify(meant)}?` : WHICH_BASE,
   );
 }

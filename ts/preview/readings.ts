@@ -29,7 +29,9 @@ export function sessionOf(readings: Reading[]): Session {
 /** Gives the last source the problems that a command has found, with all that it knows of Coder. */
 export function withProblems(session: Session, problems: Diagnostic[]): Session {
   const sources = session.sources.map((source, at, all) =>
-    at === all.length - 1 && source.template ? { ...source, template: { ...source.template, problems } } : source,
+    at === all.length - 1 && source.template
+      ? { ...source, template: { ...source.template, problems } }
+      : source,
   );
   return { ...session, sources };
 }

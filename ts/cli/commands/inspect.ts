@@ -10,7 +10,15 @@ import {
 import { type ListedModule, listModules } from "../../core/modules.js";
 import { show } from "../../core/secrets.js";
 import { withExamples } from "../flags/help.js";
-import { SOURCE_HELP, type SourceOptions, modulesFor, problemsIn, readSource, withModules, withSourceOptions } from "../flags/source.js";
+import {
+  SOURCE_HELP,
+  type SourceOptions,
+  modulesFor,
+  problemsIn,
+  readSource,
+  withModules,
+  withSourceOptions,
+} from "../flags/source.js";
 import { counted, paint, print, printDiagnostics, printJson, table, visible } from "../render/terminal.js";
 
 const SHOWN_VALUE_LENGTH = 60;
@@ -18,7 +26,9 @@ const SHOWN_VALUE_LENGTH = 60;
 export function registerInspect(program: Command): void {
   const command = program
     .command("inspect")
-    .description("show what would be uploaded, what is left out and why, the variables, parameters and remote modules")
+    .description(
+      "show what would be uploaded, what is left out and why, the variables, parameters and remote modules",
+    )
     .argument("<source>", SOURCE_HELP)
     .option("--json", "print the result as JSON")
     .action(inspect);

@@ -4,7 +4,13 @@ import type { Command } from "commander";
 import { failure, formatBytes, pack, throwOnErrors } from "../../core/index.js";
 import { writeOut } from "../output/files.js";
 import { withExamples } from "../flags/help.js";
-import { SOURCE_HELP, type SourceOptions, problemsIn, readSource, withSourceOptions } from "../flags/source.js";
+import {
+  SOURCE_HELP,
+  type SourceOptions,
+  problemsIn,
+  readSource,
+  withSourceOptions,
+} from "../flags/source.js";
 import {
   counted,
   print,

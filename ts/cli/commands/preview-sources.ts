@@ -13,7 +13,14 @@ import { fingerprint, type Reading, sessionOf, withProblems } from "../../previe
 import type { Session } from "../../preview/session.js";
 import { withDeployment } from "../flags/login.js";
 import type { ProposalOptions } from "../flags/proposal.js";
-import { CODER_PREFIX, modulesFor, type OpenedSource, problemsIn, readSource, withModules } from "../flags/source.js";
+import {
+  CODER_PREFIX,
+  modulesFor,
+  type OpenedSource,
+  problemsIn,
+  readSource,
+  withModules,
+} from "../flags/source.js";
 import { GivenValues } from "../flags/variables.js";
 import { type PageOptions, sessionOfReview, showImpact } from "../render/page.js";
 import { describePush } from "../render/push-text.js";
@@ -125,7 +132,9 @@ export async function lookAtSources(sources: string[], options: Options): Promis
   const withValues = (opened: OpenedSource, isLast: boolean): OpenedSource => {
     const { contents, origin } = opened;
     if (origin) return opened;
-    const { tfVars, reset, diagnostics } = isLast ? given.shareAmong([contents])[0]! : given.declaredBy(contents);
+    const { tfVars, reset, diagnostics } = isLast
+      ? given.shareAmong([contents])[0]!
+      : given.declaredBy(contents);
     const all = [...contents.diagnostics, ...diagnostics];
     return { ...opened, given: tfVars, reset, contents: { ...contents, diagnostics: all } };
   };
@@ -141,13 +150,18 @@ export async function lookAtSources(sources: string[], options: Options): Promis
     const readings = await Promise.all(readers.map((read) => read(isCoderUp)));
     const session = async (): Promise<Session> => {
       const modules = currentModules();
-      const shown = sessionOf(await Promise.all(readings.map((it) => evaluated(it, modules, options, isCoderUp))));
+      const shown = sessionOf(
+        await Promise.all(readings.map((it) => evaluated(it, modules, options, isCoderUp))),
+      );
       const stored = readings.map(({ original }) => original?.origin).find(Boolean);
       const target = readings.at(-1)?.original;
       if (!stored || !target || !isCoderUp) return shown;
       return withDeployment(options, (deployment) =>
         askCoder({ ...deployment, modules }, shown, [stored, target], options),
-      ).catch((error: unknown) => ({ ...shown, impact: { causes: [], gaps: [...unlessInterrupted(error)] } }));
+      ).catch((error: unknown) => ({
+        ...shown,
+        impact: { causes: [], gaps: [...unlessInterrupted(error)] },
+      }));
     };
     return {
       fingerprint: JSON.stringify(coder) + fingerprint(readings),
@@ -171,12 +185,16 @@ export function lookAtTemplates(path: string, base: string | undefined, options:
       const isAlone = !!coder?.problem;
       const { templates } = await (bases || isAlone
         ? reviewWithBase(subjects, bases ?? [], modules, options)
-        : withDeployment(options, (deployment) => reviewWithCoder({ ...deployment, modules }, subjects, options)));
+        : withDeployment(options, (deployment) =>
+            reviewWithCoder({ ...deployment, modules }, subjects, options),
+          ));
       const shown = sessionOfReview(templates, isAlone ? undefined : (base ?? "Coder"), options);
       return { ...shown, coder: hasLogin ? watch?.status() : undefined };
     };
     return {
-      fingerprint: JSON.stringify([coder, read], (key, value: unknown) => (key === "bytes" ? undefined : value)),
+      fingerprint: JSON.stringify([coder, read], (key, value: unknown) =>
+        key === "bytes" ? undefined : value,
+      ),
       session,
     };
   };

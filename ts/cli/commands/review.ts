@@ -50,7 +50,8 @@ async function run(path: string, options: ReviewOptions): Promise<void> {
     : withDeployment(options, (deployment) => reviewWithCoder(deployment, subjects, options)));
 
   // The rest of the review is worth having even where there can be no page.
-  const refusals = out === undefined ? [] : writeReport(out, sessionOfReview(templates, base ?? "Coder", options));
+  const refusals =
+    out === undefined ? [] : writeReport(out, sessionOfReview(templates, base ?? "Coder", options));
   if (out !== undefined && refusals.length === 0) printNote(`Wrote ${visible(out)}`);
   diagnostics.push(...refusals);
 

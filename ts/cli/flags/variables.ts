@@ -47,7 +47,8 @@ export class GivenValues {
     const mentions = new Map<string, Mention>(inFiles);
     for (const name of Object.keys(direct)) mentions.set(name, "direct");
     for (const name of new Set(resetVar)) {
-      if (mentions.has(name)) throw new UsageError(`--reset-var names "${name}", which is also given a value`);
+      if (mentions.has(name))
+        throw new UsageError(`--reset-var names "${name}", which is also given a value`);
       mentions.set(name, "reset");
     }
 

@@ -50,7 +50,11 @@ function escape(text: string, special: RegExp): string {
 
 function command(template: Reviewed, { level, title, summary, detail, location }: Annotation): string {
   const file = location && pathOf(template, location);
-  const properties = Object.entries({ file, line: file && location.line, title: `${template.name}: ${title}` })
+  const properties = Object.entries({
+    file,
+    line: file && location.line,
+    title: `${template.name}: ${title}`,
+  })
     .filter(([, value]) => value)
     .map(([name, value]) => `${name}=${escape(String(value), /[%\n:,]/g)}`);
   return `::${level} ${properties.join(",")}::${escape(`${summary}\n${detail}`.trim(), /[%\n]/g)}\n`;

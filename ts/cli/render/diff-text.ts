@@ -72,7 +72,9 @@ function header({
   if (hunks.length > 0) lines.push(`--- ${from}`, `+++ ${to}`);
   else if (tooLarge) lines.push(`Files ${from} and ${to} differ, and are too large to show`);
   else if (withheld)
-    lines.push(`Files ${from} and ${to} differ, and are not shown while a file that sets a secret does not parse`);
+    lines.push(
+      `Files ${from} and ${to} differ, and are not shown while a file that sets a secret does not parse`,
+    );
   else if (binary && bytesChanged) lines.push(`Binary files ${from} and ${to} differ`);
   return lines;
 }

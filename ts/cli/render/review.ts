@@ -30,7 +30,10 @@ export function gist(template: Reviewed): [change: string, workspaces: string] {
   ].filter(Boolean);
   const risk = outcome === "fine" ? (status === "changed" ? "no risk" : "") : `risk: ${outcome}`;
   const harm = impact?.workspaces ? summarizeImpact(impact.workspaces) : risk;
-  return [change.join(" "), accepted.length > 0 ? `${harm} (${counted(new Set(accepted).size, "risk")} accepted)` : harm];
+  return [
+    change.join(" "),
+    accepted.length > 0 ? `${harm} (${counted(new Set(accepted).size, "risk")} accepted)` : harm,
+  ];
 }
 
 function indented(text: string): StyledLine[] {

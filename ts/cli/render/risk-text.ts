@@ -41,7 +41,9 @@ function acceptance({ outcome, accept }: Risk, isAccepted: boolean): string[] {
 
 /** @param accepted The ids of those that are. Without it, nothing is said of accepting. */
 export function riskLines(risks: readonly Risk[], accepted?: readonly string[]): StyledLine[] {
-  return list(risks.map((risk) => ({ risk, notes: accepted && acceptance(risk, accepted.includes(risk.id)) })));
+  return list(
+    risks.map((risk) => ({ risk, notes: accepted && acceptance(risk, accepted.includes(risk.id)) })),
+  );
 }
 
 /** Whether a diagnostic is the gate's word on risks that a report lists anyway. */

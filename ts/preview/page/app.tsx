@@ -13,7 +13,9 @@ export function App() {
       {session?.review ? (
         <ReviewPage review={session.review} connection={connection} status={status} />
       ) : (
-        <Viewer session={session} connection={connection}>{status}</Viewer>
+        <Viewer session={session} connection={connection}>
+          {status}
+        </Viewer>
       )}
     </RouteContext.Provider>
   );

@@ -43,7 +43,10 @@ function useResult<T>(job: () => Promise<T>, inputs: unknown[]): T | undefined {
 }
 
 export function useForm(template: Template, answers: Answers): FilledForm | undefined {
-  return useResult(() => inCoreWorker((core) => core.fill(snapshotOf(template), answers)), [template, answers]);
+  return useResult(
+    () => inCoreWorker((core) => core.fill(snapshotOf(template), answers)),
+    [template, answers],
+  );
 }
 
 /** Of one workspace on the earlier version, which has the answers. */

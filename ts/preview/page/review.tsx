@@ -134,7 +134,10 @@ export function ReviewPage({ review, connection, status }: ReviewPageProps) {
   return (
     <>
       <Masthead connection={connection} isWatching />
-      <main tabIndex={-1}>{status}{heading ?? <Overview review={review} />}</main>
+      <main tabIndex={-1}>
+        {status}
+        {heading ?? <Overview review={review} />}
+      </main>
     </>
   );
 }

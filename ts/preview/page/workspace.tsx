@@ -29,7 +29,11 @@ interface Tab {
   panel: ComponentChildren;
 }
 
-function tabsOf(template: Template, form: FilledForm | undefined, parameters: ComponentChildren): [Tab, ...Tab[]] {
+function tabsOf(
+  template: Template,
+  form: FilledForm | undefined,
+  parameters: ComponentChildren,
+): [Tab, ...Tab[]] {
   const { module, variables, excluded, problems: diagnostics } = template;
   const { providers, moduleCalls } = module;
   const evaluating = <Loading>Evaluating…</Loading>;

@@ -5,17 +5,12 @@ import { fillForm, type Form, risksOf, type Snapshot } from "../../core/snapshot
 export type Answers = Record<string, string>;
 
 export interface FilledForm extends Form {
-  /** Those that were given, over those of the default preset. */
+  /** Those that were given. */
   answers: Answers;
 }
 
-/** As in Coder's form, the default preset is applied from the start. */
 export function fill(shown: Snapshot, given: Answers): FilledForm {
-  const form = fillForm(shown, given);
-  const preset = form.presets.find(({ isDefault }) => isDefault);
-  if (!preset) return { ...form, answers: given };
-  const answers = { ...Object.fromEntries(preset.values), ...given };
-  return { ...fillForm(shown, answers), answers };
+  return { ...fillForm(shown, given), answers: given };
 }
 
 /**
@@ -27,7 +22,9 @@ export function fill(shown: Snapshot, given: Answers): FilledForm {
 export function narrow(before: Snapshot, after: Snapshot, real: Risk[], parameters: Answers): Risk[] {
   const masked = risksOf(before, after, {});
   const isAmong = (risks: Risk[], { id }: Risk) => risks.some((it) => it.id === id);
-  const own = risksOf(before, after, { parameters }).filter((it) => isAmong(real, it) || !isAmong(masked, it));
+  const own = risksOf(before, after, { parameters }).filter(
+    (it) => isAmong(real, it) || !isAmong(masked, it),
+  );
   const hidden = real.filter((it) => !isAmong(masked, it) && !isAmong(own, it));
   // An acceptance holds for the real change, of which the masked one is not a true copy.
   const shown = own.map((it) => ({ ...it, accept: real.find(({ id }) => id === it.id)?.accept ?? it.id }));

@@ -55,7 +55,11 @@ export async function reviewWithBase(
 }
 
 /** One template's failure stops no other. */
-async function review(subjects: readonly Subject[], options: ReviewOptions, compare: Compare): Promise<Review> {
+async function review(
+  subjects: readonly Subject[],
+  options: ReviewOptions,
+  compare: Compare,
+): Promise<Review> {
   const limit = pLimit(PARALLEL_TEMPLATES);
   const isOneOfSeveral = subjects.length > 1;
   const find = async (subject: Subject, accept: readonly string[]): Promise<Findings> => {

@@ -63,7 +63,10 @@ export function conclude(subject: Subject, findings: Findings): Reviewed {
     directory: subject.directory,
     status: statusOf(),
     outcome: findings.outcome ?? "fine",
-    notes: unknown.length > 0 ? [...notes, `Not compared, since only Terraform knows: ${unknown.join(", ")}`] : notes,
+    notes:
+      unknown.length > 0
+        ? [...notes, `Not compared, since only Terraform knows: ${unknown.join(", ")}`]
+        : notes,
     diff,
     impact,
     accepted,
@@ -74,7 +77,10 @@ export function conclude(subject: Subject, findings: Findings): Reviewed {
 }
 
 export function changedSettings(before: object, after: object): Reviewed["settings"] {
-  const [old, next] = [new Map<string, unknown>(Object.entries(before)), new Map<string, unknown>(Object.entries(after))];
+  const [old, next] = [
+    new Map<string, unknown>(Object.entries(before)),
+    new Map<string, unknown>(Object.entries(after)),
+  ];
   return [...new Set([...old.keys(), ...next.keys()])]
     .filter((name) => !isDeepStrictEqual(old.get(name), next.get(name)))
     .map((name) => ({ name, before: old.get(name) ?? null, after: next.get(name) ?? null }));

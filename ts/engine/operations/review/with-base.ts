@@ -34,7 +34,12 @@ function declarations(subject?: Subject): object {
   };
 }
 
-export async function compareWithBase(subject: Subject, base: Subject | undefined, modules: RemoteModules, terms: Terms): Promise<Findings> {
+export async function compareWithBase(
+  subject: Subject,
+  base: Subject | undefined,
+  modules: RemoteModules,
+  terms: Terms,
+): Promise<Findings> {
   const { desired } = subject;
   if (!desired) return { isNew: !base };
   const entry = mainEntry(subject);
@@ -48,7 +53,8 @@ export async function compareWithBase(subject: Subject, base: Subject | undefine
   const audience = { classicParameterFlow: desired.settings.useClassicParameterFlow };
   const old = before ?? emptySnapshot();
   // What does not parse would seem to be removed, and nothing of it can be published anyway.
-  if (subject.diagnostics.some(isError)) return { ...findings, diff: { ...compare(old, after, audience).diff, risks: [] } };
+  if (subject.diagnostics.some(isError))
+    return { ...findings, diff: { ...compare(old, after, audience).diff, risks: [] } };
 
   const side = (snapshot: Snapshot) => ({ snapshot, withModules: () => modules.attach(snapshot) });
   const compared = await compareWithModules(side(old), side(after), audience);

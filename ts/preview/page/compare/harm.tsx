@@ -26,11 +26,13 @@ export function Harm({ risks, impact }: { risks: Risk[]; impact?: ShownImpact })
         )}
         {risks.length > 0 && <a href={hrefOf({ ...scope, tab: "parameters" })}>Try one workspace</a>}
       </div>
-      {risks.length === 0 && !isBehind && <p class="quiet">This change has no risk to a workspace that updates.</p>}
+      {risks.length === 0 && !isBehind && (
+        <p class="quiet">This change has no risk to a workspace that updates.</p>
+      )}
       {isBehind && (
         <p class="quiet">
-          {risks.length === 0 ? "This change adds no risk. The harm" : "Some of the harm"} counted here comes from
-          earlier changes, which workspaces on older versions have yet to take.
+          {risks.length === 0 ? "This change adds no risk. The harm" : "Some of the harm"} counted here comes
+          from earlier changes, which workspaces on older versions have yet to take.
         </p>
       )}
       <Paged items={risks} noun="risk" pageSize={10}>

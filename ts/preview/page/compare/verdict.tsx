@@ -27,7 +27,10 @@ export function Verdict({ comparison }: { comparison: Comparison }) {
     <div class={`verdict ${tone}`} role="status">
       <Icon name={icon} />
       <p>
-        <strong><Visible text={text} /></strong> {reason(comparison)}
+        <strong>
+          <Visible text={text} />
+        </strong>{" "}
+        {reason(comparison)}
         {comparison.borrowsModes &&
           " The folder's executable bits are unknown, and taken to be those of the other side."}
       </p>

@@ -17,14 +17,14 @@ interface ParametersProps {
 
 export function Parameters({ form, answers, onAnswers, outcome }: ParametersProps) {
   const { fields, presets, remoteModules, isComplete } = form;
-  const hidden = fields.flatMap(({ masksInput, parameter }) => (masksInput && parameter.name) || []);
-  const setAnswers = (next: Answers) => onAnswers(next, hidden);
+  const setAnswers = (next: Answers) => onAnswers(next);
   const unseen = [
     remoteModules.length > 0 &&
       `Remote modules may ask for more, which cannot be seen here: ${remoteModules.join(", ")}.`,
     !isComplete && "The template could not be evaluated in full.",
   ].filter(Boolean);
-  const isChosen = (values: [string, string][]) => values.every(([name, value]) => form.answers[name] === value);
+  const isChosen = (values: [string, string][]) =>
+    values.every(([name, value]) => form.answers[name] === value);
 
   return (
     <div class="form">
