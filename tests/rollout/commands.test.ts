@@ -43,6 +43,11 @@ test("--all takes each template, and a short list of waves leaves the rest waiti
   await it.publish("v2", DISK);
   await it.seed(main(DISK, "# next"), {}, { name: "other" }, research.id);
   expect((await it.json("rollout", "--all", "--waves=1")).counts).toMatchObject({ updated: 2, waiting: 2 });
+  it.sandbox.inject({ kind: "reply", status: 403, body: { message: "No." }, path: "/rich-parameters" });
+  expect(await it.json("rollout", "--all", "--dry-run")).toMatchObject({
+    code: 1,
+    templates: [{ template: { name: it.name } }],
+  });
   expect((await it.json("rollout", "--all", "--org=research")).templates).toMatchObject([
     { template: { name: "other" }, counts: { updated: 1, current: 1 } },
   ]);

@@ -140,6 +140,12 @@ test("an owner's failure during a bake halts it, and so does another active vers
   expect(await it.second.state()).toBe("stopped v1");
 });
 
+test("when its time is up, the rest wait and nothing has failed", async (context) => {
+  const it = await fleet(context);
+  const report = await it.rollout("--bake=1m", "--rollout-timeout=1s");
+  expect([report.code, report.isComplete, report.results.second]).toEqual([0, false, "waiting"]);
+});
+
 test("failures are allowed up to a number, and one that a workspace had before is not counted", async (context) => {
   const it = await fleet(context, [DISK, SOUND, CANNOT_START]);
   expect(await it.rollout("--max-failures=1", "--restart-running")).toMatchObject({

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { failure, isError, throwOnErrors } from "../../core/index.js";
+import { type Diagnostic, DiagnosticError, failure, isError, throwOnErrors } from "../../core/index.js";
 import { type Deployment, requireTemplate, type Template } from "../../engine/deployment.js";
 import {
   carryOutRollout,
@@ -53,10 +53,21 @@ function run(reference: string | undefined, options: Options): Promise<void> {
         ? await everyTemplate(deployment, options.org)
         : [await requireTemplate(deployment, reference)];
     const plans: PlannedRollout[] = [];
-    for (const template of templates) plans.push(await planRollout(deployment, template, wanted, settings));
+    const unplanned: Diagnostic[] = [];
+    for (const template of templates) {
+      try {
+        plans.push(await planRollout(deployment, template, wanted, settings));
+      } catch (error) {
+        // One template that cannot be read must not hold back a fix for the others.
+        if (!all || !(error instanceof DiagnosticError) || deployment.signal.aborted) throw error;
+        unplanned.push(
+          ...error.diagnostics.map((it) => ({ ...it, summary: `${template.name}: ${it.summary}` })),
+        );
+      }
+    }
     const warnings = new Map(plans.flatMap((it) => it.preview.diagnostics).map((it) => [it.summary, it]));
     throwOnErrors([...warnings.values()]);
-    printDiagnostics([...warnings.values()]);
+    printDiagnostics([...warnings.values(), ...unplanned]);
     if (!dryRun) await approve(deployment, plans, options);
 
     const reports: RolloutReport[] = [];
@@ -64,7 +75,7 @@ function run(reference: string | undefined, options: Options): Promise<void> {
       if (deployment.signal.aborted && reports.some(({ isComplete }) => !isComplete)) break;
       reports.push(dryRun ? showPreview(plan, options) : await carryOut(deployment, plan, options));
     }
-    const diagnostics = reports.flatMap((it) => it.diagnostics);
+    const diagnostics = [...unplanned, ...reports.flatMap((it) => it.diagnostics)];
     const counts = countResults(reports.flatMap((it) => it.workspaces));
     if (options.json)
       printJson(all ? { dryRun: !!dryRun, counts, templates: reports, diagnostics } : reports[0]);

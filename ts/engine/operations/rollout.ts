@@ -9,7 +9,7 @@ import { isSomeones } from "../gate/impact.js";
 import { Judge, type Subject } from "../rollout/judge.js";
 import { countResults, type Ending, type RolledWorkspace, type RolloutReport } from "../rollout/report.js";
 import { endingOf, type Halt, type PlannedWaves, Waves } from "../rollout/waves.js";
-import { listWorkspaces } from "../workspaces/listing.js";
+import { type Listing, listWorkspaces } from "../workspaces/listing.js";
 import { rollBackFrom } from "./promote.js";
 
 export type { RolledWorkspace, RolloutOptions, RolloutReport };
@@ -42,15 +42,26 @@ function forbidden(dryRun = false): Diagnostic {
   };
 }
 
-/** Whether a rollout with these options could run at all. It writes nothing. */
+/** Whoever may not build everyone's workspaces must be sure that these are all their own. */
+function hasOthers({ workspaces = [], gaps }: Listing, userId: string): boolean {
+  return gaps.length > 0 || workspaces.some((it) => isSomeones(it) && it.owner_id !== userId);
+}
+
+/**
+ * Whether a rollout with these options could run at all. It writes nothing. Without `template`, the user must
+ * be allowed to build anyone's workspaces.
+ */
 export async function checkRollout(
-  { client }: Deployment,
+  deployment: Deployment,
   organizationId: string,
   options: RolloutOptions,
-  { dryRun }: Pick<RolloutSettings, "dryRun"> = {},
+  { dryRun, template }: { dryRun?: boolean; template?: { id: string; name: string } } = {},
 ): Promise<Diagnostic[]> {
-  const mayBuild = await client.workspaces.buildsAll(organizationId);
-  return [...checkRolloutOptions(options), ...(mayBuild ? [] : [forbidden(dryRun)])];
+  const { client } = deployment;
+  const faults = checkRolloutOptions(options);
+  if (await client.workspaces.buildsAll(organizationId)) return faults;
+  const listing = template && (await listWorkspaces(deployment, { ...template, organizationId }));
+  return listing && !hasOthers(listing, (await client.me()).id) ? faults : [...faults, forbidden(dryRun)];
 }
 
 /** Throws only before any write. What goes wrong later is in the report. */
@@ -102,6 +113,7 @@ export async function planRollout(
   settings: RolloutSettings = {},
 ): Promise<PlannedRollout> {
   throwOnErrors(checkRolloutOptions(options));
+  const beganMs = Date.now();
   const { client } = deployment;
   const { id, name, organization_id: organizationId } = template;
   const named = { id, name, organizationId };
@@ -127,6 +139,7 @@ export async function planRollout(
   const plan: PlannedWaves = {
     subject,
     judge: fleetJudge,
+    beganMs,
     workspaces,
     knownBuilds: new Set(
       all.filter((it) => it.latest_build.job.completed_at).map((it) => it.latest_build.id),
@@ -142,9 +155,8 @@ export async function planRollout(
       : { result: "updated", reasons: [] };
     return rowOf(workspace, endingOf(schedule.decisions[at]!) ?? ending);
   });
-  const isOthers = (row: RolledWorkspace, at: number) =>
-    row.result !== "current" && workspaces[at]!.owner_id !== subject.userId;
-  const isForbidden = !mayBuild && (listing.gaps.length > 0 || rows.some(isOthers));
+  const open = workspaces.filter((_, at) => rows[at]!.result !== "current");
+  const isForbidden = !mayBuild && hasOthers({ ...listing, workspaces: open }, subject.userId);
   const diagnostics = isForbidden ? [forbidden(settings.dryRun), ...listing.gaps] : listing.gaps;
   const preview = reportOf(plan, rows, judge(diagnostics, ...(settings.strictness ?? [])));
   return { ...plan, settings, preview: { ...preview, dryRun: true }, hasWork: preview.counts.updated > 0 };

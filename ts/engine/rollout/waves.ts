@@ -32,6 +32,8 @@ const HALTED: Record<Halt, string> = {
 export interface PlannedWaves {
   subject: Subject;
   judge: Judge;
+  /** The time limit counts from it. */
+  beganMs: number;
   /** Those that the search selects, and any other that an earlier run has left half way. */
   workspaces: Workspace[];
   /** The ids of the latest builds of all the template's workspaces. */
@@ -70,7 +72,7 @@ export class Waves {
       signal: new AbortController().signal,
     };
     this.#limits = limitsOf(subject.options);
-    this.#deadlineMs = Date.now() + (this.#limits.timeoutMs ?? Infinity);
+    this.#deadlineMs = plan.beganMs + (this.#limits.timeoutMs ?? Infinity);
     this.#context = {
       quiet,
       steadfast,
