@@ -8,8 +8,9 @@ import type { Deployment } from "../deployment.js";
 import { Updates } from "../gate/updates.js";
 import { screenError, screenScriptLog } from "../masking.js";
 import { Observation } from "../observation.js";
-import type { TestOptions, TestSubject } from "./options.js";
+import type { TestOptions } from "./options.js";
 import { type Preparation, prepare } from "./preparation.js";
+import type { TestSubject } from "./subject.js";
 import { TestWorkspace } from "./workspace.js";
 
 const TIMEOUT_MS = 15 * 60_000;

@@ -1,8 +1,4 @@
 // What a caller may choose about a test.
-import type { Template } from "../../client/index.js";
-import type { Strictness } from "../../core/strictness.js";
-import type { Origin } from "../masking.js";
-
 export interface TestOptions {
   parameters?: Readonly<Record<string, string>>;
   /** With several, both rehearsals run for each. */
@@ -15,15 +11,4 @@ export interface TestOptions {
   keepFailed?: boolean;
   /** A failing script's log is shown even if it may repeat a secret that only Coder has. */
   showLog?: boolean;
-}
-
-export interface TestSubject extends TestOptions {
-  template: Template;
-  versionId: string;
-  /** What this run knows of the version's values. */
-  origin?: Origin;
-  /** The version to update from. */
-  from?: string;
-  accept?: readonly string[];
-  strictness?: Strictness[];
 }

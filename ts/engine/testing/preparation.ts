@@ -5,8 +5,8 @@ import { failure } from "../../core/index.js";
 import type { Deployment } from "../deployment.js";
 import { isClassicFlow } from "../settings.js";
 import { ruleOf } from "../workspaces/listing.js";
-import type { TestSubject } from "./options.js";
 import { sweep } from "./removal.js";
+import type { TestSubject } from "./subject.js";
 
 export type Preparation = TestValues;
 
