@@ -1,5 +1,7 @@
 //! What evaluation says of snapshots, without their secrets.
 
+use std::cell::OnceCell;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -7,33 +9,55 @@ use super::shown::secrets_of;
 use super::{Audience, Snapshot};
 use crate::diagnostic::prose::nearest;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::hcl::partial::Val;
-use crate::identity::{Strings, Values, pairs};
-use crate::risk::acceptance::{self, Acceptances};
-use crate::risk::{Built, Change, Risk};
+use crate::gate::acceptance::for_change;
+use crate::identity::{Strings, Values};
+use crate::risk::acceptance::Acceptances;
+use crate::risk::{Built, Change, Risk, Surroundings};
 use crate::terraform::Secrets;
 use crate::tree::Host;
 use crate::workspace::form::Form;
 use crate::workspace::rule::EvaluatedParameter;
-use crate::workspace::{self, Inventory, Object, Program};
+use crate::workspace::{self, Answers, Inventory, Object, Program, Sources};
 
-pub fn programs<'a>(
-    [before, after]: [&'a Snapshot; 2],
-    [old, new]: &[Values; 2],
-    host: &'a dyn Host,
-) -> [Program<'a>; 2] {
-    [Program::new(&before.contents, old, old, host), Program::new(&after.contents, new, old, host)]
+fn sources<'a>(snapshot: &'a Snapshot, values: &'a Values) -> Sources<'a> {
+    Sources {
+        contents: &snapshot.contents,
+        modules: &snapshot.modules,
+        values,
+        unknown_values: snapshot.unknown_values.as_deref().unwrap_or_default(),
+        unknown_files: snapshot.unknown_files.as_deref().unwrap_or_default(),
+    }
 }
 
-/// With their acceptances, and without secrets.
-pub fn finished(mut risks: Vec<Risk>, acceptances: &Acceptances, secrets: &Secrets) -> Vec<Risk> {
-    for risk in &mut risks {
-        risk.accept = acceptances.of(&risk.id);
+fn programs<'a>(
+    [before, after]: [&'a Snapshot; 2],
+    [old, new]: [&'a Values; 2],
+    host: &'a dyn Host,
+) -> [Program<'a>; 2] {
+    Program::pair([sources(before, old), sources(after, new)], host)
+}
+
+/// Gives risks their acceptances, and takes the secrets out of them.
+struct Finisher<'a> {
+    /// The active version and the new one.
+    programs: &'a [Program<'a>; 2],
+    acceptances: OnceCell<Acceptances>,
+    provisioner_tags: Option<&'a Strings>,
+    secrets: &'a Secrets,
+}
+
+impl Finisher<'_> {
+    fn finish(&self, mut risks: Vec<Risk>) -> Vec<Risk> {
+        for risk in &mut risks {
+            let acceptances = self.acceptances.get_or_init(|| Acceptances::new(self.programs));
+            risk.accept = acceptances.of(&risk.id, self.provisioner_tags);
+        }
+        self.secrets.screen(risks.iter_mut().flat_map(|it| {
+            let texts = [&mut it.id, &mut it.accept, &mut it.summary, &mut it.detail];
+            texts.into_iter().chain(&mut it.instances).chain(&mut it.asks_for).chain(&mut it.renamed_to)
+        }));
+        risks
     }
-    secrets.screen(risks.iter_mut().flat_map(|it| {
-        [&mut it.id, &mut it.accept, &mut it.summary, &mut it.detail].into_iter().chain(&mut it.instances)
-    }));
-    risks
 }
 
 /// A loss that only a test has seen.
@@ -49,15 +73,13 @@ pub struct SeenLoss {
 }
 
 pub fn acceptance(SeenLoss { id, base, after }: &SeenLoss, host: &dyn Host) -> String {
-    let (Some(base), Some(after)) = (base, after) else { return acceptance::acceptance(id, "") };
-    let [base, new] = programs([base, after], &[base.values(), after.values()], host);
-    Acceptances::new(&base, &new).of(id)
+    let (Some(base), Some(after)) = (base, after) else { return for_change(id, "") };
+    Acceptances::new(&programs([base, after], [&base.values(), &after.values()], host)).of(id, None)
 }
 
 /// A misspelt name would narrow nothing, and pass for a workspace that is fine.
 pub fn unknown_parameters(given: &Strings, program: &Program) -> Vec<Diagnostic> {
-    let answers = Val::object(pairs(given).map(|(name, value)| (name.into(), value.into())).collect());
-    let parameters = Inventory::at_start(program, &answers).parameters;
+    let parameters = Inventory::at_start(program, &Answers::of(given)).parameters;
     let names = || parameters.iter().filter_map(Object::name);
     let warn = |name: &String| {
         let hint = nearest(name, names()).map(|near| format!("Did you mean \"{near}\"?"));
@@ -72,7 +94,7 @@ pub fn unknown_parameters(given: &Strings, program: &Program) -> Vec<Diagnostic>
 
 pub fn parameters(snapshot: &Snapshot, host: &dyn Host) -> Vec<EvaluatedParameter> {
     let values = snapshot.values();
-    let mut parameters = workspace::parameters(&Program::new(&snapshot.contents, &values, &values, host));
+    let mut parameters = workspace::parameters(&Program::new(sources(snapshot, &values), host));
     let texts = parameters.iter_mut().flat_map(|it| {
         let options =
             it.options.iter_mut().flatten().flat_map(|option| [&mut option.name, &mut option.value]);
@@ -84,7 +106,7 @@ pub fn parameters(snapshot: &Snapshot, host: &dyn Host) -> Vec<EvaluatedParamete
 
 pub fn check(snapshot: &Snapshot, host: &dyn Host) -> Vec<Diagnostic> {
     let values = snapshot.values();
-    let mut warnings = workspace::check(&Program::new(&snapshot.contents, &values, &values, host));
+    let mut warnings = workspace::check(&Program::new(sources(snapshot, &values), host));
     if !warnings.is_empty() {
         secrets_of(&[snapshot]).screen(warnings.iter_mut().flat_map(|it| [&mut it.summary, &mut it.detail]));
     }
@@ -106,6 +128,10 @@ pub struct Update {
     is_classic: bool,
     #[serde(default)]
     built: Option<[Built; 2]>,
+    /// Those that `before` and `after` were given, if they are known.
+    #[serde(default)]
+    #[tsify(type = "[Record<string, string>, Record<string, string>]")]
+    provisioner_tags: Option<[Strings; 2]>,
     /// The values of some workspaces. Null where they cannot be read.
     #[tsify(type = "(Record<string, string> | null)[]")]
     workspaces: Vec<Option<Strings>>,
@@ -129,7 +155,7 @@ pub struct Assessed {
 }
 
 pub fn assess(
-    Update { before, after, base, is_classic, built, workspaces, sent }: &Update,
+    Update { before, after, base, is_classic, built, provisioner_tags, workspaces, sent }: &Update,
     host: &dyn Host,
 ) -> Assessed {
     let (Some(before), Some(after)) = (before, after) else {
@@ -140,42 +166,44 @@ pub fn assess(
             workspaces: Vec::new(),
         };
     };
-    let [old, new] = programs([before, after], &[before.values(), after.values()], host);
-    let (change, secrets) = (
-        Change { old: &old, new: &new, is_classic: *is_classic, built: built.as_ref() },
-        secrets_of(&[before, after]),
-    );
-    let base = base.as_ref().map(|it| Program::new(&it.contents, &it.values(), &it.values(), host));
-    let acceptances = Acceptances::new(base.as_ref().unwrap_or(&old), &new);
-    let any = change.assess(None);
-    let risks_of = |values: &Option<Strings>| {
-        values.as_ref().map_or_else(|| any.without_values(), |it| change.narrow(&any, it))
+    let (old, new, active) = (before.values(), after.values(), base.as_ref().map(Snapshot::values));
+    let pair = programs([before, after], [&old, &new], host);
+    let from_base = base
+        .as_ref()
+        .zip(active.as_ref())
+        .map(|(base, values)| programs([base, after], [values, &new], host));
+    let provisioner_tags = provisioner_tags.as_ref();
+    let change =
+        Change::new(&pair, Surroundings { is_classic: *is_classic, built: built.as_ref(), provisioner_tags });
+    let finisher = Finisher {
+        programs: from_base.as_ref().unwrap_or(&pair),
+        acceptances: OnceCell::new(),
+        provisioner_tags: provisioner_tags.filter(|[before, after]| before != after).map(|[_, after]| after),
+        secrets: &secrets_of(&[before, after]),
     };
-    let workspaces = workspaces
-        .iter()
-        .enumerate()
-        .map(|(at, values)| {
-            finished(
-                risks_of(sent.get(at).filter(|it| it.is_some()).unwrap_or(values)),
-                &acceptances,
-                &secrets,
-            )
-        })
-        .collect();
-    let is_unsettled = built.is_none() && any.risks.iter().any(Risk::is_unsettled);
+    let any = change.for_any();
+    let risks_of = |(at, had): (usize, &Option<Strings>)| {
+        let sent = sent.get(at).and_then(Option::as_ref);
+        finisher
+            .finish(had.as_ref().map_or_else(|| any.without_values(), |had| change.narrow(&any, had, sent)))
+    };
     Assessed {
-        is_unsettled,
-        risks: finished(any.risks, &acceptances, &secrets),
-        depends_on_values: any.depends_on_values,
-        workspaces,
+        workspaces: workspaces.iter().enumerate().map(risks_of).collect(),
+        is_unsettled: any.risks.iter().any(Risk::is_unsettled),
+        depends_on_values: any.depends_on_values(),
+        risks: finisher.finish(any.risks),
     }
 }
 
 /// Nothing is screened here, so the snapshot must be one whose secrets are masked already.
 pub fn form(snapshot: &Snapshot, answers: &Strings, host: &dyn Host) -> Form {
     let values = snapshot.values();
-    let answers = Val::object(pairs(answers).map(|(name, value)| (name.into(), value.into())).collect());
-    workspace::form::form(&Program::new(&snapshot.contents, &values, &values, host), &answers)
+    workspace::form::form(&Program::new(sources(snapshot, &values), host), Answers::of(answers))
+}
+
+/// The resources whose `prevent_destroy` would keep a workspace with these values from being deleted.
+pub fn undeletable(snapshot: &Snapshot, answers: &Strings, host: &dyn Host) -> Vec<String> {
+    workspace::undeletable(&Program::new(sources(snapshot, &snapshot.values()), host), &Answers::of(answers))
 }
 
 /// The risks of a comparison, and warnings about the values that it is narrowed to.
@@ -186,16 +214,15 @@ pub fn compare(
     audience: &Audience,
     host: &dyn Host,
 ) -> (Vec<Risk>, Vec<Diagnostic>) {
-    let [old, new] = programs(sides, values, host);
-    let doubts = audience.parameters.iter().flat_map(|given| unknown_parameters(given, &old)).collect();
-    let change = Change {
-        old: &old,
-        new: &new,
-        is_classic: audience.classic_parameter_flow == Some(true),
-        built: None,
+    let pair = programs(sides, values.each_ref(), host);
+    let doubts = audience.parameters.iter().flat_map(|given| unknown_parameters(given, &pair[0])).collect();
+    let is_classic = audience.classic_parameter_flow == Some(true);
+    let change = Change::new(&pair, Surroundings { is_classic, ..Surroundings::default() });
+    let risks = match &audience.parameters {
+        Some(had) => change.for_workspace(had, None),
+        None => change.for_any().risks,
     };
-    (
-        finished(change.assess(audience.parameters.as_ref()).risks, &Acceptances::new(&old, &new), secrets),
-        doubts,
-    )
+    let finisher =
+        Finisher { programs: &pair, acceptances: OnceCell::new(), provisioner_tags: None, secrets };
+    (finisher.finish(risks), doubts)
 }

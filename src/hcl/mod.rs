@@ -1,13 +1,9 @@
 //! Terraform's language: its syntax, its values, and what expressions come to.
 
-mod arithmetic;
 mod budget;
 mod eval;
-pub mod evaluate;
-pub mod partial;
 pub mod syntax;
 mod typed;
-pub mod value;
 
 pub use budget::Budget;
 pub use eval::{

@@ -58,6 +58,16 @@ impl RiskCode {
         matches!(self, Self::ResourceDestroyed | Self::ResourceReplaced)
     }
 
+    /// The code of the doubt that this one is the proof of.
+    pub fn doubt(self) -> Option<Self> {
+        match self {
+            Self::ResourceDestroyed => Some(Self::ResourceUnknown),
+            Self::ResourceReplaced => Some(Self::ResourceChanged),
+            Self::BuildFails => Some(Self::BuildUnknown),
+            _ => None,
+        }
+    }
+
     /// Its subject is a parameter whose value is refused or missing.
     pub fn is_refused_value(self) -> bool {
         matches!(

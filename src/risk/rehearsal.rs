@@ -8,7 +8,7 @@ use crate::diagnostic::prose::{list, nearest};
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::hcl::syntax::parse_expression;
 use crate::workspace::address::Address;
-use crate::workspace::kinds::holds_data;
+use crate::workspace::catalogue::{self, Holds};
 use crate::workspace::rule::{Refusal, Rule};
 
 /// Names with their values. Of two with one name, the later counts.
@@ -227,9 +227,9 @@ pub fn losses(Upgrade { first_start, first_stop, update, second_stop }: Upgrade)
     let lasted = |it: &&String| !first_stop.created.contains(it) && !first_stop.deleted.contains(it);
     let loss = |written: &String| {
         let address = parse_expression(written).ok().as_ref().and_then(Address::read);
-        let kind = address.as_ref().and_then(|it| it.0.last()?.0.split('.').next());
+        let kind = address.as_ref().map(Address::kind);
         let block = address.as_ref().map_or(written.clone(), Address::block);
-        kind.is_none_or(holds_data).then(|| TestLoss {
+        kind.is_none_or(|kind| catalogue::resource(kind).holds != Holds::Nothing).then(|| TestLoss {
             address: written.clone(),
             is_destroyed: destroyed.contains(&written),
             ids: [RiskCode::ResourceDestroyed, RiskCode::ResourceReplaced].map(|code| code.id(&block)),

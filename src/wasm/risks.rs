@@ -46,3 +46,11 @@ pub fn fill_form(
 ) -> Reply {
     answer(request, |(snapshot, answers)| Ok(evaluated::form(&snapshot, &answers, &JsHost(None))))
 }
+
+#[wasm_bindgen(unchecked_return_type = "string[]")]
+pub fn undeletable(
+    #[wasm_bindgen(unchecked_param_type = "[snapshot: Snapshot, values: Record<string, string>]")]
+    request: JsValue,
+) -> Reply {
+    answer(request, |(snapshot, values)| Ok(evaluated::undeletable(&snapshot, &values, &JsHost(None))))
+}

@@ -1,113 +1,153 @@
-//! Where an object is in Terraform's state, and how `moved` and `removed` blocks change that.
+//! Where an object is in Terraform's state.
 
-use crate::hcl::evaluate::evaluate;
-use crate::hcl::syntax::{Block, Expression, Kind, Step, parse_expression};
+use std::fmt;
+use std::rc::Rc;
 
-/// The key of instances that cannot be counted.
-pub const ANY: &str = "[*]";
+use crate::hcl::syntax::{Expression, Kind, Step, parse_expression};
+use crate::hcl::{Type, Value, constant, quote};
 
-/// Modules and then a resource, each as its name and its key, such as `module.m` and `[0]`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Address(pub Vec<(String, String)>);
+/// Which instance of a block.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    /// The block has neither `count` nor `for_each`.
+    None,
+    Index(usize),
+    Name(Rc<str>),
+    /// It stands for instances that cannot be counted.
+    Any,
+}
 
-/// The names and keys of a reference. JSON gives one as a string.
-pub fn steps_of(reference: &Expression) -> Option<Vec<Result<String, String>>> {
+/// A module call or a resource, such as `module.disk[0]`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Part {
+    pub name: Rc<str>,
+    pub key: Key,
+}
+
+/// The calls that lead to an object, and then the object.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Address(pub Vec<Part>);
+
+/// One step of a reference that Terraform reads as it is written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PathStep {
+    Attribute(String),
+    Index(Value),
+}
+
+/// The steps of such a reference, with `index` to work out each key. JSON gives a reference as a string.
+pub fn steps_of(
+    reference: &Expression,
+    index: &dyn Fn(&Expression) -> Option<Value>,
+) -> Option<Vec<PathStep>> {
     match &reference.kind {
         Kind::Text(text) => {
-            steps_of(&parse_expression(text).ok().filter(|it| !matches!(it.kind, Kind::Text(_)))?)
+            steps_of(&parse_expression(text).ok().filter(|it| !matches!(it.kind, Kind::Text(_)))?, index)
         }
-        Kind::Name(name) => Some(vec![Ok(name.clone())]),
+        Kind::Name(name) => Some(vec![PathStep::Attribute(name.clone())]),
         Kind::Traversal(subject, steps) => {
-            let step = |step: &Step| match step {
-                Step::Attribute(name) => Some(Ok(name.clone())),
-                Step::Index(key) => Some(Err(evaluate(key).ok()?.encoded())),
-                Step::Splat { .. } => None,
-            };
-            Some([steps_of(subject)?, steps.iter().map(step).collect::<Option<_>>()?].concat())
+            let mut all = steps_of(subject, index)?;
+            for step in steps {
+                all.push(match step {
+                    Step::Attribute(name) => PathStep::Attribute(name.clone()),
+                    Step::Index(key) => PathStep::Index(index(key)?),
+                    Step::Splat { .. } => return None,
+                });
+            }
+            Some(all)
         }
         _ => None,
     }
 }
 
+impl PathStep {
+    pub fn attribute(&self) -> Option<&str> {
+        if let Self::Attribute(name) = self { Some(name) } else { None }
+    }
+
+    /// An attribute is a key that is a string.
+    pub fn key(&self) -> Value {
+        match self {
+            Self::Attribute(name) => name.as_str().into(),
+            Self::Index(key) => key.clone(),
+        }
+    }
+}
+
+impl Key {
+    pub fn of(value: &Value) -> Self {
+        let key = match value.ty() {
+            Type::Number => value.integer().and_then(|at| usize::try_from(at).ok()).map(Self::Index),
+            _ => value.text().map(|name| Self::Name(name.into())),
+        };
+        key.unwrap_or(Self::Any)
+    }
+}
+
+impl Part {
+    pub fn is_module(&self) -> bool {
+        self.name.starts_with("module.")
+    }
+
+    /// A resource's type, or `module`.
+    pub fn kind(&self) -> &str {
+        self.name.split('.').next().unwrap_or_default()
+    }
+}
+
 impl Address {
     pub fn read(reference: &Expression) -> Option<Self> {
-        let (mut parts, mut steps) = (Vec::new(), steps_of(reference)?.into_iter().peekable());
+        let (mut parts, mut steps) = (Vec::new(), steps_of(reference, &constant)?.into_iter().peekable());
         while let Some(kind) = steps.next() {
-            let name = format!("{}.{}", kind.ok()?, steps.next()?.ok()?);
-            let key = steps.next_if(Result::is_err).and_then(Result::err);
-            parts.push((name, key.map(|key| format!("[{key}]")).unwrap_or_default()));
+            let name = format!("{}.{}", kind.attribute()?, steps.next()?.attribute()?).into();
+            let key = steps.next_if(|step| step.attribute().is_none());
+            parts.push(Part { name, key: key.map_or(Key::None, |step| Key::of(&step.key())) });
         }
         Some(Self(parts))
     }
 
-    pub fn with(&self, name: &str, key: &str) -> Self {
-        Self([&self.0[..], &[(name.to_owned(), key.to_owned())]].concat())
+    pub fn with(&self, name: &str, key: Key) -> Self {
+        Self([&self.0[..], &[Part { name: name.into(), key }]].concat())
+    }
+
+    /// The same block in the same instance of its module.
+    pub fn with_key(&self, key: Key) -> Self {
+        let mut address = self.clone();
+        if let Some(last) = address.0.last_mut() {
+            last.key = key;
+        }
+        address
+    }
+
+    pub fn key(&self) -> &Key {
+        self.0.last().map_or(&Key::None, |part| &part.key)
+    }
+
+    pub fn kind(&self) -> &str {
+        self.0.last().map_or("", Part::kind)
     }
 
     /// Without keys, which may be a workspace's private values.
     pub fn block(&self) -> String {
-        self.0.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(".")
-    }
-
-    pub fn written(&self) -> String {
-        self.0.iter().map(|(name, key)| format!("{name}{key}")).collect::<Vec<_>>().join(".")
-    }
-
-    /// Terraform moves a resource by itself between no key and `[0]`.
-    pub fn identity(&self) -> String {
-        let written = self.written();
-        let is_resource = self.0.last().is_some_and(|(name, _)| !name.starts_with("module."));
-        written.strip_suffix("[0]").filter(|_| is_resource).unwrap_or(&written).to_owned()
+        block_of(&self.0)
     }
 }
 
-pub struct Move {
-    from: Address,
-    /// None for what is forgotten and not destroyed.
-    to: Option<Address>,
+pub fn block_of(parts: &[Part]) -> String {
+    parts.iter().map(|part| &*part.name).collect::<Vec<_>>().join(".")
 }
 
-impl Move {
-    /// For a `moved` or `removed` block of the module at `within`.
-    pub fn read(block: &Block, within: &Address) -> Option<Self> {
-        let address =
-            |name| Some(Address([&within.0[..], &Address::read(block.body.attribute(name)?)?.0].concat()));
-        let destroys =
-            || evaluate(block.body.blocks_of("lifecycle").next()?.body.attribute("destroy")?).ok()?.boolean();
-        let to = if block.kind == "moved" {
-            Some(address("to")?)
-        } else {
-            (destroys() == Some(false)).then_some(None)?
-        };
-        Some(Self { from: address("from")?, to })
-    }
-
-    fn apply(&self, address: &Address) -> Option<Option<Address>> {
-        let ((name, key), above) = self.from.0.split_last()?;
-        let (own, below) = address.0.strip_prefix(above)?.split_first()?;
-        let mut to = self.to.clone();
-        let is_whole =
-            key.is_empty() && to.as_ref().and_then(|to| to.0.last()).is_none_or(|last| last.1.is_empty());
-        if own.0 != *name || !(is_whole || own.1 == *key) {
-            return None;
+impl fmt::Display for Address {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for (at, Part { name, key }) in self.0.iter().enumerate() {
+            write!(out, "{}{name}", if at == 0 { "" } else { "." })?;
+            match key {
+                Key::None => {}
+                Key::Index(index) => write!(out, "[{index}]")?,
+                Key::Name(name) => write!(out, "[{}]", quote(name))?,
+                Key::Any => out.write_str("[*]")?,
+            }
         }
-        if let Some(Address(parts)) = &mut to {
-            parts.last_mut().filter(|_| is_whole).into_iter().for_each(|last| last.1.clone_from(&own.1));
-            parts.extend_from_slice(below);
-        }
-        Some(to)
+        Ok(())
     }
-}
-
-/// Where the object ends up. None if it is forgotten.
-pub fn moved(address: &Address, moves: &[Move]) -> Option<Address> {
-    const LONGEST_CHAIN: usize = 32;
-    let (mut address, mut used) = (address.clone(), Vec::new());
-    while used.len() < LONGEST_CHAIN {
-        let mut unused = moves.iter().enumerate().filter(|(at, _)| !used.contains(at));
-        let Some((at, next)) = unused.find_map(|(at, it)| Some((at, it.apply(&address)?))) else { break };
-        address = next?;
-        used.push(at);
-    }
-    Some(address)
 }

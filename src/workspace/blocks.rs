@@ -1,195 +1,243 @@
 //! A block's instances, and its arguments as one value.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::slice::from_ref;
 
-use super::address::ANY;
-use crate::hcl::partial::{Bound, STEP_WORK, Scope, Val, evaluate, too_much};
-use crate::hcl::syntax::{Block, Body, Expression, Kind, parse_expression};
-use crate::hcl::value::Value;
-use crate::order::Order;
+use super::address::Key;
+use super::build::Here;
+use super::problem::Fault;
+use crate::hcl::syntax::{Block, Body, Kind};
+use crate::hcl::{Bound, Budget, Cause, Type, Value};
 use crate::terraform::declarations::Declaration;
+use crate::terraform::source::Source;
 
 /// The budget allows about 16,000 in all.
-const INSTANCE_WORK: usize = 32 * STEP_WORK;
+const INSTANCE_WORK: usize = 32 * Budget::STEP;
 const META: [&str; 8] =
     ["count", "for_each", "depends_on", "provider", "providers", "lifecycle", "provisioner", "connection"];
 
-/// An argument that stands for what `replace_triggered_by` names.
-pub const TRIGGERS: &str = "replace_triggered_by";
-
 pub struct Instance {
-    /// As in an address: `[0]`, `["a"]` or nothing.
-    pub key: String,
+    pub key: Key,
     pub bound: Bound,
-    /// If `count` or `for_each` is unknown, its value. The one instance then stands for any.
-    pub condition: Option<Val>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Repetition {
-    Single,
-    Count,
-    ForEach,
+    /// Of its module and then its own, the `count` and `for_each` that are unknown. If there is one, this
+    /// instance stands for any. Known or not, it has their parameters.
+    pub conditions: Value,
 }
 
 pub struct Expansion {
     pub instances: Vec<Instance>,
-    pub shape: Repetition,
+    /// The argument that repeats the block, and its value.
+    repetition: Option<(&'static str, Value)>,
 }
 
-fn pair(key: Val, value: Val) -> Val {
-    Val::object(vec![("key".into(), key), ("value".into(), value)])
+fn pair((key, value): (Value, Value)) -> Value {
+    Value::object([("key", key), ("value", value)])
 }
 
-fn any_pair(collection: &Val) -> Val {
-    let [key, value] =
-        ["a key", "an element"].map(|part| Val::unknown(part, std::slice::from_ref(collection)));
-    pair(key, value)
+fn any_pair(collection: &Value) -> Value {
+    let [key, value] = ["key", "value"].map(|part| Value::derived(Type::Unknown, part, from_ref(collection)));
+    pair((key.nullable(false), value))
 }
 
-pub fn expand(declaration: &Declaration, scope: &dyn Scope) -> Expansion {
-    let read = |name| Some(evaluate(declaration.argument(name)?.1, scope, &Bound::new()));
-    let affords = |count: usize| scope.meter().spend(count.saturating_mul(INSTANCE_WORK));
-    let instance = |key: String, name: &str, value, condition| Instance {
-        key,
-        bound: vec![(name.to_owned(), value)],
-        condition,
-    };
-    let doubt = |value: Val| {
-        Some(if scope.meter().is_spent() { too_much() } else { Val::unknown("a repetition", &[value]) })
-    };
-    let index = |at: Val| Val::object(vec![("index".into(), at)]);
-    if let Some(count) = read("count") {
-        let known = count
-            .integer()
-            .and_then(|count| usize::try_from(count.min(1 << 30)).ok())
-            .filter(|&count| affords(count));
-        let instances = match known {
-            Some(count) => {
-                (0..count).map(|at| instance(format!("[{at}]"), "count", index(at.into()), None)).collect()
-            }
-            None => vec![instance(
-                ANY.to_owned(),
-                "count",
-                index(Val::unknown("an index", std::slice::from_ref(&count))),
-                doubt(count),
-            )],
+/// Whether Terraform, as it plans, surely has no value here.
+pub fn is_unknown_to_plan(value: &Value) -> bool {
+    if let Some(elements) = value.elements() {
+        return !value.is_known() && elements.iter().any(is_unknown_to_plan);
+    }
+    value.pieces().iter().any(|piece| {
+        let causes = piece.causes();
+        // One of these could choose a branch that is known.
+        let may_choose = |cause: &Cause| {
+            !matches!(
+                cause,
+                Cause::AfterApply(_) | Cause::Resource(_) | Cause::Fact(_) | Cause::Clock | Cause::Random
+            )
         };
-        return Expansion { instances, shape: Repetition::Count };
-    }
-    let Some(collection) = read("for_each") else {
-        return Expansion {
-            instances: vec![Instance { key: String::new(), bound: Bound::new(), condition: None }],
-            shape: Repetition::Single,
-        };
-    };
-    let pairs = collection
-        .pairs()
-        .filter(|pairs| affords(pairs.len()) && pairs.iter().all(|(key, _)| matches!(key, Val::Text(_))));
-    let written =
-        |key: &Val| format!("[{}]", Value::String(key.text().unwrap_or_default().to_owned()).encoded());
-    let instances = match pairs {
-        Some(pairs) => pairs
-            .into_iter()
-            .map(|(key, value)| instance(written(&key), "each", pair(key, value), None))
-            .collect(),
-        None => vec![instance(ANY.to_owned(), "each", any_pair(&collection), doubt(collection))],
-    };
-    Expansion { instances, shape: Repetition::ForEach }
+        causes.iter().any(|cause| matches!(cause, Cause::AfterApply(_) | Cause::Clock | Cause::Random))
+            && !causes.iter().any(may_choose)
+    })
 }
 
-impl Repetition {
-    /// What a reference to the whole block gives.
-    pub fn gather(self, mut values: Vec<(&Instance, Val)>) -> Val {
-        if let [(Instance { condition: Some(condition), .. }, value)] = &values[..] {
-            return Val::unknown("instances", &[condition.clone(), value.clone()]);
+/// Why a `count` or a `for_each` gives no list of instances.
+enum NoKeys {
+    Unknown,
+    Refused,
+}
+
+fn counted(count: &Value, budget: &Budget) -> Result<Vec<(Key, Value)>, NoKeys> {
+    if count.is_unknown() {
+        return Err(NoKeys::Unknown);
+    }
+    let count = count.integer().filter(|count| *count >= 0).ok_or(NoKeys::Refused)?;
+    let count = usize::try_from(count).unwrap_or(usize::MAX);
+    if !budget.spend(count.saturating_mul(INSTANCE_WORK)) {
+        return Err(NoKeys::Unknown);
+    }
+    Ok((0..count).map(|at| (Key::Index(at), Value::object([("index", Value::from(at))]))).collect())
+}
+
+fn keyed(collection: &Value, budget: &Budget) -> Result<Vec<(Key, Value)>, NoKeys> {
+    if collection.is_unknown() {
+        return Err(NoKeys::Unknown);
+    }
+    let is_taken = collection.ty().is_keyed() || matches!(collection.ty(), Type::Set(_));
+    let pairs = collection.pairs().filter(|_| is_taken).ok_or(NoKeys::Refused)?;
+    if !budget.spend(pairs.len().saturating_mul(INSTANCE_WORK))
+        || pairs.iter().any(|(key, _)| key.is_unknown())
+    {
+        return Err(NoKeys::Unknown);
+    }
+    if pairs.iter().any(|(key, _)| *key.ty() != Type::String || key.is_null()) {
+        return Err(NoKeys::Refused);
+    }
+    Ok(pairs.into_iter().map(|each| (Key::of(&each.0), pair(each))).collect())
+}
+
+impl<'a> Here<'_, 'a> {
+    pub fn expand(&self, declaration: &Declaration) -> Expansion {
+        let written =
+            ["count", "for_each"].into_iter().find_map(|name| Some((name, declaration.argument(name)?)));
+        let Some((name, (source, expression))) = written else {
+            let only = Instance { key: Key::None, bound: Bound::new(), conditions: self.conditions.clone() };
+            return Expansion { instances: vec![only], repetition: None };
+        };
+        let value = self.evaluate(source, expression, &Bound::new());
+        self.build.found.borrow_mut().repetitions.entry(self.block()).or_default().push(value.clone());
+        let (symbol, keys, any) = match name {
+            "count" => {
+                let index = Value::derived(Type::Number, "index", from_ref(&value));
+                ("count", counted(&value, &self.build.budget), Value::object([("index", index)]))
+            }
+            _ => ("each", keyed(&value, &self.build.budget), any_pair(&value)),
+        };
+        let report = |fault| self.report(fault, true, value.clone(), source.locate(expression.span.start));
+        let mut conditions = self.conditions.clone().taken_from(from_ref(&value));
+        let keys = keys.unwrap_or_else(|why| {
+            match why {
+                NoKeys::Refused => report(Fault::Repetition(name)),
+                NoKeys::Unknown if is_unknown_to_plan(&value) => report(Fault::RepetitionUnknown(name)),
+                NoKeys::Unknown => {}
+            }
+            let own = Value::derived(Type::Unknown, name, from_ref(&value));
+            conditions =
+                Value::tuple(self.conditions.items().unwrap_or_default().iter().cloned().chain([own]));
+            vec![(Key::Any, any)]
+        });
+        let instance = |(key, each)| Instance {
+            key,
+            bound: vec![(symbol.to_owned(), each)],
+            conditions: conditions.clone(),
+        };
+        Expansion { instances: keys.into_iter().map(instance).collect(), repetition: Some((name, value)) }
+    }
+
+    /// An object, in which the nested blocks of each kind are a list. Override files have been applied.
+    pub fn arguments(&self, declaration: &Declaration, bound: &Bound) -> Value {
+        let blocks = declaration.blocks.iter();
+        Value::object(blocks.flat_map(|(source, block)| self.fields(source, &block.body, &META, bound)))
+    }
+
+    fn fields(&self, source: &Source, body: &Body, skipped: &[&str], bound: &Bound) -> Vec<(Rc<str>, Value)> {
+        let attributes = body.attributes.iter().filter(|it| !skipped.contains(&it.name.as_str()));
+        let mut all: Vec<_> =
+            attributes.map(|it| (it.name.as_str().into(), self.evaluate(source, &it.value, bound))).collect();
+        let mut kinds = BTreeMap::<&str, Vec<Value>>::new();
+        for block in body.blocks.iter().filter(|block| !skipped.contains(&kind_of(block))) {
+            kinds.entry(kind_of(block)).or_default().push(self.nested(source, block, bound));
         }
-        let key = |instance: &Instance| instance.bound[0].1.field("key").text().unwrap_or_default().into();
-        match self {
-            Self::Single => values.swap_remove(0).1,
-            Self::Count => Val::list(values.into_iter().map(|(_, value)| value).collect()),
-            Self::ForEach => {
-                Val::object(values.into_iter().map(|(instance, value)| (key(instance), value)).collect())
+        for (kind, groups) in kinds {
+            let items: Option<Vec<_>> = groups.iter().map(Value::items).collect();
+            let blocks = match items {
+                Some(items) => Value::tuple(items.concat()).taken_from(&groups),
+                None => Value::derived(Type::Unknown, "blocks", &groups).nullable(false),
+            };
+            all.push((kind.into(), blocks));
+        }
+        all
+    }
+
+    /// The list of blocks that a nested block comes to.
+    fn nested(&self, source: &Source, block: &Block, bound: &Bound) -> Value {
+        let too_much = || Value::unknown(Type::Unknown, Cause::Budget);
+        let content = block.body.blocks_of("content").next().filter(|_| block.kind == "dynamic");
+        let Some((content, collection)) = content.zip(block.body.attribute("for_each")) else {
+            let fields = self.build.budget.deeper(|| self.fields(source, &block.body, &[], bound));
+            return fields.map_or_else(too_much, |fields| Value::tuple([Value::object(fields)]));
+        };
+        let name = match block.body.attribute("iterator").map(|it| &it.kind) {
+            Some(Kind::Name(name) | Kind::Text(name)) => name,
+            _ => kind_of(block),
+        };
+        let content_for = |here: &Self, each| {
+            Value::object(here.fields(
+                source,
+                &content.body,
+                &[],
+                &[&bound[..], &[(name.to_owned(), each)]].concat(),
+            ))
+        };
+        let value = self.evaluate(source, collection, bound);
+        match value.pairs() {
+            Some(pairs) if self.build.budget.spend(pairs.len().saturating_mul(4 * Budget::STEP)) => {
+                Value::tuple(pairs.into_iter().map(|each| content_for(self, pair(each))))
+                    .taken_from(from_ref(&value))
+            }
+            Some(_) => too_much(),
+            None => {
+                if value.is_known() {
+                    self.report(
+                        Fault::Repetition("for_each"),
+                        true,
+                        value.clone(),
+                        source.locate(collection.span.start),
+                    );
+                }
+                let any = content_for(
+                    &self.only_if(&Value::tuple([self.conditions.clone(), value.clone()])),
+                    any_pair(&value),
+                );
+                Value::derived(Type::Unknown, "dynamic", &[value, any])
             }
         }
     }
-}
-
-/// An object, in which the nested blocks of each kind are a list. Override files have been applied.
-pub fn arguments(declaration: &Declaration, scope: &dyn Scope, bound: &Bound) -> Val {
-    let mut all = Vec::new();
-    for (_, block) in &declaration.blocks {
-        all.extend(fields(&block.body, &META, scope, bound));
-        let lists =
-            block.body.blocks_of("lifecycle").filter_map(|lifecycle| lifecycle.body.attribute(TRIGGERS));
-        all.extend(lists.map(|list| (TRIGGERS.into(), triggers(list, scope, bound))));
-    }
-    Val::object(all)
-}
-
-/// JSON gives each reference as a string.
-fn triggers(list: &Expression, scope: &dyn Scope, bound: &Bound) -> Val {
-    let mut values = Vec::new();
-    list.each_child(&mut |item| {
-        let parsed = if let Kind::Text(text) = &item.kind { parse_expression(text).ok() } else { None };
-        values.push(evaluate(parsed.as_ref().unwrap_or(item), scope, bound));
-    });
-    Val::list(values)
 }
 
 fn kind_of(block: &Block) -> &str {
     block.labels.first().filter(|_| block.kind == "dynamic").unwrap_or(&block.kind)
 }
 
-fn fields(body: &Body, skipped: &[&str], scope: &dyn Scope, bound: &Bound) -> Vec<(Rc<str>, Val)> {
-    let attributes = body.attributes.iter().filter(|it| !skipped.contains(&it.name.as_str()));
-    let mut all: Vec<_> =
-        attributes.map(|it| (it.name.as_str().into(), evaluate(&it.value, scope, bound))).collect();
-    let mut blocks: Vec<_> = body.blocks.iter().filter(|block| !skipped.contains(&kind_of(block))).collect();
-    blocks.order_by_key(|block| kind_of(block));
-    for group in blocks.chunk_by(|a, b| kind_of(a) == kind_of(b)) {
-        let (mut items, mut is_known) = (Vec::new(), true);
-        for block in group {
-            is_known &= nested(block, scope, bound, &mut items);
-        }
-        all.push((
-            kind_of(group[0]).into(),
-            if is_known { Val::list(items) } else { Val::unknown("a dynamic block", &items) },
-        ));
+impl Expansion {
+    /// What a reference to the whole block gives, where `value_of` gives an instance's.
+    pub fn gather(&self, mut value_of: impl FnMut(&Instance) -> Value) -> Value {
+        let values = self.instances.iter().map(|instance| (&instance.key, value_of(instance)));
+        let mut values: Vec<_> = values.collect();
+        let Some((name, repetition)) = &self.repetition else { return values.swap_remove(0).1 };
+        let gathered = match &values[..] {
+            [(Key::Any, value)] => {
+                Value::derived(Type::Unknown, "instances", &[repetition.clone(), value.clone()])
+                    .nullable(false)
+            }
+            _ if *name == "count" => Value::tuple(values.into_iter().map(|(_, value)| value)),
+            _ => Value::object(values.into_iter().filter_map(|(key, value)| match key {
+                Key::Name(name) => Some((name.clone(), value)),
+                _ => None,
+            })),
+        };
+        gathered.taken_from(from_ref(repetition))
     }
-    all
 }
 
-/// Adds what a nested block comes to, and says whether their number is known.
-fn nested(block: &Block, scope: &dyn Scope, bound: &Bound, items: &mut Vec<Val>) -> bool {
-    let content = block.body.blocks_of("content").next().filter(|_| block.kind == "dynamic");
-    let Some((content, collection)) = content.zip(block.body.attribute("for_each")) else {
-        items.push(if scope.meter().spend(STEP_WORK) {
-            Val::object(fields(&block.body, &[], scope, bound))
-        } else {
-            too_much()
-        });
-        return true;
+/// A provider adds attributes of its own to each nested block. They come from `rest`.
+pub fn with_computed(value: &Value, rest: &Value) -> Value {
+    let is_blocks = |items: &&[Value]| !items.is_empty() && items.iter().all(|item| item.entries().is_some());
+    let Some(blocks) = value.items().filter(is_blocks) else { return value.clone() };
+    let open = |(at, block): (usize, &Value)| {
+        let rest = rest.part(&at.to_string().into());
+        let set = block.entries().into_iter().flatten().filter(|(_, inner)| !inner.is_null());
+        let known =
+            set.map(|(name, inner)| (name.clone(), with_computed(inner, &rest.part(&name.clone().into()))));
+        Value::record(Value::object(known), rest.clone())
     };
-    let name = match block.body.attribute("iterator").map(|it| &it.kind) {
-        Some(Kind::Name(name) | Kind::Text(name)) => name,
-        _ => kind_of(block),
-    };
-    let collection = evaluate(collection, scope, bound);
-    let pairs =
-        collection.pairs().filter(|pairs| scope.meter().spend(pairs.len().saturating_mul(4 * STEP_WORK)));
-    let is_known = pairs.is_some();
-    items.extend((!is_known).then(|| collection.clone()));
-    for each in pairs.map_or_else(
-        || vec![any_pair(&collection)],
-        |pairs| pairs.into_iter().map(|(key, value)| pair(key, value)).collect(),
-    ) {
-        items.push(Val::object(fields(
-            &content.body,
-            &[],
-            scope,
-            &[&bound[..], &[(name.to_owned(), each)]].concat(),
-        )));
-    }
-    is_known
+    Value::tuple(blocks.iter().enumerate().map(open)).taken_from(from_ref(value))
 }

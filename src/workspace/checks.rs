@@ -1,12 +1,12 @@
 //! Mistakes that Coder finds only after the upload, or that a developer finds for it. All are warnings.
 
-use super::kinds::{self, Effect, Lifecycle};
-use super::program::{Module, Program};
+use super::catalogue::Effect;
+use super::module::Module;
 use super::rule::{Rule, why};
-use super::{Circumstances, Inventory, Object, facts, names};
+use super::{Answers, Inventory, Object, Program, Resource, facts, names};
 use crate::diagnostic::prose::nearest;
 use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::hcl::partial::Val;
+use crate::hcl::{Cause, Value};
 use crate::terraform::source::file_name;
 
 const MOST_LISTED: usize = 100;
@@ -15,15 +15,12 @@ const MOST_PRESETS: usize = 32;
 
 pub fn check(program: &Program) -> Vec<Diagnostic> {
     let mut warnings = crlf_files(program);
-    for (folder, module) in &program.modules {
+    for (folder, module) in program.modules.iter().filter(|(folder, _)| !super::program::is_remote(folder)) {
         warnings.extend(crlf_heredocs(module).into_iter().chain(names::undeclared(module)));
         warnings.extend(backend(module).filter(|_| folder.is_empty()));
     }
-    let started = Inventory::at_start(program, &Val::Null);
-    let stopped = Inventory::of(
-        program,
-        Circumstances { is_starting: false, answers: &Val::Null, is_open: true, moves: &[] },
-    );
+    let started = Inventory::at_start(program, &Answers::defaults());
+    let stopped = Inventory::at_stop(program, &Answers::any());
     if started.is_cut_short || stopped.is_cut_short {
         warnings.push(
             Diagnostic::warning(Code::TooComplex, "the template is too large to evaluate in full").detail(
@@ -34,7 +31,8 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
         warnings.extend(parameters(&started.parameters));
         let affordable = (MOST_PRESETS << 20) / started.work.max(1 << 20);
         warnings.extend(started.presets.iter().take(affordable).flat_map(|it| preset(program, it)));
-        warnings.extend(stopped.resources.iter().filter_map(renamable));
+        warnings
+            .extend(stopped.resources.iter().filter(|it| it.may_hold_data()).filter_map(|it| renamable(it)));
     }
     warnings.dedup();
     warnings.truncate(MOST_LISTED);
@@ -48,7 +46,7 @@ fn crlf(what: &str, location: Location) -> Diagnostic {
 }
 
 fn crlf_files(program: &Program) -> Vec<Diagnostic> {
-    let scripts = program.contents.files.iter().filter(|file| {
+    let scripts = program.sources.contents.files.iter().filter(|file| {
         let mut extensions = file_name(&file.path).split('.').skip(1);
         let start = file.bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&file.bytes);
         (start.starts_with(b"#!") || extensions.any(|it| ["sh", "bash", "zsh"].contains(&it)))
@@ -102,7 +100,7 @@ fn backend(root: &Module) -> Option<Diagnostic> {
     Some(error.detail("Coder keeps each workspace's state itself. With a backend, builds fail or share one state. Remove the block."))
 }
 
-fn refused(parameter: &Object, value: &Val) -> Option<&'static str> {
+fn refused(parameter: &Object, value: &Value) -> Option<&'static str> {
     why(&Rule::of(&parameter.fields)?.refusal(value.text()?, false)?)
 }
 
@@ -132,17 +130,15 @@ fn parameters(all: &[Object]) -> Vec<Diagnostic> {
 /// A preset's own values may switch parameters on.
 fn preset(program: &Program, preset: &Object) -> Vec<Diagnostic> {
     let given = preset.fields.field("parameters");
-    let answers = Val::object(
-        given
-            .entries()
-            .into_iter()
-            .flatten()
-            .map(|(name, it)| (name.clone(), Val::joined(std::slice::from_ref(it))))
-            .collect(),
-    );
-    let Inventory { parameters, remote_modules, is_cut_short, .. } = Inventory::at_start(program, &answers);
+    let texts = given
+        .entries()
+        .into_iter()
+        .flatten()
+        .map(|(name, it)| (name.clone(), Value::joined(std::slice::from_ref(it))));
+    let answers = Answers { given: texts.collect(), ..Answers::defaults() };
+    let Inventory { parameters, unread_modules, is_cut_short, .. } = Inventory::at_start(program, &answers);
     let subject = format!("the preset \"{}\"", preset.name().unwrap_or(preset.declaration.name));
-    let check = |(name, value): (&std::rc::Rc<str>, &Val)| {
+    let check = |(name, value): (&std::rc::Rc<str>, &Value)| {
         let warning = if let Some(parameter) = parameters.iter().find(|it| it.name() == Some(name)) {
             Diagnostic::warning(
                 Code::PresetRefused,
@@ -152,7 +148,7 @@ fn preset(program: &Program, preset: &Object) -> Vec<Diagnostic> {
         } else {
             let near = nearest(name, parameters.iter().filter_map(Object::name));
             let sees_all =
-                remote_modules.is_empty() && !is_cut_short && parameters.iter().all(|it| it.name().is_some());
+                unread_modules.is_empty() && !is_cut_short && parameters.iter().all(|it| it.name().is_some());
             let fix = near
                 .map(|near| format!("Did you mean \"{near}\"?"))
                 .or_else(|| sees_all.then(|| "Correct the name, or remove it.".to_owned()))?;
@@ -164,19 +160,18 @@ fn preset(program: &Program, preset: &Object) -> Vec<Diagnostic> {
         };
         Some(warning.at(preset.locate("parameters")))
     };
-    answers.entries().into_iter().flatten().take(MOST_LISTED).filter_map(check).collect()
+    answers.given.iter().take(MOST_LISTED).filter_map(check).collect()
 }
 
-fn renamable(resource: &Object) -> Option<Diagnostic> {
-    let lifecycle = Lifecycle::of(&resource.declaration);
-    let fields = kinds::flatten(&resource.fields);
-    let (path, cause) = fields.entries()?.find_map(|(path, value)| {
-        let effect = kinds::effect(resource.kind, path, &resource.fields);
-        let identifies = effect == Effect::Replaces
-            || effect == Effect::InDoubt && ["name", "metadata.name"].contains(&&**path);
-        let cause = value.causes().iter().find(|cause| facts::CHANGEABLE.contains(&&***cause))?;
-        (identifies && !lifecycle.ignores(path)).then(|| (path.split('.').next().unwrap_or_default(), cause))
+fn renamable(resource: &Resource) -> Option<Diagnostic> {
+    let (path, cause) = resource.deciding_arguments().into_iter().find_map(|(path, value, effect)| {
+        let identifies = effect == Effect::Replaces || ["name", "metadata.name"].contains(&path.as_str());
+        let is_changeable =
+            |it: &Cause| matches!(it, Cause::Fact(words) if facts::CHANGEABLE.contains(words));
+        let cause = value.causes().into_iter().find(is_changeable)?;
+        identifies.then(|| (path.split('.').next().unwrap_or_default().to_owned(), cause))
     })?;
+    let resource = &resource.object;
     let summary = format!(
         "{} outlives a stop, but its {path} depends on {cause}, which can change",
         resource.address.block()
@@ -184,5 +179,5 @@ fn renamable(resource: &Object) -> Option<Diagnostic> {
     let fix = format!(
         "A rename would replace it and lose its data. Use an id instead, or add:\n  lifecycle {{\n    ignore_changes = [{path}]\n  }}"
     );
-    Some(Diagnostic::warning(Code::DiskRenamable, summary).detail(fix).at(resource.locate(path)))
+    Some(Diagnostic::warning(Code::DiskRenamable, summary).detail(fix).at(resource.locate(&path)))
 }

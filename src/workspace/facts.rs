@@ -1,57 +1,130 @@
-//! What Coder's own data sources say of the workspace that is being built.
+//! What Coder says of the workspace that is being built: its own data sources, and the parameters' values.
 
-use crate::hcl::partial::{Unknown, Val};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-const PARAMETER: &str = "the parameter ";
+use crate::hcl::{Cause, Id, Type, Value};
+use crate::identity::Strings;
 
 /// What users or admins can change at any time.
 pub const CHANGEABLE: [&str; 4] =
-    ["the workspace's name", "the owner's name", "the owner's email", "the owner's full_name"];
+    ["the workspace's name", "the owner's name", "the owner's email", "the owner's full name"];
+pub const VERSION_NAME: &str = "the version's name";
+/// The provider makes a new one at each build.
+pub const AGENT_TOKEN: &str = "an agent's token";
+
+/// The values that a build is sent.
+#[derive(Clone, Default)]
+pub struct Answers {
+    /// Strings, by parameter. Null stands for none.
+    pub given: BTreeMap<Rc<str>, Value>,
+    /// Any other parameter has an unknown value, instead of its default.
+    pub is_open: bool,
+    /// They were typed for this very build, so they count for an ephemeral parameter too.
+    pub are_typed: bool,
+    /// In the classic flow, the parameters that Coder knows of. Any other has its default, or is empty.
+    pub listed: Option<Rc<BTreeSet<Rc<str>>>>,
+}
+
+impl Answers {
+    pub fn defaults() -> Self {
+        Self::default()
+    }
+
+    /// Those of any workspace.
+    pub fn any() -> Self {
+        Self { is_open: true, ..Self::default() }
+    }
+
+    /// These values, and otherwise the defaults.
+    pub fn of(values: &Strings) -> Self {
+        let given = values.iter().map(|(name, value)| (name.as_str().into(), value.as_str().into()));
+        Self { given: given.collect(), ..Self::default() }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.given.get(name).filter(|value| !value.is_null())
+    }
+
+    pub fn lists(&self, name: &str) -> bool {
+        self.listed.as_ref().is_none_or(|listed| listed.contains(name))
+    }
+
+    /// The `value` of the parameter that has these arguments.
+    pub(super) fn value(&self, name: &str, fields: &Value) -> Value {
+        let default = fields.field("default");
+        let is_reset =
+            fields.field("ephemeral").boolean() == Some(true) && !self.are_typed || !self.lists(name);
+        let is_open = self.is_open && !is_reset && !self.given.contains_key(name);
+        let value = match self.get(name).filter(|_| !is_reset) {
+            Some(answer) => answer.clone(),
+            None if !is_open && !default.is_null() => Value::joined(std::slice::from_ref(default)),
+            None if !self.lists(name) => "".into(),
+            None => {
+                let option =
+                    fields.field("option").items().and_then(<[Value]>::first).map(|it| it.field("value"));
+                let sample = default.text().filter(|text| !text.is_empty()).or(option.and_then(Value::text));
+                Value::unknown(Type::String, Cause::Parameter(name.into()))
+                    .with_sample(sample.unwrap_or("1").into())
+            }
+        };
+        value.from_parameter(name)
+    }
+}
+
+/// The names of the parameters without whose values this one is unknown.
+pub fn open_parameters(value: &Value) -> Vec<Rc<str>> {
+    let name = |cause| if let Cause::Parameter(name) = cause { Some(name) } else { None };
+    value.causes().into_iter().filter_map(name).collect()
+}
+
+/// Whether a value is another at every build.
+pub fn is_fleeting(value: &Value) -> bool {
+    value
+        .causes()
+        .iter()
+        .any(|cause| matches!(cause, Cause::Clock | Cause::Random | Cause::Fact(AGENT_TOKEN)))
+}
 
 /// An unknown from outside, with what it is for one imagined workspace.
-fn input(cause: &str, sample: &str) -> Val {
-    let mut unknown = Unknown::of(cause, &[]);
-    unknown.sample = Some(sample.into());
-    unknown.into()
+fn fact(words: &'static str, sample: &str) -> Value {
+    Value::unknown(Type::String, Cause::Fact(words)).with_sample(sample.into())
 }
 
-/// The value of a parameter, whatever a workspace has chosen.
-pub fn any_value(name: &str, default: &Val) -> Val {
-    input(&format!("{PARAMETER}{name}"), default.text().filter(|text| !text.is_empty()).unwrap_or("1"))
+pub(super) fn agent_token() -> Value {
+    fact(AGENT_TOKEN, "7c8d9e0f-0000-4000-8000-000000000003")
 }
 
-/// The names of the parameters that a value depends on.
-pub fn parameters_in(value: &Val) -> impl Iterator<Item = &str> {
-    value.causes().iter().filter_map(|cause| cause.strip_prefix(PARAMETER))
-}
-
-/// `source` tells one version from another.
-pub fn data_source(kind: &str, is_starting: bool, source: &str) -> Option<Val> {
-    let owner = |field: &str, sample| input(&format!("the owner's {field}"), sample);
-    let (id, name, email) = (
-        owner("id", "0a1b2c3d-0000-4000-8000-000000000001"),
-        owner("name", "owner"),
-        owner("email", "owner@example.com"),
-    );
-    let fields = match kind {
-        "coder_workspace" => vec![
-            ("id", input("the workspace's id", "4e5f6a7b-0000-4000-8000-000000000002")),
-            ("name", input("the workspace's name", "workspace")),
-            ("start_count", usize::from(is_starting).into()),
-            ("transition", if is_starting { "start" } else { "stop" }.into()),
-            ("is_prebuild", Val::Bool(false)),
-            ("prebuild_count", 0.into()),
-            ("template_version", Val::unknown("the version's name", &[source.into()])),
-            // Before version 1.0 of the provider.
-            ("owner_id", id),
-            ("owner", name),
-            ("owner_email", email),
-        ],
-        "coder_workspace_owner" => {
-            vec![("id", id), ("name", name), ("email", email), ("full_name", owner("full_name", "An Owner"))]
-        }
+/// The attributes of one of Coder's data sources.
+pub(super) fn data_source(kind: &str, is_starting: bool, is_update: bool) -> Option<Value> {
+    let [workspace_name, name, email, full_name] = CHANGEABLE;
+    let id = fact("the owner's id", "0a1b2c3d-0000-4000-8000-000000000001");
+    let (name, email) = (fact(name, "owner"), fact(email, "owner@example.com"));
+    let version =
+        Value::identified(Type::String, Cause::Fact(VERSION_NAME), Id::of((VERSION_NAME, is_update)));
+    let (fields, others) = match kind {
+        "coder_workspace" => (
+            vec![
+                ("id", fact("the workspace's id", "4e5f6a7b-0000-4000-8000-000000000002")),
+                ("name", fact(workspace_name, "workspace")),
+                ("start_count", usize::from(is_starting).into()),
+                ("transition", if is_starting { "start" } else { "stop" }.into()),
+                ("is_prebuild", false.into()),
+                ("is_prebuild_claim", false.into()),
+                ("prebuild_count", 0.into()),
+                ("template_version", version.with_sample(if is_update { "later" } else { "earlier" }.into())),
+                // Before version 1.0 of the provider.
+                ("owner_id", id),
+                ("owner", name),
+                ("owner_email", email),
+            ],
+            "the workspace",
+        ),
+        "coder_workspace_owner" => (
+            vec![("id", id), ("name", name), ("email", email), ("full_name", fact(full_name, "An Owner"))],
+            "the owner",
+        ),
         _ => return None,
     };
-    let fields = Val::object(fields.into_iter().map(|(name, value)| (name.into(), value)).collect());
-    Some(Val::record(fields, Val::unknown(&format!("data.{kind}"), &[])))
+    Some(Value::record(Value::object(fields), Value::unknown(Type::Unknown, Cause::Fact(others))))
 }

@@ -3,12 +3,12 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::kinds::{self, Effect, Lifecycle};
+use super::moves::Moves;
 use super::rule::{EvaluatedParameter, Rule, why};
-use super::{Circumstances, Inventory, Object, Program, in_form_order};
+use super::{Action, Answers, Circumstances, Inventory, Object, Program, Resource, State, in_form_order};
 use crate::diagnostic::Location;
 use crate::diagnostic::prose::list;
-use crate::hcl::partial::Val;
+use crate::hcl::Value;
 
 /// Text that is null was not given, or cannot be worked out.
 #[derive(Serialize, Tsify)]
@@ -65,21 +65,22 @@ pub struct Lifetime {
 pub struct Form {
     fields: Vec<Field>,
     presets: Vec<FormPreset>,
-    /// Without Coder's own, which are no infrastructure. A remote module counts as one.
+    /// Without Coder's own, which are no infrastructure. A module that is not read counts as one.
     lifetimes: Vec<Lifetime>,
-    /// They may ask for more.
+    /// Those that are not read. They may ask for more.
     remote_modules: Vec<String>,
     /// False if a file could not be parsed, or the budget ran out.
     is_complete: bool,
 }
 
-fn causes(value: &Val) -> String {
+fn causes(value: &Value) -> String {
     list(&value.causes().iter().map(|it| it.to_string()).collect::<Vec<_>>())
 }
 
 fn field(object: &Object) -> Field {
     let text = |name| object.fields.field(name).text().map(str::to_owned);
-    let validation = object.fields.field("validation").items().and_then(<[Val]>::first).unwrap_or(&Val::Null);
+    let validation =
+        object.fields.field("validation").items().and_then(<[Value]>::first).unwrap_or(&Value::NULL);
     let rules = [
         ("min", "at least"),
         ("max", "at most"),
@@ -107,7 +108,7 @@ fn field(object: &Object) -> Field {
         notes,
         value,
         refusal,
-        depends_on: causes(&Val::list([&parts[..], std::slice::from_ref(&object.conditions)].concat())),
+        depends_on: causes(&Value::tuple(parts.into_iter().chain([object.conditions.clone()]))),
         location: object.locate(""),
     }
 }
@@ -126,61 +127,59 @@ fn preset(object: &Object) -> FormPreset {
     }
 }
 
-fn lifetime(running: Option<&Object>, stopped: Option<&Object>) -> Option<Lifetime> {
-    let object = running.or(stopped)?;
-    let is_replaced = |old: &Object, new: &Object| {
-        let (before, after, lifecycle) =
-            (kinds::flatten(&old.fields), kinds::flatten(&new.fields), Lifecycle::of(&new.declaration));
-        let replaces = |path: &str| {
-            kinds::effect(new.kind, path, &new.fields) == Effect::Replaces && !lifecycle.ignores(path)
-        };
-        after
-            .entries()
-            .into_iter()
-            .flatten()
-            .any(|(path, value)| before.field(path) != value && replaces(path))
-    };
-    let (at_stop, depends_on) = match (running, stopped) {
-        (_, None) => (AtStop::Destroyed, String::new()),
-        (_, Some(it)) if !it.is_certain() => (AtStop::Unknown, causes(&it.conditions)),
-        (_, Some(it)) if it.kind == "module" => (AtStop::Unknown, "the inside of a remote module".to_owned()),
-        (None, _) => (AtStop::Created, String::new()),
-        (Some(old), Some(new)) => {
-            (if is_replaced(old, new) { AtStop::Replaced } else { AtStop::Survives }, String::new())
+fn lifetime(object: &Object, holds_data: bool, (at_stop, depends_on): (AtStop, String)) -> Lifetime {
+    let address = object.address.to_string();
+    let address =
+        address.strip_suffix("[0]").filter(|_| object.kind != "module").unwrap_or(&address).to_owned();
+    Lifetime { address, at_stop, holds_data, depends_on, location: object.locate("") }
+}
+
+/// For a resource that a stop has.
+fn fate(resource: &Resource) -> (AtStop, String) {
+    match resource.action {
+        _ if !resource.object.is_certain() => (AtStop::Unknown, causes(&resource.object.conditions)),
+        Action::Create => (AtStop::Created, String::new()),
+        Action::Replace => (AtStop::Replaced, String::new()),
+        Action::MayReplace => {
+            (AtStop::Unknown, "what its provider makes of an argument that a stop changes".to_owned())
         }
-    };
-    let holds_data = object.kind != "module" && kinds::holds_data(object.kind);
-    Some(Lifetime {
-        address: object.address.identity(),
-        at_stop,
-        holds_data,
-        depends_on,
-        location: object.locate(""),
-    })
+        Action::Keep | Action::MayUpdate | Action::Update => (AtStop::Survives, String::new()),
+    }
+}
+
+fn lifetimes(running: &Inventory, stopped: &Inventory) -> Vec<Lifetime> {
+    let mut all = std::collections::BTreeMap::new();
+    let mut add = |lifetime: Lifetime| all.insert(lifetime.address.clone(), lifetime);
+    for (build, is_stop) in [(running, false), (stopped, true)] {
+        let destroyed = || (AtStop::Destroyed, String::new());
+        for resource in build.resources.iter().filter(|it| !it.object.kind.starts_with("coder_")) {
+            add(lifetime(
+                &resource.object,
+                resource.may_hold_data(),
+                if is_stop { fate(resource) } else { destroyed() },
+            ));
+        }
+        for module in &build.unread_modules {
+            let inside = (AtStop::Unknown, "the inside of a remote module".to_owned());
+            add(lifetime(module, false, if is_stop { inside } else { destroyed() }));
+        }
+    }
+    all.into_values().collect()
 }
 
 /// For a workspace that has `answers`, and otherwise the defaults.
-pub fn form(program: &Program, answers: &Val) -> Form {
-    let at = |is_starting| {
-        Inventory::with_all_resources(
-            program,
-            Circumstances { is_starting, answers, is_open: false, moves: &[] },
-        )
-    };
-    let (mut running, stopped) = (at(true), at(false));
+pub fn form(program: &Program, answers: Answers) -> Form {
+    let mut running = Inventory::at_start(program, &Answers { are_typed: true, ..answers.clone() });
+    let state = State::new(&running, &Inventory::default(), program, &Moves::default());
+    let at_stop =
+        Circumstances { state: Some(&state), is_update: false, ..Circumstances::new(false, &answers) };
+    let stopped = Inventory::of(program, at_stop);
     in_form_order(&mut running.parameters);
-
-    let mut pairs = std::collections::BTreeMap::<String, [Option<&Object>; 2]>::new();
-    for (side, inventory) in [&running, &stopped].into_iter().enumerate() {
-        for object in inventory.resources.iter().chain(&inventory.remote_modules) {
-            pairs.entry(object.address.identity()).or_default()[side] = Some(object);
-        }
-    }
     Form {
         fields: running.parameters.iter().map(field).collect(),
         presets: running.presets.iter().map(preset).collect(),
-        lifetimes: pairs.into_values().filter_map(|[running, stopped]| lifetime(running, stopped)).collect(),
-        remote_modules: running.remote_modules.iter().map(|it| it.address.identity()).collect(),
+        lifetimes: lifetimes(&running, &stopped),
+        remote_modules: running.unread_modules.iter().map(|it| it.address.to_string()).collect(),
         is_complete: program.is_complete() && !running.is_cut_short && !stopped.is_cut_short,
     }
 }

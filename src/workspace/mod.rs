@@ -1,35 +1,59 @@
-//! What a template comes to for one workspace: the parameters that it asks for, and the resources that it has.
+//! What a template comes to for one workspace: the parameters that it asks for, the resources that it has,
+//! and what goes wrong. Given the state of an earlier version, also what Terraform would plan.
 
 pub mod address;
 mod blocks;
 mod build;
+mod calls;
 pub mod catalogue;
+pub mod changes;
 mod checks;
+mod data;
+pub mod difference;
 pub mod facts;
 pub mod form;
-pub mod kinds;
-mod names;
-mod program;
+pub mod lifecycle;
+pub mod module;
+pub mod moves;
+pub mod names;
+pub mod problem;
+pub mod program;
 pub mod remote;
+mod resource;
 pub mod rule;
+mod state;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub use blocks::TRIGGERS;
-pub use build::Circumstances;
 pub use checks::check;
-pub use program::Program;
+pub use facts::Answers;
+pub use program::{Program, Sources};
+pub use resource::{Action, Resource};
+pub use state::State;
 
 use crate::diagnostic::Location;
-use crate::hcl::partial::{STEP_WORK, Val};
-use crate::order::Order;
+use crate::hcl::Value;
 use crate::terraform::declarations::Declaration;
-use address::{Address, Move};
-use blocks::{arguments, expand};
-use build::{Build, Frame, Here, PARAMETER};
+use address::Address;
+use problem::Problem;
 use rule::EvaluatedParameter;
 
-const PRESET: &str = "data.coder_workspace_preset.";
+const DEEPEST_MODULE: usize = 16;
+
+/// The call in the template's own files through which a remote module is reached.
+pub struct Entry {
+    pub address: Address,
+    pub location: Location,
+}
+
+impl Entry {
+    /// Where a call says which release it wants.
+    pub fn locate(call: &Declaration) -> Location {
+        let release = call.argument("version").or(call.argument("source"));
+        release.map_or_else(|| call.location(), |(source, it)| source.locate(it.span.start))
+    }
+}
 
 /// An instance of a block.
 pub struct Object<'a> {
@@ -37,9 +61,11 @@ pub struct Object<'a> {
     pub kind: &'a str,
     pub address: Address,
     /// A list of the unknowns that decide whether it exists.
-    pub conditions: Val,
-    pub fields: Val,
+    pub conditions: Value,
+    pub fields: Value,
     pub declaration: Declaration<'a>,
+    /// Set within a remote module.
+    pub entry: Option<Rc<Entry>>,
 }
 
 impl Object<'_> {
@@ -51,112 +77,96 @@ impl Object<'_> {
         self.fields.field("name").text()
     }
 
-    /// Of this argument or nested block, or else of the block.
+    /// Of this argument or nested block, or else of the block. It is always in the template's own files.
     pub fn locate(&self, name: &str) -> Location {
-        let nested = || {
-            self.declaration
-                .blocks
-                .iter()
-                .rev()
-                .find_map(|(source, it)| Some(source.locate(it.body.blocks_of(name).next()?.offset)))
-        };
+        if let Some(entry) = &self.entry {
+            return entry.location.clone();
+        }
+        let mut blocks = self.declaration.blocks.iter().rev();
+        let nested =
+            || blocks.find_map(|(source, it)| Some(source.locate(it.body.blocks_of(name).next()?.offset)));
         let argument = self.declaration.argument(name).map(|(source, value)| source.locate(value.span.start));
         argument.or_else(nested).unwrap_or_else(|| self.declaration.location())
     }
 }
 
-/// A build that starts has the parameters and presets. One that stops has the resources that last.
+#[derive(Clone, Copy)]
+pub struct Circumstances<'b, 'a> {
+    pub is_starting: bool,
+    pub answers: &'b Answers,
+    /// What an earlier build left. Without one, each resource is as it will be once it is applied.
+    pub state: Option<&'b State<'a>>,
+    /// That state is another version's.
+    pub is_update: bool,
+    /// Variables of the root module that are unknown, whatever they are given.
+    pub hidden_variables: &'b [&'b str],
+}
+
+impl<'b> Circumstances<'b, '_> {
+    pub fn new(is_starting: bool, answers: &'b Answers) -> Self {
+        Self { is_starting, answers, state: None, is_update: false, hidden_variables: &[] }
+    }
+}
+
+/// All that one build has. What a stop has is what lasts.
 #[derive(Default)]
 pub struct Inventory<'a> {
+    /// The `fields` of each have its `value`.
     pub parameters: Vec<Object<'a>>,
     pub presets: Vec<Object<'a>>,
-    /// Only those of a type that may hold data.
-    pub resources: Vec<Object<'a>>,
-    pub remote_modules: Vec<Object<'a>>,
-    pub moves: Vec<Move>,
+    /// The others.
+    pub data_sources: Vec<Object<'a>>,
+    /// Each comes after those that it depends on.
+    pub resources: Vec<Rc<Resource<'a>>>,
+    /// The instances of the modules that are read, with their conditions.
+    pub calls: Vec<(Address, Value)>,
+    pub unread_modules: Vec<Object<'a>>,
+    pub problems: Vec<Problem>,
+    /// The values of `count` and `for_each`, by block.
+    repetitions: BTreeMap<String, Vec<Value>>,
     /// The budget ran out, so there may be more.
     pub is_cut_short: bool,
     pub work: usize,
-    lists_all: bool,
 }
 
 impl<'a> Inventory<'a> {
-    pub fn of(program: &'a Program<'a>, circumstances: Circumstances<'a>) -> Self {
-        Self::default().filled(program, circumstances)
+    pub fn of(program: &'a Program<'a>, circumstances: Circumstances<'_, 'a>) -> Self {
+        build::run(program, circumstances)
     }
 
-    /// Whether or not they last or hold data, except Coder's own.
-    pub fn with_all_resources(program: &'a Program<'a>, circumstances: Circumstances<'a>) -> Self {
-        Self { lists_all: true, ..Self::default() }.filled(program, circumstances)
+    pub fn at_start(program: &'a Program<'a>, answers: &Answers) -> Self {
+        Self::of(program, Circumstances::new(true, answers))
     }
 
-    fn filled(self, program: &'a Program<'a>, circumstances: Circumstances<'a>) -> Self {
-        let (build, mut inventory) = (Build::new(program, circumstances), self);
-        let mut frames = std::collections::VecDeque::from_iter(build.root());
-        while let Some(frame) = frames.pop_front() {
-            frames.extend(inventory.add(Here { build: &build, frame: &frame }, circumstances.is_starting));
-        }
-        Self { is_cut_short: build.meter.is_spent(), work: build.meter.spent(), ..inventory }
+    /// The `count` and `for_each` of a block and of the modules around it, whether or not it has an instance.
+    pub fn repetitions_of(&self, address: &Address) -> Value {
+        let blocks = (1..=address.0.len()).map(|length| address::block_of(&address.0[..length]));
+        let values = blocks.filter_map(|block| self.repetitions.get(&block)?.first().cloned());
+        // Only what they come from matters, and not what is unknown in the elements.
+        Value::NULL.taken_from(&values.collect::<Vec<_>>())
     }
 
-    /// Gives the instances of the local modules that it calls.
-    fn add(&mut self, here: Here<'_, 'a>, is_starting: bool) -> Vec<Rc<Frame<'a>>> {
-        let (frame, mut inner) = (here.frame, Vec::new());
-        for address in frame.module.addresses.iter().take_while(|_| here.build.meter.spend(STEP_WORK)) {
-            let name = address.strip_prefix("resource.").unwrap_or(address);
-            let kind = name.strip_prefix("data.").unwrap_or(name).split('.').next().unwrap_or_default();
-            let Some(declaration) = frame.module.find(address) else { continue };
-            let list = match kind {
-                "moved" | "removed" => {
-                    let blocks =
-                        declaration.blocks.iter().take_while(|_| here.build.meter.spend(32 * STEP_WORK));
-                    self.moves.extend(blocks.filter_map(|(_, block)| Move::read(block, &frame.address)));
-                    continue;
-                }
-                "module" => &mut self.remote_modules,
-                _ if is_starting && address.starts_with(PARAMETER) => &mut self.parameters,
-                _ if is_starting && address.starts_with(PRESET) => &mut self.presets,
-                _ if self.lists_all && name != address && !kind.starts_with("coder_") => &mut self.resources,
-                _ if !is_starting && name != address && kinds::holds_data(kind) => &mut self.resources,
-                _ => continue,
-            };
-            for instance in expand(&declaration, &here).instances {
-                if let Some(frame) = (kind == "module").then(|| here.enter(&declaration, &instance)).flatten()
-                {
-                    inner.push(frame);
-                    continue;
-                }
-                list.push(Object {
-                    kind,
-                    address: frame.address.with(name, &instance.key),
-                    conditions: Val::list(
-                        frame.conditions.iter().chain(&instance.condition).cloned().collect(),
-                    ),
-                    fields: match address.starts_with(PARAMETER) {
-                        true => here.parameter(&declaration, &instance),
-                        false => arguments(&declaration, &here, &instance.bound),
-                    },
-                    declaration: declaration.clone(),
-                });
-            }
-        }
-        inner
-    }
-
-    /// For a workspace that has `answers`, and otherwise the defaults.
-    pub fn at_start(program: &'a Program<'a>, answers: &'a Val) -> Self {
-        Self::of(program, Circumstances { is_starting: true, answers, is_open: false, moves: &[] })
+    pub fn at_stop(program: &'a Program<'a>, answers: &Answers) -> Self {
+        Self::of(program, Circumstances::new(false, answers))
     }
 }
 
-/// In the order of Coder's form. Those of remote modules are not among them.
+/// In the order of Coder's form. Those of modules that are not read are not among them.
 pub fn parameters(program: &Program) -> Vec<EvaluatedParameter> {
-    let mut found = Inventory::at_start(program, &Val::Null).parameters;
+    let mut found = Inventory::at_start(program, &Answers::defaults()).parameters;
     in_form_order(&mut found);
     found.iter().map(|it| EvaluatedParameter::of(&it.fields, it.is_certain())).collect()
 }
 
+/// The resources whose `prevent_destroy` would keep a workspace from being deleted.
+pub fn undeletable(program: &Program, answers: &Answers) -> Vec<String> {
+    let builds = [Inventory::at_start(program, answers), Inventory::at_stop(program, answers)];
+    let guarded = builds.iter().flat_map(|it| &it.resources).filter(|it| it.lifecycle.prevents_destroy);
+    let blocks: BTreeSet<_> = guarded.map(|it| it.object.address.block()).collect();
+    blocks.into_iter().collect()
+}
+
 fn in_form_order(parameters: &mut [Object]) {
     let order = |it: &Object| it.fields.field("order").integer().unwrap_or(0);
-    parameters.order_by(|a, b| (order(a), a.name()).cmp(&(order(b), b.name())));
+    parameters.sort_by(|a, b| (order(a), a.name()).cmp(&(order(b), b.name())));
 }

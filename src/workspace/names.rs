@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::program::Module;
+use super::module::Module;
 use crate::diagnostic::prose::nearest;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hcl::syntax::{Body, Expression, Kind, Part, Step};

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::hcl::partial::{Val, regex};
+use crate::hcl::{Value, regex};
 
 /// What a parameter asks of its value. It comes from a source, or from Coder once a version is built.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Tsify)]
@@ -73,21 +73,21 @@ pub struct EvaluatedOption {
 }
 
 /// None if it is unknown.
-fn text(value: &Val, absent: &str) -> Option<String> {
+fn text(value: &Value, absent: &str) -> Option<String> {
     if value.is_null() { Some(absent) } else { value.text() }.map(str::to_owned)
 }
 
-fn flag(value: &Val) -> Option<bool> {
+fn flag(value: &Value) -> Option<bool> {
     if value.is_null() { Some(false) } else { value.boolean() }
 }
 
-fn blocks(value: &Val) -> Option<&[Val]> {
+fn blocks(value: &Value) -> Option<&[Value]> {
     if value.is_null() { Some(&[]) } else { value.items() }
 }
 
 impl EvaluatedParameter {
-    pub fn of(fields: &Val, is_certain: bool) -> Self {
-        let option = |it: &Val| {
+    pub fn of(fields: &Value, is_certain: bool) -> Self {
+        let option = |it: &Value| {
             Some(EvaluatedOption { name: text(it.field("name"), "")?, value: text(it.field("value"), "")? })
         };
         let default = fields.field("default");
@@ -95,9 +95,7 @@ impl EvaluatedParameter {
             name: text(fields.field("name"), ""),
             kind: text(fields.field("type"), "string"),
             default: default.text().map(str::to_owned),
-            // What comes of a template or of the workspace's own facts is never null.
-            required: (default.is_known() || default.pieces().len() > 1 || default.sample().is_some())
-                .then(|| default.is_null()),
+            required: (default.is_null() || !default.may_be_null()).then(|| default.is_null()),
             mutable: flag(fields.field("mutable")),
             options: blocks(fields.field("option")).and_then(|all| all.iter().map(option).collect()),
             unknown: Vec::new(),
@@ -120,26 +118,27 @@ impl EvaluatedParameter {
 
 impl Rule {
     /// The arguments that make the rule. Two parameters in which they are equal take the same values.
-    pub fn source(fields: &Val) -> Val {
-        let only = |value: &Val, keys: &[&str]| {
-            let pick = |block: &Val| Val::list(keys.iter().map(|key| block.field(key).clone()).collect());
-            value.items().map_or(value.clone(), |blocks| Val::list(blocks.iter().map(pick).collect()))
+    pub fn source(fields: &Value) -> Value {
+        let as_text = |value: &Value| value.text().map_or_else(|| value.clone(), Value::from);
+        let only = |value: &Value, keys: &[&str]| {
+            let pick = |block: &Value| Value::tuple(keys.iter().map(|key| as_text(block.field(key))));
+            value.items().map_or(value.clone(), |blocks| Value::tuple(blocks.iter().map(pick)))
         };
         let mut parts =
             ["type", "form_type", "mutable", "ephemeral"].map(|key| fields.field(key).clone()).to_vec();
-        parts.push(Val::Bool(fields.field("default").is_null()));
+        parts.push(fields.field("default").is_null().into());
         parts.extend([
             only(fields.field("option"), &["value"]),
             only(fields.field("validation"), &["min", "max", "regex", "monotonic"]),
         ]);
-        Val::list(parts)
+        Value::tuple(parts)
     }
 
     /// None if a part of it is unknown.
-    pub fn of(fields: &Val) -> Option<Self> {
+    pub fn of(fields: &Value) -> Option<Self> {
         let bound =
-            |value: &Val| if value.is_null() { Some(None) } else { value.text()?.parse().ok().map(Some) };
-        let validation = |it: &Val| {
+            |value: &Value| if value.is_null() { Some(None) } else { value.text()?.parse().ok().map(Some) };
+        let validation = |it: &Value| {
             let (regex, monotonic) = (text(it.field("regex"), "")?, text(it.field("monotonic"), "")?);
             Some(Validation { min: bound(it.field("min"))?, max: bound(it.field("max"))?, regex, monotonic })
         };
@@ -166,8 +165,37 @@ impl Rule {
             _ if self.is_multi_select => None,
             _ if !self.options.is_empty() => Some(self.options.clone()),
             "bool" => Some(vec!["false".to_owned(), "true".to_owned()]),
+            "number" => {
+                let Validation { min, max, .. } = self.validation.as_ref()?;
+                let (min, max) = min.zip(*max).filter(|(min, max)| (0.0..=16.0).contains(&(max - min)))?;
+                Some((min as i64..=max as i64).map(|it| it.to_string()).collect())
+            }
             _ => None,
         }
+    }
+
+    /// For a multi-select, what is left of a choice once the options that are gone are taken out.
+    pub fn nearest_list(&self, value: Option<&str>) -> Option<String> {
+        let mut chosen: Vec<String> = serde_json::from_str(value.filter(|_| self.is_multi_select)?).ok()?;
+        chosen.retain(|it| self.options.contains(it));
+        serde_json::to_string(&chosen).ok()
+    }
+
+    /// Whether `monotonic` lets a value become another.
+    pub fn allows_step(&self, from: &str, to: &str) -> bool {
+        let (Some(validation), Ok(from), Ok(to)) = (&self.validation, from.parse::<f64>(), to.parse::<f64>())
+        else {
+            return true;
+        };
+        match validation.monotonic.as_str() {
+            "increasing" => to >= from,
+            "decreasing" => to <= from,
+            _ => true,
+        }
+    }
+
+    pub fn allows_change(&self, from: &str, to: &str) -> bool {
+        from == to || self.mutable && self.allows_step(from, to)
     }
 
     pub fn refusal(&self, value: &str, is_classic: bool) -> Option<Refusal> {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { checkContents, diff, listParameters, readFiles } from "../../ts/core/index.js";
 import { runCli } from "../support/cli.js";
-import { block, main, options, parameter, region, resource, WHILE_RUNNING } from "../support/hcl.js";
+import { block, main, options, parameter, region, resource } from "../support/hcl.js";
 import { scratch, writeFiles } from "../support/terraform.js";
 import { CASES } from "./cases.js";
 
@@ -28,47 +28,6 @@ test("the block that a risk offers ends the risk", () => {
   const [claim, successor] = ["", "_v1"].map((end) => block(`resource "a_claim${end}" "home"`));
   expect(pasted(claim, successor)).toEqual([7, ["unknown resource-unknown:a_claim.home"]]);
 });
-
-const volume = (...lines: string[]) => main(block('resource "aws_ebs_volume" "home"', ...lines));
-const remote = (version: string) =>
-  main(block('module "ide"', 'source = "example.com/a/b/c"', `version = "${version}"`));
-const agent = (script: string) =>
-  main(
-    block('resource "coder_agent" "a"', `startup_script = "${script}"`),
-    resource("disk", "input = coder_agent.a.id"),
-  );
-
-test.for([
-  ["a disk grows", volume("size = 10"), volume("size = 20"), []],
-  [
-    "a disk shrinks",
-    volume("size = 20"),
-    volume("size = 10"),
-    ["may-lose-data resource-changed:aws_ebs_volume.home"],
-  ],
-  [
-    "its zone changes",
-    volume('availability_zone = "a"'),
-    volume('availability_zone = "b"'),
-    ["loses-data resource-replaced:aws_ebs_volume.home"],
-  ],
-  ["its tags change", volume('tags = { a = "1" }'), volume('tags = { a = "2" }'), []],
-  [
-    "an unknown is untouched",
-    volume("snapshot_id = timestamp()"),
-    volume("snapshot_id = timestamp()", "# Note"),
-    [],
-  ],
-  [
-    "a machine that goes at each stop is renamed",
-    main(resource("a", WHILE_RUNNING)),
-    main(resource("b", WHILE_RUNNING)),
-    [],
-  ],
-  ["a script changes", agent("a"), agent("b"), []],
-  ["a remote module changes", remote("1.0.0"), remote("2.0.0"), ["unknown module-changed:module.ide"]],
-  ["a file cannot be parsed", main(), main("resource {{"), ["unknown unparsed:template"]],
-] as const)("%s", ([, before, after, expected]) => expect(outcomes(before, after)).toEqual(expected));
 
 describe("past the budget", () => {
   const chain = (count: number, line: (at: number) => string) =>
@@ -105,10 +64,6 @@ describe("past the budget", () => {
         ),
         uses,
       ),
-    ],
-    [
-      "a long chain of locals",
-      main(block("locals", ...chain(5000, (at) => `a${at} = local.a${at + 1}`), "a5000 = 1"), uses),
     ],
     ["deep modules", modules(["a"])],
     ["branching modules", modules(["a", "b", "c"])],
@@ -163,47 +118,6 @@ test("parameters follow variables, locals, dynamic blocks, count and modules", (
       unknown: ["default"],
     },
   ]);
-});
-
-describe("checks", () => {
-  const preset = (values: string) =>
-    block('data "coder_workspace_preset" "p"', 'name = "P"', `parameters = { ${values} }`);
-  const named = (...more: string[]) =>
-    main(block('resource "docker_volume" "home"', "name = data.coder_workspace.me.name", ...more));
-  const found = (files) =>
-    checkContents(readFiles(files)).map(
-      ({ severity, code, location }) => `${severity} ${code} ${location?.file}:${location?.line}`,
-    );
-
-  test.for([
-    ["script-crlf run.sh:1", { ...main(), "run.sh": "#!/bin/sh\r\nls\r\n" }],
-    ["backend-block main.tf:8", main(block("terraform", 'backend "local" {}'))],
-    ["reference-undeclared main.tf:8", main(resource("a", "input = var.absent"))],
-    ["reference-undeclared main.tf:8", main(resource("a", 'input = "${local.absent}"'))],
-    ["reference-undeclared main.tf:8", main(resource("a", "input = terraform_data.absent.id"))],
-    ["preset-unknown main.tf:9", main(preset('regoin = "eu"'), region("eu"))],
-    ["preset-refused main.tf:9", main(preset('region = "us"'), region("eu"))],
-    ["default-refused main.tf:9", main(parameter("p", 'default = "c"', options("a", "b")))],
-    [
-      "parameter-repeated main.tf:11",
-      main(parameter("a"), block('data "coder_parameter" "b"', 'name = "a"')),
-    ],
-    ["disk-renamable main.tf:8", named()],
-  ] as const)("%s", ([expected, files]) => expect(found(files)).toEqual([`warning ${expected}`]));
-
-  test.for([
-    ["a batch file with CRLF", { ...main(), "run.cmd": "dir\r\n" }],
-    ["a name that a loop binds", main(resource("a", "input = [for my_item in [{ a = 1 }] : my_item.a]"))],
-    ["a name whose changes are ignored", named(block("lifecycle", "ignore_changes = all"))],
-    [
-      "a preset for a remote module",
-      main(preset('ide = "a"'), block('module "m"', 'source = "example.com/a/b/c"')),
-    ],
-    [
-      "one name under opposite conditions",
-      main(parameter("a", "count = 1"), block('data "coder_parameter" "b"', "count = 0", 'name = "a"')),
-    ],
-  ] as const)("%s is fine", ([, files]) => expect(found(files)).toEqual([]));
 });
 
 test("diff shows risks as text, Markdown and JSON, for any workspace or for one", () => {

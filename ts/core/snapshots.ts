@@ -46,3 +46,8 @@ export type { Field, Form, Lifetime } from "../../pkg/core.js";
 export function fillForm(shown: Snapshot, answers: Record<string, string>): wasm.Form {
   return call(wasm.fillForm, [shown, answers]);
 }
+
+/** The resources whose `prevent_destroy` would keep a workspace with these values from being deleted. */
+export function undeletable(snapshot: Snapshot, values: Record<string, string>): string[] {
+  return call(wasm.undeletable, [snapshot, values]);
+}
