@@ -92,7 +92,7 @@ test("no output of the core, the page or a log holds a secret", () => {
       [before, { contents: plain }],
     ].map(([a, b]) => diff(a.contents, b.contents, { beforeValues: a.given, afterValues: b.given }));
     const outputs = {
-      diffs: diffs.map((it) => [it, renderDiff(it), renderMarkdown(it, { before: "a", after: "b" }, 0)]),
+      diffs: diffs.map((it) => [it, renderDiff(it), renderMarkdown(it, { before: "a", after: "b" }, 0, [])]),
       variables: listVariables(after.contents, after.given),
       masked: after.given ? null : maskSecrets(after.contents),
       diagnostics: after.contents.diagnostics,

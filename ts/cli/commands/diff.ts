@@ -88,7 +88,7 @@ async function diff(first: string, second: string, options: DiffOptions, command
   const compared = await compareWithModules(side(before), side(after), { parameters, classicParameterFlow });
   const { diff: result, diagnostics: doubts } = compared;
 
-  const { accept, failOn, silence } = options;
+  const { accept = [], failOn, silence } = options;
   const harm = judgeHarm({
     stakes: "report",
     risks: result.risks,
