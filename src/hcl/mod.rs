@@ -3,11 +3,11 @@
 mod budget;
 mod eval;
 pub mod syntax;
-mod typed;
+mod value;
 
 pub use budget::Budget;
 pub use eval::{
     Bound, Constants, Constraint, Evaluation, Failure, File, NoValue, Scope, constant, constant_text,
     evaluate, regex, working_folder,
 };
-pub use typed::{Cause, Id, Likeness, Number, Reason, Type, Value, quote};
+pub use value::{Cause, Id, Likeness, Number, Reason, Type, Value, quote};

@@ -41,7 +41,12 @@ impl<'a> Here<'_, 'a> {
             self.frame.address.with(&format!("data.{kind}.{}", declaration.name), instance.key.clone());
         let circumstances = self.build.circumstances;
         let mut fields = self.arguments(declaration, &instance.bound);
-        let own = facts::data_source(kind, circumstances.is_starting, circumstances.is_update);
+        let own = facts::data_source(
+            kind,
+            circumstances.is_starting,
+            circumstances.is_update,
+            circumstances.is_prebuild,
+        );
         let mut value = match own {
             Some(value) => value,
             None if kind == "coder_parameter" => {

@@ -12,6 +12,7 @@ pub const CHANGEABLE: [&str; 4] =
 pub const VERSION_NAME: &str = "the version's name";
 /// The provider makes a new one at each build.
 pub const AGENT_TOKEN: &str = "an agent's token";
+const PREBUILDS_OWNER_ID: &str = "c42fdf75-3097-471c-8c33-fb52454d81c0";
 
 /// The values that a build is sent.
 #[derive(Clone, Default)]
@@ -96,22 +97,31 @@ pub(super) fn agent_token() -> Value {
 }
 
 /// The attributes of one of Coder's data sources.
-pub(super) fn data_source(kind: &str, is_starting: bool, is_update: bool) -> Option<Value> {
+pub(super) fn data_source(
+    kind: &str,
+    is_starting: bool,
+    is_update: bool,
+    is_prebuild: bool,
+) -> Option<Value> {
+    // Until it is claimed, a prebuild belongs to a user of Coder's own.
+    let claimed = |words, sample, before: &str| if is_prebuild { before.into() } else { fact(words, sample) };
     let [workspace_name, name, email, full_name] = CHANGEABLE;
-    let id = fact("the owner's id", "0a1b2c3d-0000-4000-8000-000000000001");
-    let (name, email) = (fact(name, "owner"), fact(email, "owner@example.com"));
+    let id = claimed("the owner's id", "0a1b2c3d-0000-4000-8000-000000000001", PREBUILDS_OWNER_ID);
+    let name = claimed(name, "owner", "prebuilds");
+    let email = claimed(email, "owner@example.com", "prebuilds@system");
+    let full_name = claimed(full_name, "An Owner", "Prebuilds Owner");
     let version =
         Value::identified(Type::String, Cause::Fact(VERSION_NAME), Id::of((VERSION_NAME, is_update)));
     let (fields, others) = match kind {
         "coder_workspace" => (
             vec![
                 ("id", fact("the workspace's id", "4e5f6a7b-0000-4000-8000-000000000002")),
-                ("name", fact(workspace_name, "workspace")),
+                ("name", claimed(workspace_name, "workspace", "prebuild-1")),
                 ("start_count", usize::from(is_starting).into()),
                 ("transition", if is_starting { "start" } else { "stop" }.into()),
-                ("is_prebuild", false.into()),
+                ("is_prebuild", is_prebuild.into()),
                 ("is_prebuild_claim", false.into()),
-                ("prebuild_count", 0.into()),
+                ("prebuild_count", usize::from(is_prebuild).into()),
                 ("template_version", version.with_sample(if is_update { "later" } else { "earlier" }.into())),
                 // Before version 1.0 of the provider.
                 ("owner_id", id),
@@ -120,10 +130,9 @@ pub(super) fn data_source(kind: &str, is_starting: bool, is_update: bool) -> Opt
             ],
             "the workspace",
         ),
-        "coder_workspace_owner" => (
-            vec![("id", id), ("name", name), ("email", email), ("full_name", fact(full_name, "An Owner"))],
-            "the owner",
-        ),
+        "coder_workspace_owner" => {
+            (vec![("id", id), ("name", name), ("email", email), ("full_name", full_name)], "the owner")
+        }
         _ => return None,
     };
     Some(Value::record(Value::object(fields), Value::unknown(Type::Unknown, Cause::Fact(others))))

@@ -98,13 +98,22 @@ pub struct Circumstances<'b, 'a> {
     pub state: Option<&'b State<'a>>,
     /// That state is another version's.
     pub is_update: bool,
+    /// The workspace is a prebuild that nobody has claimed.
+    pub is_prebuild: bool,
     /// Variables of the root module that are unknown, whatever they are given.
     pub hidden_variables: &'b [&'b str],
 }
 
 impl<'b> Circumstances<'b, '_> {
     pub fn new(is_starting: bool, answers: &'b Answers) -> Self {
-        Self { is_starting, answers, state: None, is_update: false, hidden_variables: &[] }
+        Self {
+            is_starting,
+            answers,
+            state: None,
+            is_update: false,
+            is_prebuild: false,
+            hidden_variables: &[],
+        }
     }
 }
 

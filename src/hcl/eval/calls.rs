@@ -7,7 +7,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use super::functions::{self, Call, Function};
 use super::{Evaluated, Evaluator, Operation, Scope, Stop, failure, too_much};
 use crate::hcl::syntax::{EXPAND, Expression, Fault, Kind, Span, parse_bare};
-use crate::hcl::typed::{Cause, Id, Reason, Type, Value};
+use crate::hcl::value::{Cause, Id, Reason, Type, Value};
 
 /// What parsing a template counts as, for each byte.
 const PARSE_WORK: usize = 4;

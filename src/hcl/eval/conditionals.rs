@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use super::{Evaluated, Evaluator, Failure, failure, too_much};
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Expression, Kind, Operator, Part, Span};
-use crate::hcl::typed::{Reason, Type, Value, unify};
+use crate::hcl::value::{Reason, Type, Value, unify};
 
 /// What goes wrong in a branch counts only if the branch is taken.
 struct Branch {

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::Expression;
-use crate::hcl::typed::{Cause, Reason, Value};
+use crate::hcl::value::{Cause, Reason, Value};
 
 const SHARED_WORK: usize = 2 << 20;
 /// For each byte of its source, which is enough for any literal.

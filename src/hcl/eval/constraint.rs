@@ -8,7 +8,7 @@ use super::constants::constant;
 use super::{Evaluation, Evaluator, Scope, too_much};
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Expression, Kind, Span, parse_expression};
-use crate::hcl::typed::{Type, Value};
+use crate::hcl::value::{Type, Value};
 
 /// A type whose objects may have optional attributes.
 #[derive(Clone, Debug, Hash)]

@@ -6,7 +6,7 @@ use std::slice::from_ref;
 use super::{Evaluated, Evaluator, failure};
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{For, Loop, Part, Span};
-use crate::hcl::typed::{Reason, Type, Value};
+use crate::hcl::value::{Reason, Type, Value};
 
 /// What a `for` makes of one element.
 struct Row {

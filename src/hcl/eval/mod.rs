@@ -21,7 +21,7 @@ pub use functions::{regex, working_folder};
 
 use super::budget::Budget;
 use super::syntax::{Expression, Span};
-use super::typed::{Cause, Id, Reason, Type, Value};
+use super::value::{Cause, Id, Reason, Type, Value};
 
 /// Names that a `for`, a `dynamic` block, `count` or `for_each` binds, innermost last.
 pub type Bound = Vec<(String, Value)>;

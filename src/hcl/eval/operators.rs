@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use super::{Evaluated, Evaluator, Operation, Outcome, Stop};
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Expression, Operator, Span};
-use crate::hcl::typed::{Arithmetic, Likeness, Number, Type, Value};
+use crate::hcl::value::{Arithmetic, Likeness, Number, Type, Value};
 
 /// What arithmetic on fractions counts as, for each digit of its operands and of 512 bits.
 const DIGIT_WORK: usize = 16;

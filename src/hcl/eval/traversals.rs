@@ -5,7 +5,7 @@ use std::slice::from_ref;
 use super::{Evaluated, Evaluator, Operation, Outcome, Stop, failure, too_much};
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Span, Step};
-use crate::hcl::typed::{Cause, Reason, Type, Value};
+use crate::hcl::value::{Cause, Reason, Type, Value};
 
 /// `data.type.name`, or `module.name.output`, and one to spare.
 const LONGEST_ADDRESS: usize = 3;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Expression, Kind, Part, Span};
-use crate::hcl::typed::{Cause, Number, Reason, Type, Value};
+use crate::hcl::value::{Cause, Number, Reason, Type, Value};
 
 /// What an expression counts as in a constant, whose budget is stated in bytes of text.
 const CONSTANT_STEP: usize = 4;

@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::{Call, element_type, items, text, unfit};
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::{Likeness, Reason, Type, Value, unify};
+use crate::hcl::value::{Likeness, Reason, Type, Value, unify};
 
 /// The items of a list or a tuple: a set has no indexes.
 fn ordered(value: &Value) -> Outcome<&[Value]> {

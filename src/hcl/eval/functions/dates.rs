@@ -4,7 +4,7 @@ use chrono::{DateTime, Datelike, FixedOffset, TimeDelta, Timelike};
 
 use super::Call;
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::Number;
+use crate::hcl::value::Number;
 
 const MONTHS: [&str; 12] = [
     "January",

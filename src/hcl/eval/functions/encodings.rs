@@ -13,7 +13,7 @@ use crate::hcl::budget::Budget;
 use crate::hcl::eval::{Outcome, Stop};
 use crate::hcl::syntax::json::parse_value;
 use crate::hcl::syntax::{Expression, Fault, Kind};
-use crate::hcl::typed::{Number, Value};
+use crate::hcl::value::{Number, Value};
 
 /// Go does not mind stray bits in the last character.
 const GO_BASE64: GeneralPurpose =

@@ -5,7 +5,7 @@ use regex_lite::RegexBuilder;
 use super::Call;
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::{File, Outcome, Stop};
-use crate::hcl::typed::{Cause, Id, Reason, Type, Value};
+use crate::hcl::value::{Cause, Id, Reason, Type, Value};
 
 const LARGEST_GLOB_BYTES: usize = 1 << 16;
 

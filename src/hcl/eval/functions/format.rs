@@ -9,7 +9,7 @@ use super::encodings::json;
 use super::{Call, items, number, text};
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::{Notation, Reason, Type, Value};
+use crate::hcl::value::{Notation, Reason, Type, Value};
 
 /// What rounding a number counts as.
 const NUMBER_WORK: usize = 64 * Budget::STEP;

@@ -20,7 +20,7 @@ pub(super) use table::find;
 
 use super::{Outcome, Scope, Stop};
 use crate::hcl::budget::Budget;
-use crate::hcl::typed::{Number, Reason, Type, Value};
+use crate::hcl::value::{Number, Reason, Type, Value};
 
 /// What a parameter takes, or a function returns.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,7 +4,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use super::Call;
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::{Type, Value};
+use crate::hcl::value::{Type, Value};
 
 #[derive(Clone, Copy)]
 struct Network {

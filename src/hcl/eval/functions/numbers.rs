@@ -8,7 +8,7 @@ use super::{Call, number};
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::operators::calculate;
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::{Arithmetic, Number, Type, Value};
+use crate::hcl::value::{Arithmetic, Number, Type, Value};
 
 /// Terraform's own limit.
 const LONGEST_RANGE: usize = 1024;

@@ -5,7 +5,7 @@ use regex_lite::{Captures, Regex, RegexBuilder};
 use super::Call;
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::{Type, Value};
+use crate::hcl::value::{Type, Value};
 
 const LARGEST_REGEX_BYTES: usize = 1 << 16;
 /// Matching takes the time of the text times that of the compiled pattern.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Call, element_type, items, text};
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::{Id, Reason, Type, Value, unify};
+use crate::hcl::value::{Id, Reason, Type, Value, unify};
 
 /// The two zeros are one number.
 fn identity(value: &Value) -> Id {

@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::{Call, items, text};
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::{Reason, Type, Value};
+use crate::hcl::value::{Reason, Type, Value};
 
 /// Go changes the case of one character to one character. Where Unicode's full mapping gives several, Go leaves
 /// most alone, and the rest are not worked out.

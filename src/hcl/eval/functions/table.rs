@@ -8,7 +8,7 @@ use super::{
     strings, yaml,
 };
 use crate::hcl::eval::{Outcome, Stop};
-use crate::hcl::typed::{Cause, Id, Type, Value};
+use crate::hcl::value::{Cause, Id, Type, Value};
 
 const NULLABLE: Kind = OrNull(&Any);
 

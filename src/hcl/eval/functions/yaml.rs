@@ -9,7 +9,7 @@ use super::{Call, text};
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::{Outcome, Stop};
 use crate::hcl::syntax::MAX_NESTING;
-use crate::hcl::typed::{Number, Type, Value};
+use crate::hcl::value::{Number, Type, Value};
 
 const TRUE: [&str; 11] = ["y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON"];
 const FALSE: [&str; 11] = ["n", "N", "no", "No", "NO", "false", "False", "FALSE", "off", "Off", "OFF"];
