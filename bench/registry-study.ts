@@ -69,11 +69,15 @@ function* templateChanges(): Iterable<Change> {
 /** A template that calls the release, with a variable of its own for each input that must be given. */
 function caller(name: string, { version, files }: Release): Contents {
   const configuration = Object.entries(files()).filter(([path]) => /^[^/]+\.tf$/.test(path));
-  const { variables } = readFiles({ "empty.tf": "", ...Object.fromEntries(configuration) }).module;
-  const required = variables.filter((it) => it.required).map((it) => it.name);
+  const source = configuration.map(([, bytes]) => Buffer.from(bytes).toString()).join("\n");
+  // The registry's modules are all formatted. To Coder, and so to the core, a null default is no default.
+  const variables = [...source.matchAll(/^variable "(.+?)" \{(\}|.*?^\})/gms)];
+  const required = variables
+    .filter(([, , body]) => !/^ {2}default\s+=/m.test(body!))
+    .map(([, input]) => input);
   const text = [
     ...required.map((input) => `variable "${input}" {}`),
-    'module "it" {',
+    `module "${name.split("/")[1]}" {`,
     `source = "registry.coder.com/${name}/coder"`,
     `version = "${version}"`,
     ...required.map((input) => `${input} = var.${input}`),

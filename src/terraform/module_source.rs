@@ -21,6 +21,12 @@ pub fn is_on_disk(source: &str) -> bool {
     address.splitn(2, "::").any(is_path)
 }
 
+/// Whether every release of Terraform refuses the call: a `version` needs a registry's address.
+pub fn is_malformed(source: &str, has_version: bool) -> bool {
+    let package = source.split("//").next().unwrap_or(source);
+    has_version && (is_local(source) || !(3..=4).contains(&package.split('/').count()))
+}
+
 fn query(source: &str) -> impl Iterator<Item = (&str, &str)> {
     let pairs = source.split_once('?').map_or("", |(_, query)| query);
     pairs.split('&').filter_map(|pair| pair.split_once('='))
@@ -124,6 +130,16 @@ mod tests {
         }
         for source in ["git::https://host/a", "acme/disk/aws", "git@host:a.git", "http://[::1]/a.zip"] {
             assert!(!is_on_disk(source), "{source}");
+        }
+    }
+
+    #[test]
+    fn a_version_needs_a_registry() {
+        for source in ["registry.coder.com/modules/coder/jetbrains/coder", "git::https://host/a/b", "./a/b"] {
+            assert!(is_malformed(source, true) && !is_malformed(source, false), "{source}");
+        }
+        for source in ["acme/disk/aws", "host:8443/acme/disk/aws//modules/a/b"] {
+            assert!(!is_malformed(source, true), "{source}");
         }
     }
 
