@@ -8,7 +8,8 @@ use super::rule::{EvaluatedParameter, Rule, why};
 use super::{Action, Answers, Circumstances, Inventory, Object, Program, Resource, State, in_form_order};
 use crate::diagnostic::Location;
 use crate::diagnostic::prose::list;
-use crate::hcl::Value;
+use crate::hcl::syntax::json;
+use crate::hcl::{Value, constant};
 
 /// Text that is null was not given, or cannot be worked out.
 #[derive(Serialize, Tsify)]
@@ -19,12 +20,17 @@ pub struct Field {
     display_name: Option<String>,
     description: Option<String>,
     form_type: Option<String>,
+    /// What is typed is hidden, as a password is.
+    masks_input: bool,
+    is_disabled: bool,
     /// What it takes, and when it is asked for, in words.
     notes: Vec<String>,
     /// The answer, or else the default.
     value: Option<String>,
     /// Why Coder would refuse that.
     refusal: Option<&'static str>,
+    /// The template's own words for a value that fails its validation.
+    error: Option<String>,
     /// What its unknown parts depend on.
     depends_on: String,
     location: Location,
@@ -37,6 +43,7 @@ pub struct FormPreset {
     values: Vec<(String, String)>,
     /// Some of its values cannot be worked out.
     is_partial: bool,
+    is_default: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Tsify)]
@@ -99,15 +106,25 @@ fn field(object: &Object) -> Field {
     let refusal = Rule::of(&object.fields)
         .zip(value.as_ref())
         .and_then(|(rule, value)| why(&rule.refusal(value, false)?));
+    let error = validation.field("error").text().map(|message| {
+        let bound = |name| validation.field(name).text().unwrap_or("0");
+        let message = message.replace("{min}", bound("min")).replace("{max}", bound("max"));
+        message.replace("{value}", value.as_deref().unwrap_or_default())
+    });
+    let styling = text("styling").and_then(|text| constant(&json::parse_value(text.as_bytes()).ok()?));
+    let is_styled = |name| styling.as_ref().is_some_and(|it| it.field(name).boolean() == Some(true));
     let parts = ["name", "default", "option", "validation"].map(|name| object.fields.field(name).clone());
     Field {
         parameter: EvaluatedParameter::of(&object.fields, object.is_certain()),
         display_name: text("display_name"),
         description: text("description"),
         form_type: text("form_type"),
+        masks_input: is_styled("mask_input"),
+        is_disabled: is_styled("disabled"),
         notes,
         value,
         refusal,
+        error,
         depends_on: causes(&Value::tuple(parts.into_iter().chain([object.conditions.clone()]))),
         location: object.locate(""),
     }
@@ -124,6 +141,7 @@ fn preset(object: &Object) -> FormPreset {
         name: object.name().unwrap_or(object.declaration.name).to_owned(),
         values: values.collect(),
         is_partial: !given.is_known(),
+        is_default: object.fields.field("default").boolean() == Some(true),
     }
 }
 

@@ -2,14 +2,21 @@
 // in them would give it away.
 import { CoderError } from "../client/index.js";
 import { DiagnosticError, failure } from "../core/diagnostics.js";
+import type { Contents } from "../core/index.js";
 import { screen, secretValues } from "../core/secrets.js";
 import type { Deployment } from "./deployment.js";
 import { Observation } from "./observation.js";
-import type { DesiredVersion } from "./plan.js";
 
-export function screenFor(entries: readonly DesiredVersion[] = []): (text: string) => string {
+/** A version's files and values, as far as a run has them. */
+interface Entry {
+  contents?: Contents;
+  tfVars?: Record<string, string>;
+  sensitiveTfVars?: Record<string, string>;
+}
+
+export function screenFor(entries: readonly Entry[] = []): (text: string) => string {
   let values: string[] | undefined;
-  const collect = ({ contents, tfVars, sensitiveTfVars = {} }: DesiredVersion) => [
+  const collect = ({ contents, tfVars, sensitiveTfVars = {} }: Entry) => [
     ...(contents ? secretValues({ contents, given: tfVars }) : []),
     ...Object.values(sensitiveTfVars),
   ];
@@ -34,7 +41,7 @@ export function screenError(error: unknown, hide: (text: string) => string): Dia
 /** What a run knows of the values of a version. */
 export interface Origin {
   /** The entry that it stands for. */
-  entry?: DesiredVersion;
+  entry?: Entry;
   /** Set if this run built it: the id of the version that it could inherit values from, or null for none. */
   donor?: string | null;
 }

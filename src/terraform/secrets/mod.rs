@@ -104,7 +104,7 @@ impl Secrets {
 
     /// The secrets that such a file sets.
     pub fn set_in(&self, file: &TemplateFile) -> Vec<Setting> {
-        self.names.set_in(file)
+        files::set_in(&self.names.sensitive, file)
     }
 
     /// For a [`Screen`] of a build's log.

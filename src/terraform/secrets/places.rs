@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::comments::{Comments, line_end};
-use super::files::{is_environment, is_sample};
+use super::files::{in_environment, is_environment, is_sample, mentioned_in};
 use super::flows::locals;
 use super::found::Found;
 use super::text::{lines, narrowed, words};
@@ -59,7 +59,7 @@ impl Names {
 
     /// Its values are hidden only here: most, such as `localhost`, occur elsewhere by chance.
     fn hide_environment(&self, file: &TemplateFile, found: &mut Found) {
-        if !self.in_environment(file).is_empty() {
+        if !in_environment(&self.sensitive, file).is_empty() {
             let all = lines(&file.bytes, &(0..file.bytes.len()));
             found.remarks.extend(all.filter_map(|line| line.after_environment_name()));
         }
@@ -70,7 +70,7 @@ impl Names {
         let Ok(body) = source.values() else {
             let hidden = lines(source.bytes, &(0..source.bytes.len()));
             found.spans.extend(hidden.filter_map(|line| line.hidden(&|name| self.declared.contains(name))));
-            if !is_sample(source.path) && self.mentioned_in(source.bytes).is_some() {
+            if !is_sample(source.path) && mentioned_in(&self.sensitive, source.bytes).is_some() {
                 let all = lines(source.bytes, &(0..source.bytes.len()));
                 let values: Vec<_> = all.filter_map(|line| line.value_of(&is_secret)).collect();
                 found.learn_unparsed(source.bytes, &values);

@@ -5,12 +5,17 @@ import { fillForm, type Form, risksOf, type Snapshot } from "../../core/snapshot
 export type Answers = Record<string, string>;
 
 export interface FilledForm extends Form {
-  /** Those that were given. */
+  /** Those that were given, over those of the default preset. */
   answers: Answers;
 }
 
+/** As in Coder's form, the default preset is applied from the start. */
 export function fill(shown: Snapshot, given: Answers): FilledForm {
-  return { ...fillForm(shown, given), answers: given };
+  const form = fillForm(shown, given);
+  const preset = form.presets.find(({ isDefault }) => isDefault);
+  if (!preset) return { ...form, answers: given };
+  const answers = { ...Object.fromEntries(preset.values), ...given };
+  return { ...fillForm(shown, answers), answers };
 }
 
 /**

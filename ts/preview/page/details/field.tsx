@@ -19,11 +19,11 @@ function chosenIn(json: string): unknown[] {
 }
 
 function Control({ field, answer, onAnswer, id }: FieldProps & { id: string }) {
-  const { parameter, formType, refusal } = field;
+  const { parameter, formType, refusal, masksInput, isDisabled } = field;
   const value = answer ?? field.value ?? "";
   const common = {
     id,
-    disabled: parameter.name === null,
+    disabled: isDisabled || parameter.name === null,
     "aria-describedby": `${id}-notes`,
     "aria-invalid": !!refusal,
   };
@@ -38,6 +38,7 @@ function Control({ field, answer, onAnswer, id }: FieldProps & { id: string }) {
       return (
         <textarea
           {...common}
+          class={masksInput ? "masked" : undefined}
           rows={4}
           value={value}
           placeholder={placeholder}
@@ -48,6 +49,7 @@ function Control({ field, answer, onAnswer, id }: FieldProps & { id: string }) {
     return (
       <input
         {...common}
+        type={masksInput ? "password" : "text"}
         autocomplete="off"
         value={value}
         placeholder={placeholder}
@@ -83,7 +85,7 @@ function Control({ field, answer, onAnswer, id }: FieldProps & { id: string }) {
 
 export function FieldView(props: FieldProps) {
   const id = useId();
-  const { parameter, displayName, description, notes, refusal, dependsOn, location } = props.field;
+  const { parameter, displayName, description, notes, refusal, error, dependsOn, location } = props.field;
   const { name, type, required, mutable, unknown } = parameter;
   const facts = [
     type,
@@ -110,6 +112,11 @@ export function FieldView(props: FieldProps) {
       <Control {...props} id={id} />
       <div id={`${id}-notes`} class="choices">
         {refusal && <span class="chip error">This value {refusal}</span>}
+        {refusal && error && (
+          <span class="chip error">
+            <Visible text={error} />
+          </span>
+        )}
         {unknown.length > 0 && (
           <span class="chip warning">
             <Visible

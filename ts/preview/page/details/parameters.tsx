@@ -17,7 +17,8 @@ interface ParametersProps {
 
 export function Parameters({ form, answers, onAnswers, outcome }: ParametersProps) {
   const { fields, presets, remoteModules, isComplete } = form;
-  const setAnswers = (next: Answers) => onAnswers(next);
+  const hidden = fields.flatMap(({ masksInput, parameter }) => (masksInput && parameter.name) || []);
+  const setAnswers = (next: Answers) => onAnswers(next, hidden);
   const unseen = [
     remoteModules.length > 0 &&
       `Remote modules may ask for more, which cannot be seen here: ${remoteModules.join(", ")}.`,
