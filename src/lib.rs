@@ -10,7 +10,6 @@ pub mod gate;
 pub mod hcl;
 pub mod identity;
 pub mod limits;
-mod order;
 pub mod plan;
 pub mod risk;
 pub mod rollout;

@@ -136,8 +136,8 @@ fn activate(version: &ObservedVersion, terms: Terms, observed: &Observed) -> OrN
         plan.steps.extend(reason.map(|reason| action.because(reason)));
         return Ok(plan);
     }
-    if testing::is_untested(version) && !test && !force {
-        return Ok(refuse(testing::refusal(version)));
+    if version.is_untested() && !test && !force {
+        return Ok(refuse(activation::untested(version)));
     }
 
     plan.variables = differing(

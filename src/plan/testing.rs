@@ -3,15 +3,10 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::inputs::observed::{Observed, ObservedVersion, OrNeed};
+use super::inputs::observed::{Observed, OrNeed};
 use super::marks::Mark;
 use super::step::{Action, Step};
-use crate::diagnostic::{Code, Diagnostic, Term};
-
-/// Unlike the other marks, this one holds on the active version too: a new template's first is live at once.
-pub fn is_untested(version: &ObservedVersion) -> bool {
-    version.parts().mark == Some(Mark::Untested)
-}
+use crate::diagnostic::{Code, Diagnostic};
 
 /// `id` is absent for a version that is yet to be built.
 pub fn step(entry: usize, id: Option<&str>, name: &str, goes_live: bool, observed: &Observed) -> Step {
@@ -28,11 +23,6 @@ pub fn after_create() -> Diagnostic {
         "Coder makes no workspace without a template, so only the build is checked before it exists. A fresh \
          workspace is tested right afterwards. There is no earlier version to update from.",
     )
-}
-
-pub fn refusal(version: &ObservedVersion) -> Diagnostic {
-    let summary = format!("version {} has not passed its test, so it is not activated", version.name);
-    Diagnostic::error(Code::VersionUntested, summary).detail(Term::HowToForce.to_string())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Tsify)]

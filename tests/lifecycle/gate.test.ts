@@ -19,12 +19,18 @@ async function deployed() {
   return { ...coder, stack, template, first };
 }
 
-const SETTINGS = { deprecation_message: "Gone", require_active_version: true, use_classic_parameter_flow: true };
+const SETTINGS = {
+  deprecation_message: "Gone",
+  require_active_version: true,
+  use_classic_parameter_flow: true,
+};
 
 test("settings stay as they were when their version fails its test", async () => {
   const it = await deployed();
   const before = await it.template();
-  await expect(it.stack.deploy({ ...SETTINGS, versions: live(DISK + FAILING, { test: {} }) })).rejects.toThrow("test");
+  await expect(
+    it.stack.deploy({ ...SETTINGS, versions: live(DISK + FAILING, { test: {} }) }),
+  ).rejects.toThrow("test");
   expect(await it.template()).toEqual({ ...before, updated_at: expect.any(String) });
 });
 
@@ -40,23 +46,28 @@ test("settings stay as they were when a workspace appears after the plan", async
   });
 });
 
-test.for([/templates\/[^/]+$/, /\/versions$/])("an edit that deprecates converges after a lost reply to %s", async (path) => {
-  const it = await deployed();
-  const declared = { deprecation_message: "Gone", versions: live(`${DISK}# News\n`, { test: {} }) };
-  const fault = it.sandbox.inject({ kind: "lost-reply", method: "PATCH", path });
-  await it.stack.deploy(declared).catch(() => {});
-  await it.stack.deploy(declared);
-  expect([fault.hits, (await it.stack.plan(declared)).changes]).toEqual([1, false]);
-  expect(await it.template()).toMatchObject({ deprecation_message: "Gone" });
-  expect((await it.template()).active_version_id).not.toBe(it.first);
-});
+test.for([/templates\/[^/]+$/, /\/versions$/])(
+  "an edit that deprecates converges after a lost reply to %s",
+  async (path) => {
+    const it = await deployed();
+    const declared = { deprecation_message: "Gone", versions: live(`${DISK}# News\n`, { test: {} }) };
+    const fault = it.sandbox.inject({ kind: "lost-reply", method: "PATCH", path });
+    await it.stack.deploy(declared).catch(() => {});
+    await it.stack.deploy(declared);
+    expect([fault.hits, (await it.stack.plan(declared)).changes]).toEqual([1, false]);
+    expect(await it.template()).toMatchObject({ deprecation_message: "Gone" });
+    expect((await it.template()).active_version_id).not.toBe(it.first);
+  },
+);
 
 test("a staged entry's harm is a warning until it is made active", async () => {
   const it = await deployed();
   it.sandbox.addWorkspace(it.first);
   const staged = await it.stack.deploy({ versions: [...live(DISK), { files: main(HOME) }] });
   expect(staged.summaries).toEqual([expect.stringContaining("once the staged version is activated")]);
-  await expect(it.stack.plan({ versions: [{ files: main(DISK) }, ...live(HOME)] })).rejects.toThrow("would lose data");
+  await expect(it.stack.plan({ versions: [{ files: main(DISK) }, ...live(HOME)] })).rejects.toThrow(
+    "would lose data",
+  );
 });
 
 test.for([
@@ -64,11 +75,15 @@ test.for([
   ["time_til_dormant_autodelete_ms", { dormantAt: new Date(Date.now() - 10 * DAY_MS).toISOString() }],
 ] as const)("a %s that a workspace has passed needs an acceptance", async ([setting, age]) => {
   const it = await deployed();
-  it.sandbox.addWorkspace(it.first, age);
+  // A new time restarts the clocks of the dormant ones, so each step has a workspace of its own.
+  const addWorkspace = () => it.sandbox.addWorkspace(it.first, age);
+  addWorkspace();
   const declared = (days: number, accept?) => ({ [setting]: days * DAY_MS, accept, versions: live(DISK) });
   expect((await it.stack.deploy(declared(30))).codes).toEqual(["dormancy-shortened"]);
+  addWorkspace();
   const { message } = await it.stack.plan(declared(7)).catch((error) => error);
   const accept = /dormancy-shortened:\w+@\w+/.exec(message);
   expect((await it.stack.deploy(declared(7, [...accept]))).codes).toEqual(["risk-accepted"]);
+  addWorkspace();
   await expect(it.stack.plan(declared(2, [...accept]))).rejects.toThrow("dormancy-shortened");
 });

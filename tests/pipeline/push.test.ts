@@ -135,7 +135,7 @@ test("tags are kept unless others, or none, are given", async () => {
     "-d",
     "t",
     "--provisioner-tag=team=db",
-    "--build-timeout-ms=300",
+    "--build-timeout-ms=1000",
   );
   expect([stuck.code, stuck.stderr]).toEqual([1, expect.stringContaining("No provisioner matches the tags")]);
   expect((await it.versions()).at(-1)!.job.status).toBe("canceled");

@@ -4,6 +4,7 @@ import { pack, readFiles } from "../core/index.js";
 import { apply } from "./apply.js";
 import { followBuild } from "./build.js";
 import { screenFor } from "./masking.js";
+import { RemoteModules } from "./modules/index.js";
 import { viewOf } from "./observation.js";
 import { DEPLOY, prepare } from "./plan.js";
 
@@ -14,7 +15,13 @@ async function open(options = {}) {
   onTestFinished(() => coder.close());
   const { client, sandbox, url, organizationId } = coder;
   const [stop, reports] = [new AbortController(), []];
-  const deployment = { client, url, signal: stop.signal, report: (it) => reports.push(it) };
+  const deployment = {
+    client,
+    url,
+    signal: stop.signal,
+    report: (it) => reports.push(it),
+    modules: new RemoteModules({ offline: true }),
+  };
   return {
     ...coder,
     stop,

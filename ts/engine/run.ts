@@ -9,11 +9,10 @@ import {
 import { type Diagnostic, type DiagnosticError, failure, pack, throwOnErrors } from "../core/index.js";
 import { type Action, type Progress, reword, type Step } from "../core/plan.js";
 import { wordsFor } from "../core/words.js";
-import type { Snapshot } from "../core/snapshots.js";
 import { activate, type Activated, mayHaveActed } from "./activate.js";
 import { followBuild } from "./build.js";
 import { type Deployment, requireTemplate } from "./deployment.js";
-import type { Gate, Impact } from "./gate/index.js";
+import type { Gate, Impact, Source } from "./gate/index.js";
 import { sourceOf } from "./gate/source.js";
 import { screenError, screenFor } from "./masking.js";
 import { type TemplateView, viewOf } from "./observation.js";
@@ -76,7 +75,7 @@ export class Run {
   /** The settings that the steps write. */
   #settings: Settings = {};
   /** By entry, the sources that this run has built. */
-  readonly #sources = new Map<number, Snapshot | undefined>();
+  readonly #sources = new Map<number, Source | undefined>();
 
   constructor(
     deployment: Deployment,
@@ -195,11 +194,11 @@ export class Run {
     const { desired, gate, template: planned } = this.subject;
     // A source says more than its stored version, but what it inherits was worked out for the plan.
     const isAsPlanned = template.activeVersionId === planned?.activeVersionId;
-    const snapshot = isAsPlanned ? this.#sources.get(entry) : undefined;
+    const source = isAsPlanned ? this.#sources.get(entry) : undefined;
     const settings = { ...template.settings, ...this.#settings, name: template.settings.name };
     return gate.measureAfresh({
       template: { ...template, settings },
-      target: { versionId: present(this.#applied.versionIds[entry]), snapshot },
+      target: { versionId: present(this.#applied.versionIds[entry]), source },
       accept: this.#acceptances(entry),
       strictness: desired.strictness,
       isOneOfSeveral: desired.isOneOfSeveral,

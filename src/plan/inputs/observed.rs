@@ -127,6 +127,11 @@ impl ObservedVersion {
         Message::read(&self.message)
     }
 
+    /// Unlike the other marks, this one holds on the active version too: a new template's first is live at once.
+    pub fn is_untested(&self) -> bool {
+        self.parts().mark == Some(Mark::Untested)
+    }
+
     pub fn with_author(&self) -> String {
         format!("{} by {}", self.name, self.author)
     }

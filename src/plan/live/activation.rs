@@ -9,7 +9,6 @@ use crate::plan::history::lineage::Lineage;
 use crate::plan::history::{drift, published};
 use crate::plan::inputs::observed::{Observed, ObservedVersion, OrNeed};
 use crate::plan::marks::{Link, Mark, Message};
-use crate::plan::testing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -121,7 +120,7 @@ pub fn plan(id: &str, activation: &Activation, observed: &Observed) -> OrNeed<Ac
         (plan.unarchives, plan.activates, plan.active_id) = (target.archived, true, target.id.clone());
     }
 
-    if from != to || !testing::is_untested(target) {
+    if from != to || !target.is_untested() {
         messages.of(target).mark = None;
     }
     if activation.intent == Intent::Promote {
@@ -159,7 +158,7 @@ fn obstacle(
     } else if is_publish && has_moved && is_newer {
         Some(superseded(target, live))
     } else {
-        (testing::is_untested(target) && !activation.is_forced).then(|| testing::refusal(target))
+        (target.is_untested() && !activation.is_forced).then(|| untested(target))
     })
 }
 
@@ -172,7 +171,7 @@ fn on_leaving<'a>(
 ) -> Message<'a> {
     let as_written = live.parts();
     let is_rejected = mark.is_some_and(Mark::is_rejection);
-    if as_written.mark == mark || testing::is_untested(live) && !is_rejected {
+    if as_written.mark == mark || live.is_untested() && !is_rejected {
         return as_written;
     }
     // The last mark counts, so one of ours keeps a sentence in the text from being taken for one.
@@ -209,6 +208,11 @@ pub fn changed(live: &ObservedVersion, consequence: &str) -> Diagnostic {
     let summary = format!("the active version is {}, which is not the expected one", live.with_author());
     Diagnostic::error(Code::ActiveChanged, summary)
         .detail(format!("{consequence} Look at what that version changed, and then run this again."))
+}
+
+pub fn untested(version: &ObservedVersion) -> Diagnostic {
+    let summary = format!("version {} has not passed its test, so it is not activated", version.name);
+    Diagnostic::error(Code::VersionUntested, summary).detail(Term::HowToForce.to_string())
 }
 
 fn superseded(own: &ObservedVersion, live: &ObservedVersion) -> Diagnostic {

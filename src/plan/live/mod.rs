@@ -70,8 +70,8 @@ pub fn decide(request: &PlanRequest, memory: &Memory, entry: usize, planned: &En
 
     let version = observed.version(id.map_or("", String::as_str))?;
     let is_tested = desired.versions.iter().flatten().nth(entry).is_some_and(|it| it.is_tested);
-    let diagnostic = if let Some(version) = version.filter(|it| testing::is_untested(it) && !is_tested) {
-        Some(testing::refusal(version))
+    let diagnostic = if let Some(version) = version.filter(|it| it.is_untested() && !is_tested) {
+        Some(activation::untested(version))
     } else if overlap.is_some() {
         // The first plan has warned, and the activation looks at what went live since.
         None

@@ -190,7 +190,7 @@ impl Planner<'_> {
             let changes = self.changes(wanted, &known.donor(version, proposal)?)?;
             Some(sentence(&format!("Reuse version {name}"), &changes))
         };
-        let test = (entry.is_tested && testing::is_untested(version))
+        let test = (entry.is_tested && version.is_untested())
             .then(|| testing::step(entry_index, Some(&version.id), &name, false, known.observed));
         let id = version.id.clone();
         let record = record.cloned().unwrap_or(Record { id: id.clone(), ..Record::default() });

@@ -1,12 +1,12 @@
 // What there is to say of a plan before it is carried out, beyond the plan's own diagnostics.
 import type { Stakes } from "../../core/gate.js";
-import { checkContents, type Diagnostic } from "../../core/index.js";
+import type { Diagnostic } from "../../core/index.js";
 import type { Action } from "../../core/plan.js";
-import type { Snapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
 import type { Prepared } from "../plan.js";
 import type { Impact } from "./impact.js";
 import { sourceOf } from "./source.js";
+import type { Source } from "./updates.js";
 
 export interface Foreseen {
   /** They have been judged. */
@@ -21,7 +21,7 @@ function actions<Kind extends Action["kind"]>({ plan }: Prepared, ...kinds: Kind
 }
 
 /** An entry's source, unless its version is built already. */
-function unbuilt(prepared: Prepared, at: number): Snapshot | undefined {
+function unbuilt(prepared: Prepared, at: number): Source | undefined {
   const entry = prepared.desired.versions?.[at];
   const build = actions(prepared, "build", "await").find((it) => it.entry === at);
   const isKnownInPart = entry?.unknown && (entry.unknownValues || entry.unknownFiles);
@@ -31,15 +31,15 @@ function unbuilt(prepared: Prepared, at: number): Snapshot | undefined {
 /** What an update to an entry's version would do. Absent for a new template, and while the entry is unknown. */
 export async function impactOf(prepared: Prepared, at: number, stakes: Stakes): Promise<Impact | undefined> {
   const { template, plan, desired, gate } = prepared;
-  const [snapshot, versionId] = [unbuilt(prepared, at), plan.versions[at]?.id];
-  const target = snapshot ? { snapshot } : versionId && { versionId };
+  const [source, versionId] = [unbuilt(prepared, at), plan.versions[at]?.id];
+  const target = source ? { source } : versionId && { versionId };
   if (!template || !target) return undefined;
   const entry = desired.versions?.[at];
   const settings = { ...template.settings, ...plan.settings, name: template.settings.name };
   return gate.measure({
     template: { ...template, settings },
     target,
-    stakes: stakes === "planned" && !snapshot ? "activation" : stakes,
+    stakes: stakes === "planned" && !source ? "activation" : stakes,
     accept: [...(desired.accept ?? []), ...(entry?.accept ?? [])],
     strictness: desired.strictness,
     isOneOfSeveral: desired.isOneOfSeveral,
@@ -52,19 +52,19 @@ function about(entry: number, found: Diagnostic[] = []): Diagnostic[] {
 }
 
 /** The checks of what would be uploaded. They have been judged. */
-export function checksOf(prepared: Prepared): Diagnostic[] {
-  const checks = actions(prepared, "build").flatMap(({ entry }) => {
-    const snapshot = unbuilt(prepared, entry);
-    return about(entry, snapshot && checkContents(snapshot.contents, snapshot.given));
+async function checksOf(prepared: Prepared): Promise<Diagnostic[]> {
+  const checks = actions(prepared, "build").map(async ({ entry }) => {
+    const snapshot = unbuilt(prepared, entry)?.snapshot;
+    return about(entry, snapshot && (await prepared.gate.check(snapshot)));
   });
-  return judge(checks, ...(prepared.desired.strictness ?? []));
+  return judge((await Promise.all(checks)).flat(), ...(prepared.desired.strictness ?? []));
 }
 
 /** Those, and the gate's word on what would be activated or staged. */
 export async function foresee(prepared: Prepared): Promise<Foreseen> {
   const live = actions(prepared, "activate")[0]?.entry;
   const changing = new Set([live, ...actions(prepared, "build").map(({ entry }) => entry)]);
-  const foreseen: Foreseen = { diagnostics: checksOf(prepared) };
+  const foreseen: Foreseen = { diagnostics: await checksOf(prepared) };
   for (const entry of changing) {
     if (entry === undefined) continue;
     const impact = await impactOf(prepared, entry, entry === live ? "planned" : "staged");

@@ -1,4 +1,7 @@
 // The gate of one template, which every activation passes.
+import { checkSnapshot } from "../../core/evaluated.js";
+import type { Diagnostic } from "../../core/index.js";
+import type { Snapshot } from "../../core/snapshots.js";
 import type { Deployment } from "../deployment.js";
 import type { Observation } from "../observation.js";
 import { listWorkspaces } from "../workspaces/listing.js";
@@ -6,7 +9,7 @@ import { Fleet } from "./fleet.js";
 import { type Impact, measureImpact, type Question } from "./impact.js";
 
 export type { AffectedWorkspace, Impact, Question } from "./impact.js";
-export type { Target } from "./updates.js";
+export type { Source, Target } from "./updates.js";
 
 export class Gate {
   readonly fleet: Fleet;
@@ -16,6 +19,11 @@ export class Gate {
     private readonly observation: Observation,
   ) {
     this.fleet = new Fleet(deployment, observation);
+  }
+
+  /** What is wrong with a source, whoever updates to it. */
+  async check(source: Snapshot): Promise<Diagnostic[]> {
+    return checkSnapshot(await this.deployment.modules.attach(source));
   }
 
   /** For the workspaces as the observation saw them. */

@@ -1,9 +1,9 @@
 import type { Action } from "../../core/plan.js";
-import type { Snapshot } from "../../core/snapshots.js";
 import type { DesiredVersion } from "../plan.js";
+import type { Source } from "./updates.js";
 
-/** An entry's contents, with the values that its build gets. Absent while they are unknown. */
-export function sourceOf(entry: DesiredVersion = {}, build?: Action): Snapshot | undefined {
+/** An entry's contents, with the values and tags that its build gets. Absent while they are unknown. */
+export function sourceOf(entry: DesiredVersion = {}, build?: Action): Source | undefined {
   const { contents, tfVars, sensitiveTfVars, unknownValues, unknownFiles } = entry;
   const sent = build?.kind === "build" ? build.variables : [];
   const given = {
@@ -11,5 +11,6 @@ export function sourceOf(entry: DesiredVersion = {}, build?: Action): Snapshot |
     ...sensitiveTfVars,
     ...Object.fromEntries(sent.map(({ name, value }) => [name, value])),
   };
-  return contents && { contents, given, unknownValues, unknownFiles };
+  const tags = build?.kind === "build" ? Object.fromEntries(build.tags) : undefined;
+  return contents && { snapshot: { contents, given, unknownValues, unknownFiles }, tags };
 }

@@ -12,8 +12,14 @@ import { cached } from "./maps.js";
 
 const PARALLEL_VERSIONS = 8;
 
+export interface Source {
+  snapshot: Snapshot;
+  /** Absent while they are not known. */
+  tags?: Record<string, string>;
+}
+
 /** What workspaces would update to: a version in Coder, a source, or a source and its build. */
-export type Target = { versionId: string; snapshot?: Snapshot } | { versionId?: string; snapshot: Snapshot };
+export type Target = { versionId: string; source?: Source } | { versionId?: undefined; source: Source };
 
 export interface Destination {
   template: TemplateView;
@@ -85,12 +91,14 @@ export class Updates {
     });
   }
 
-  /** Null if the version's files cannot be read. */
+  /** With the modules that it was built with. Null if its files cannot be read. */
   snapshot(versionId: string): Promise<Snapshot | null> {
     return cached(this.#snapshots, versionId, () =>
       this.#limit(async () => {
         const version = await this.observation.version(versionId);
-        return version ? readVersion(this.observation, version) : null;
+        const stored = version && (await readVersion(this.observation, version));
+        const { client, modules } = this.deployment;
+        return stored ? modules.attach(stored, { client, version }) : null;
       }),
     );
   }
@@ -99,12 +107,23 @@ export class Updates {
     const { activeVersionId, settings } = template;
     const hasOtherBase = activeVersionId !== versionId && activeVersionId !== target.versionId;
     const [before, after, base] = await Promise.all([
-      this.snapshot(versionId),
-      target.snapshot ?? this.snapshot(target.versionId!),
+      this.#read({ versionId }),
+      this.#read(target),
       hasOtherBase ? this.snapshot(activeVersionId) : null,
     ]);
-    const isClassic = isClassicFlow(settings.useClassicParameterFlow);
-    return new Assessment({ before, after, base: base ?? undefined, isClassic });
+    return new Assessment({
+      before: before.snapshot,
+      after: after.snapshot,
+      base: base ?? undefined,
+      isClassic: isClassicFlow(settings.useClassicParameterFlow),
+      provisionerTags: before.tags && after.tags && [before.tags, after.tags],
+    });
+  }
+
+  async #read({ source, versionId }: Target): Promise<{ snapshot: Snapshot | null; tags?: Source["tags"] }> {
+    if (source) return { ...source, snapshot: await this.deployment.modules.attach(source.snapshot) };
+    const snapshot = await this.snapshot(versionId!);
+    return { snapshot, tags: (await this.observation.version(versionId!))?.job.tags };
   }
 
   async #built(versionId: string): Promise<Built> {
@@ -120,6 +139,6 @@ export class Updates {
   }
 }
 
-function keyOf({ snapshot, versionId }: Target): unknown {
-  return snapshot ? { ...snapshot, contents: snapshot.contents.contentHash } : versionId;
+function keyOf({ source, versionId }: Target): unknown {
+  return source ? [{ ...source.snapshot, contents: source.snapshot.contents.contentHash }, source.tags] : versionId;
 }
