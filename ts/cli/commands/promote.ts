@@ -1,6 +1,7 @@
 // promote and rollback, which differ only in who picks the version.
 import type { Command } from "commander";
 import { throwOnErrors } from "../../core/index.js";
+import { viewOf } from "../../engine/observation.js";
 import { checkPromotion, promote, type Promotion } from "../../engine/operations/promote.js";
 import { contentHashOf } from "../../engine/stored.js";
 import {
@@ -103,7 +104,7 @@ function activate(
     throwOnErrors(diagnostics);
     printDiagnostics(diagnostics);
 
-    await sequel.check(deployment, template.organization_id);
+    await sequel.check(deployment, viewOf(template));
     const isApproved = await approve(deployment, [...plan.steps, ...sequel.steps], options);
     const promoted = isApproved ? await promote(deployment, planned) : undefined;
     if (promoted?.test) {

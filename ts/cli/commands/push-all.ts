@@ -53,8 +53,7 @@ export async function pushAll(
   }
   throwOnErrors(diagnostics);
   printDiagnostics(diagnostics);
-  for (const id of new Set(templates.flatMap(({ planned }) => planned?.prepared.organization.id ?? [])))
-    await sequel.check(deployment, id);
+  for (const { planned } of templates) await sequel.check(deployment, planned?.prepared.template);
 
   const steps = templates.flatMap(
     ({ name, planned }) =>

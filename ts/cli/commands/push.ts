@@ -151,8 +151,8 @@ async function pushOne(
       const planned = await checkPush(deployment, reference, proposal, options).catch(asUsageError);
       throwOnErrors(planned.diagnostics);
       showPlanned(planned, options);
-      const { plan, organization } = planned.prepared;
-      await sequel.check(deployment, organization.id);
+      const { plan, template } = planned.prepared;
+      await sequel.check(deployment, template);
       const isApproved = await approve(deployment, [...plan.steps, ...sequel.steps], options);
       const pushed = isApproved ? await publish(deployment, planned) : resultOf(planned);
       const { result, steps, late, error } = pushed;

@@ -3,6 +3,7 @@ import { DiagnosticError, isError } from "../../core/index.js";
 import type { Step } from "../../core/plan.js";
 import { passed, type Strictness } from "../../core/strictness.js";
 import { type Deployment, requireTemplate } from "../../engine/deployment.js";
+import type { TemplateView } from "../../engine/observation.js";
 import type { PlannedPush, Pushed } from "../../engine/operations/push.js";
 import {
   checkRollout,
@@ -50,11 +51,15 @@ export class Sequel {
     return this.#rollout ? [{ reason: "Roll the version out to the workspaces" }] : [];
   }
 
-  /** Throws if the rollout could not follow. It comes before any write. */
-  async check(deployment: Deployment, organizationId: string): Promise<void> {
-    if (!this.#rollout) return;
+  /** Throws if the rollout could not follow. It comes before any write. A new template has no workspaces. */
+  async check(deployment: Deployment, template?: TemplateView): Promise<void> {
+    if (!this.#rollout || !template) return;
+    const terms = {
+      dryRun: this.options.dryRun,
+      template: { id: template.id, name: template.settings.name ?? "" },
+    };
     printDiagnostics(
-      passed(await checkRollout(deployment, organizationId, this.#rollout, this.options), this.options),
+      passed(await checkRollout(deployment, template.organizationId, this.#rollout, terms), this.options),
     );
   }
 

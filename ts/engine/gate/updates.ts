@@ -140,5 +140,7 @@ export class Updates {
 }
 
 function keyOf({ source, versionId }: Target): unknown {
-  return source ? [{ ...source.snapshot, contents: source.snapshot.contents.contentHash }, source.tags] : versionId;
+  return source
+    ? [{ ...source.snapshot, contents: source.snapshot.contents.contentHash }, source.tags]
+    : versionId;
 }
