@@ -119,39 +119,39 @@ pub fn check(snapshot: &Snapshot, host: &dyn Host) -> Vec<Diagnostic> {
 pub struct Update {
     /// Either is null if its files cannot be read.
     #[tsify(type = "Snapshot | null")]
-    before: Option<Snapshot>,
+    pub before: Option<Snapshot>,
     #[tsify(type = "Snapshot | null")]
-    after: Option<Snapshot>,
+    pub after: Option<Snapshot>,
     /// The active version, from which acceptances are worked out. By default, `before`.
     #[serde(default)]
-    base: Option<Snapshot>,
-    is_classic: bool,
+    pub base: Option<Snapshot>,
+    pub is_classic: bool,
     #[serde(default)]
-    built: Option<[Built; 2]>,
+    pub built: Option<[Built; 2]>,
     /// Those that `before` and `after` were given, if they are known.
     #[serde(default)]
     #[tsify(type = "[Record<string, string>, Record<string, string>]")]
-    provisioner_tags: Option<[Strings; 2]>,
+    pub provisioner_tags: Option<[Strings; 2]>,
     /// The values of some workspaces. Null where they cannot be read.
     #[tsify(type = "(Record<string, string> | null)[]")]
-    workspaces: Vec<Option<Strings>>,
+    pub workspaces: Vec<Option<Strings>>,
     /// In the same order: all the values that the update carries, where they are not those that made the state.
     #[serde(default)]
     #[tsify(type = "(Record<string, string> | null)[]")]
-    sent: Vec<Option<Strings>>,
+    pub sent: Vec<Option<Strings>>,
 }
 
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Assessed {
     /// For any workspace.
-    risks: Vec<Risk>,
+    pub risks: Vec<Risk>,
     /// If not, every workspace has exactly those.
     depends_on_values: bool,
     /// What Coder found in the two versions would tell more.
     is_unsettled: bool,
     /// For each of the given workspaces.
-    workspaces: Vec<Vec<Risk>>,
+    pub workspaces: Vec<Vec<Risk>>,
 }
 
 pub fn assess(
