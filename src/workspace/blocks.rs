@@ -124,10 +124,9 @@ impl<'a> Here<'_, 'a> {
                 Value::tuple(self.conditions.items().unwrap_or_default().iter().cloned().chain([own]));
             vec![(Key::Any, any)]
         });
-        let instance = |(key, each)| Instance {
-            key,
-            bound: vec![(symbol.to_owned(), each)],
-            conditions: conditions.clone(),
+        let instance = |(key, each): (Key, Value)| {
+            let conditions = conditions.clone().taken_from(from_ref(each.field("key")));
+            Instance { key, bound: vec![(symbol.to_owned(), each)], conditions }
         };
         Expansion { instances: keys.into_iter().map(instance).collect(), repetition: Some((name, value)) }
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::address::{Address, PathStep, steps_of};
+use super::address::{Address, Key, PathStep, steps_of};
 use super::blocks::Instance;
 use super::build::{Caller, Frame, Here};
 use super::catalogue::{self, Setting};
@@ -90,6 +90,10 @@ impl<'a> Here<'_, 'a> {
     }
 
     pub fn walk_call(&self, call: &Declaration<'a>) {
+        let block = self.frame.address.with(&format!("module.{}", call.name), Key::None);
+        if let Target::Refused = self.build.program.target(self.frame.folder, &block, call) {
+            return self.report(Fault::MalformedSource, true, Value::NULL, Entry::locate(call));
+        }
         for instance in self.expand(call).instances {
             let here = self.only_if(&instance.conditions);
             let address = self.address_of(call, &instance);

@@ -9,7 +9,7 @@ use super::address::{Address, Key, PathStep, steps_of};
 use super::build::Here;
 use super::catalogue::{self, Argument, Effect};
 use super::difference::{Difference, argument, at_path, differences};
-use super::facts::is_fleeting;
+use super::facts::{is_fleeting, may_be_chosen};
 use super::lifecycle::{Lifecycle, dotted, step_into};
 use super::problem::Fault;
 use super::resource::{Action, Resource};
@@ -19,7 +19,7 @@ use crate::terraform::declarations::Declaration;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Input {
-    /// By its name. Through its value come variables, parameters, files and what lies upstream.
+    /// By its path, such as `metadata[0].name`. Through its value come variables, parameters, files and what lies upstream.
     Argument(String),
     /// The block that `replace_triggered_by` names.
     Trigger(String),
@@ -55,7 +55,7 @@ pub struct Trigger {
 
 impl Change {
     pub fn is_about(&self, name: &str) -> bool {
-        matches!(&self.input, Input::Argument(own) | Input::Unignored(own) if own == name || own == "all")
+        matches!(&self.input, Input::Argument(own) | Input::Unignored(own) if head(own) == name || own == "all")
     }
 
     pub fn action(&self) -> Action {
@@ -68,29 +68,51 @@ impl Change {
     }
 }
 
-fn head(path: &str) -> String {
-    path.split('.').next().unwrap_or_default().to_owned()
+fn head(path: &str) -> &str {
+    path.split(['.', '[']).next().unwrap_or_default()
+}
+
+/// A path as `ignore_changes` takes it: into single nested blocks, and no further than an argument. What
+/// follows that is the key of a map, which may be a workspace's private value.
+fn written_path(resource: &Resource, path: &str) -> String {
+    let mut body = resource.object.declaration.blocks.last().map(|(_, block)| &block.body);
+    let mut names = Vec::new();
+    for name in path.split('.') {
+        let Some(within) = body else { break };
+        names.push(name);
+        let blocks: Vec<_> = within.blocks_of(name).collect();
+        let is_single = blocks.len() == 1 && !resource.row.is_unordered(&names.join("."));
+        body = blocks.first().filter(|_| is_single).map(|block| &block.body);
+    }
+    names.join("[0].")
+}
+
+/// Whether every start or stop changes an argument, whatever a workspace's values.
+fn alternates(prior: &Resource, path: &str, state: &State) -> bool {
+    let Some(opposite) = state.opposite_of(prior) else { return false };
+    let values = [prior, opposite].map(|it| at_path(&it.object.fields, path));
+    values[0] != values[1] && values.iter().all(|it| !it.is_null() && !may_be_chosen(it))
 }
 
 fn of_arguments(resource: &Resource, prior: &Resource, heeded: &Value, state: &State) -> Vec<Change> {
     let row = resource.row;
+    let typed = |value: &Value| {
+        if row.takes_any_type && !value.is_null() { Argument::Other } else { argument(value) }
+    };
     let change = |Difference { path, old, new, is_sure }| {
-        let mut effect =
-            row.effect(&path, argument(&old), argument(&new), &|it| argument(at_path(heeded, it)));
+        let mut effect = row.effect(&path, typed(&old), typed(&new), &|it| argument(at_path(heeded, it)));
+        // Of a type that is not known, a nested block may be a set, which has no `[0]`.
+        let written =
+            if effect == Effect::Unknown { head(&path).to_owned() } else { written_path(resource, &path) };
         // If every build changes an argument, either that happens in place or the resource never lasted.
-        let alternates = || {
-            let [own, opposite] = [Some(prior), state.opposite_of(prior).map(|it| &**it)]
-                .map(|it| it.map(|it| at_path(&it.object.fields, &path)));
-            opposite.is_some_and(|opposite| Some(opposite) != own && !opposite.is_null() && !old.is_null())
-        };
-        let was_heeded = !prior.lifecycle.ignores_argument(&head(&path));
-        if was_heeded && (is_fleeting(&old) || effect == Effect::Unknown && alternates()) {
+        let was_heeded = !prior.lifecycle.may_ignore(head(&path));
+        if was_heeded && (is_fleeting(&old) || effect == Effect::Unknown && alternates(prior, &path, state)) {
             effect = Effect::InPlace;
         }
         // An argument that is set on one side only may have that value by default.
         let is_plain = effect != Effect::InPlace || row.takes_any_type || !old.is_null() && !new.is_null();
         Change {
-            input: Input::Argument(head(&path)),
+            input: Input::Argument(written),
             effect,
             is_sure: is_sure && is_plain,
             values: Value::tuple([old, new]),
@@ -115,7 +137,10 @@ fn of_unignored(resource: &Resource, prior: &Resource) -> Vec<Change> {
         prior.lifecycle.ignored.iter().filter(|path| !resource.lifecycle.ignores(path)).map(|it| dotted(it));
     lifted
         .map(|path| {
-            change(head(&path), resource.row.effect(&path, Argument::Other, Argument::Other, &sibling))
+            change(
+                head(&path).to_owned(),
+                resource.row.effect(&path, Argument::Other, Argument::Other, &sibling),
+            )
         })
         .collect()
 }
@@ -132,7 +157,7 @@ fn of_provider(resource: &Resource, prior: &Resource) -> Vec<Change> {
     };
     let all = differences(catalogue::resource(""), &prior.provider, &resource.provider);
     let change = |Difference { path, old, new, is_sure }| Change {
-        input: Input::Provider(head(&path)),
+        input: Input::Provider(head(&path).to_owned()),
         effect: Effect::Unknown,
         is_sure,
         values: Value::tuple([old, new]),

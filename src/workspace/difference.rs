@@ -85,10 +85,10 @@ impl Comparison<'_> {
         }
         let Some((mut before, mut after)) = blocks(old).zip(blocks(new)).filter(|_| !self.row.takes_any_type)
         else {
-            let samples = old.sample().zip(new.sample());
+            let samples = || old.sample().zip(new.sample());
             let is_sure = likeness == Likeness::Different
                 || is_unknown_to_plan(new)
-                || samples.is_some_and(|(old, new)| self.likeness(path, &old, &new) == Likeness::Different);
+                || samples().is_some_and(|(old, new)| self.likeness(path, &old, &new) == Likeness::Different);
             return self.found.push(Difference {
                 path: path.to_owned(),
                 old: old.clone(),

@@ -79,12 +79,23 @@ pub fn open_parameters(value: &Value) -> Vec<Rc<str>> {
     value.causes().into_iter().filter_map(name).collect()
 }
 
-/// Whether a value is another at every build.
-pub fn is_fleeting(value: &Value) -> bool {
+/// Whether a value that people give could choose among the branches that this one comes from.
+pub fn may_be_chosen(value: &Value) -> bool {
     value
         .causes()
         .iter()
-        .any(|cause| matches!(cause, Cause::Clock | Cause::Random | Cause::Fact(AGENT_TOKEN)))
+        .any(|it| matches!(it, Cause::Parameter(_) | Cause::Variable(_) | Cause::NotYetKnown(_)))
+}
+
+/// Whether a value is another at every build.
+pub fn is_fleeting(value: &Value) -> bool {
+    let is_drawn = |it: &Cause| matches!(it, Cause::Clock | Cause::Random | Cause::Fact(AGENT_TOKEN));
+    match value.elements() {
+        Some(elements) => !value.is_known() && elements.iter().any(is_fleeting),
+        None => {
+            value.pieces().iter().any(|piece| piece.causes().iter().any(is_drawn) && !may_be_chosen(piece))
+        }
+    }
 }
 
 /// An unknown from outside, with what it is for one imagined workspace.

@@ -47,6 +47,12 @@ impl<'a> Lifecycle<'a> {
         self.ignores(&[PathStep::Attribute(name.to_owned())])
     }
 
+    /// Whether all or a part of an argument is ignored.
+    pub fn may_ignore(&self, name: &str) -> bool {
+        self.ignores_all
+            || self.ignored.iter().any(|path| path.first().and_then(PathStep::attribute) == Some(name))
+    }
+
     /// The arguments that Terraform plans with: what is ignored stays as `prior` has it.
     pub fn heeded(&self, written: &Value, prior: &Value, takes_any_type: bool) -> Value {
         if self.ignores_all {

@@ -151,8 +151,9 @@ impl<'a> Inventory<'a> {
     pub fn repetitions_of(&self, address: &Address) -> Value {
         let blocks = (1..=address.0.len()).map(|length| address::block_of(&address.0[..length]));
         let values = blocks.filter_map(|block| self.repetitions.get(&block)?.first().cloned());
-        // Only what they come from matters, and not what is unknown in the elements.
-        Value::NULL.taken_from(&values.collect::<Vec<_>>())
+        // The values of a map have no say in which instances there are.
+        let deciding = |it: Value| if it.ty().is_keyed() { Value::NULL.taken_from(&[it]) } else { it };
+        Value::NULL.computed_from(&values.map(deciding).collect::<Vec<_>>())
     }
 
     pub fn at_stop(program: &'a Program<'a>, answers: &Answers) -> Self {

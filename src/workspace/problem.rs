@@ -16,6 +16,7 @@ pub enum Fault {
     Repetition(&'static str),
     /// The same, with a value that Terraform learns only as it applies.
     RepetitionUnknown(&'static str),
+    MalformedSource,
     MissingInput(String),
     UnknownInput(String),
     /// `replace_triggered_by` names an instance that does not exist.
@@ -59,6 +60,9 @@ impl fmt::Display for Fault {
             Self::Condition(kind) => write!(out, "its {kind} is false"),
             Self::Repetition(name) => write!(out, "its {name} has a value that Terraform refuses"),
             Self::RepetitionUnknown(name) => write!(out, "its {name} is not known until Terraform applies"),
+            Self::MalformedSource => {
+                out.write_str("its source is no registry address, which `version` needs")
+            }
             Self::MissingInput(name) => write!(out, "its module needs the input {name}"),
             Self::UnknownInput(name) => write!(out, "its module has no input {name}"),
             Self::MissingTrigger => out.write_str("its replace_triggered_by names what has no instance"),

@@ -51,6 +51,8 @@ pub enum Target<'a> {
     Local(String),
     Remote(String, &'a RemoteModule),
     Unread,
+    /// Terraform refuses the call, so no workspace was ever built with it.
+    Refused,
 }
 
 /// A module as it is called, whatever its instances.
@@ -192,6 +194,9 @@ impl<'a> Program<'a> {
     /// For the call `address`, which is in `folder`.
     pub fn target(&self, folder: &str, address: &Address, call: &Declaration) -> Target<'a> {
         let source = call.constant("source").unwrap_or_default();
+        if module_source::is_malformed(&source, call.argument("version").is_some()) {
+            return Target::Refused;
+        }
         let target = match module_source::is_local(&source) {
             true => local_source(folder, &source).map(Target::Local),
             false => {
@@ -298,7 +303,7 @@ impl Target<'_> {
     pub fn folder(&self) -> Option<&str> {
         match self {
             Self::Local(folder) | Self::Remote(folder, _) => Some(folder),
-            Self::Unread => None,
+            Self::Unread | Self::Refused => None,
         }
     }
 }

@@ -57,6 +57,10 @@ const DISK = resource("disk");
 const disks = (...keys: string[]) => resource("disk", `for_each = toset(${JSON.stringify(keys)})`);
 const sized = (expression: string) =>
   region("eu", "us") + resource("disk", `triggers_replace = ${expression}`);
+const zones = (...values: string[]) => parameter("region", 'default = "eu"', MUTABLE, options(...values));
+const machine = (...lines: string[]) => resource("machine", WHILE_RUNNING, ...lines);
+const requires = (condition: string) =>
+  block("lifecycle", block("precondition", `condition = ${condition}`, 'error_message = "No."'));
 const REGION = "data.coder_parameter.region.value";
 
 export const CASES: Record<string, Case> = {
@@ -209,5 +213,63 @@ export const CASES: Record<string, Case> = {
   "a disk is removed and forgotten": {
     ...{ old: main(DISK), outcome: "fine", needsTerraform: true },
     new: main(block("removed", "from = terraform_data.disk", block("lifecycle", "destroy = false"))),
+  },
+  "the only answer replaces the disk": {
+    old: main(sized(REGION)),
+    new: main(zones("eu"), resource("disk", `triggers_replace = ${REGION}`)),
+    values: { region: "us" },
+    answer: { region: "eu" },
+    outcome: "loses-data",
+    id: "resource-replaced:terraform_data.disk",
+    needsTerraform: true,
+  },
+  "a table loses the row of an immutable value": {
+    old: main(region("eu", "us"), machine(`input = { eu = 1, us = 2 }[${REGION}]`)),
+    new: main(region("eu", "us"), machine(`input = { eu = 1 }[${REGION}]`)),
+    values: { region: "us" },
+    answer: { region: "eu" },
+    outcome: "stuck",
+    id: "build-fails:terraform_data.machine",
+    needsTerraform: true,
+  },
+  "a precondition refuses a value that can be changed": {
+    old: main(zones("eu", "us"), machine()),
+    new: main(zones("eu", "us"), machine(requires(`${REGION} == "eu"`))),
+    values: { region: "us" },
+    answer: { region: "eu" },
+    outcome: "asks",
+    id: "build-fails:terraform_data.machine",
+    needsTerraform: true,
+  },
+  "a parameter that names the disk is renamed": {
+    old: main(sized(REGION)),
+    new: main(
+      parameter("zone", 'default = "eu"', options("eu", "us")),
+      resource("disk", "triggers_replace = data.coder_parameter.zone.value"),
+    ),
+    values: { region: "us" },
+    outcome: "loses-data",
+    id: "resource-replaced:terraform_data.disk",
+    needsTerraform: true,
+  },
+  "a disk is moved, and then moved to its new count": {
+    old: main(DISK),
+    new: main(
+      resource("home", "count = 1"),
+      moved("terraform_data.disk", "terraform_data.home"),
+      moved("terraform_data.home", "terraform_data.home[0]"),
+    ),
+    outcome: "fine",
+    needsTerraform: true,
+  },
+  "a new trigger names what each start and stop changes": {
+    old: main(resource("power", "input = data.coder_workspace.me.start_count"), DISK),
+    new: main(
+      resource("power", "input = data.coder_workspace.me.start_count"),
+      resource("disk", block("lifecycle", "replace_triggered_by = [terraform_data.power]")),
+    ),
+    outcome: "loses-data",
+    id: "resource-replaced:terraform_data.disk",
+    needsTerraform: true,
   },
 };

@@ -24,14 +24,15 @@ test.for(runs)("%s, in the %s flow", async ([, flow, change], { onTestFinished }
   const { id } = await it.active();
 
   const happened = async () => {
-    const update = await workspace.build("start", id);
-    if (update?.status !== "running")
-      return (await workspace.build("start", id, change.answer))?.status === "running" ? "asks" : "stuck";
+    const plain = await workspace.build("start", id);
+    const isAsked = plain?.status !== "running";
+    const update = isAsked ? await workspace.build("start", id, change.answer) : plain;
+    if (update?.status !== "running") return "stuck";
     for (const build of [update, await workspace.build("stop")]) {
       const { body } = await request(it.coder, "GET", `/workspacebuilds/${build.id}/timings`);
       if (body.provisioner_timings.some(({ action }) => action === "delete")) return "loses-data";
     }
-    return "fine";
+    return isAsked ? "asks" : "fine";
   };
   const recorded = (flow === "classic" && change.classicOutcome) || change.outcome;
   expect({ foretold: report.workspaces[0].outcome, happened: await happened() }).toEqual({

@@ -43,7 +43,6 @@ fn ignoring(resource: &Resource, names: &[String]) -> String {
 }
 
 impl Context<'_, '_> {
-    /// The keys of a map may be a workspace's private values, so only the names of arguments are given.
     fn of_arguments(&self, resource: &Resource, changes: &[&Change]) -> Explanation {
         let names = changes
             .iter()
@@ -72,7 +71,7 @@ impl Context<'_, '_> {
             }
             (None, None) => (format!("its {own} change{s}"), ignoring(resource, &names)),
         };
-        Explanation { cause, fix, place: names[0].clone() }
+        Explanation { cause, fix, place: names[0].split('[').next().unwrap_or_default().to_owned() }
     }
 
     /// `changes` is not empty.

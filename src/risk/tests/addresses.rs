@@ -29,7 +29,10 @@ fn terraform_moves_between_no_key_and_zero_unless_a_block_names_the_resource() {
     let renamed = moved("terraform_data.disk", "terraform_data.home");
     check(case(disk(""), home("") + &renamed), FINE);
     check_advice(&disk(""), &(home("count = 1") + &renamed), DESTROYED, FINE);
-    check(case(called("m", "", &disk("")), called("m", "count = 1", &disk(""))), "loses-data resource-destroyed:module.m.terraform_data.disk");
+    check(
+        case(called("m", "", &disk("")), called("m", "count = 1", &disk(""))),
+        "loses-data resource-destroyed:module.m.terraform_data.disk",
+    );
 }
 
 #[test]
@@ -38,12 +41,22 @@ fn the_block_that_a_risk_offers_ends_it() {
     check_advice(&disk("count = 2"), &home("count = 2"), DESTROYED, FINE);
     check_advice(&disk(""), &disk("for_each = toset(['a'])"), DESTROYED, FINE);
     check_advice(&disk(""), &called("m", "", &disk("")), DESTROYED, FINE);
-    check_advice(&called("a", "", &disk("")), &called("b", "", &disk("")), "loses-data resource-destroyed:module.a.terraform_data.disk", FINE);
+    check_advice(
+        &called("a", "", &disk("")),
+        &called("b", "", &disk("")),
+        "loses-data resource-destroyed:module.a.terraform_data.disk",
+        FINE,
+    );
     check_advice(&disk(""), "", DESTROYED, "fine resource-forgotten:terraform_data.disk");
     let (gpu, only_if) = (choice("gpu", "no yes", true), "count = P.gpu == 'yes' ? 1 : 0");
     check_advice(&(gpu.clone() + &disk(only_if)), &(gpu + &home(only_if)), DESTROYED, FINE);
     let [claim, successor] = ["a_claim", "a_claim_v1"].map(|kind| resource(kind, "home", ""));
-    check_advice(&claim, &successor, "loses-data resource-destroyed:a_claim.home", "unknown resource-unknown:a_claim.home");
+    check_advice(
+        &claim,
+        &successor,
+        "loses-data resource-destroyed:a_claim.home",
+        "unknown resource-unknown:a_claim.home",
+    );
 }
 
 #[test]
@@ -54,12 +67,22 @@ fn a_move_that_would_not_save_the_disk_says_what_else_it_takes() {
 
 #[test]
 fn moves_form_chains_and_hold_in_every_instance_of_their_module() {
-    let chain = moved("terraform_data.b", "terraform_data.home") + &moved("terraform_data.disk", "terraform_data.b");
+    let chain =
+        moved("terraform_data.b", "terraform_data.home") + &moved("terraform_data.disk", "terraform_data.b");
     check(case(disk(""), home("") + &chain), FINE);
     let inside = home("") + &moved("terraform_data.disk", "terraform_data.home");
-    check(case(called("a", "count = 2", &disk("")), moved("module.a", "module.b") + &called("b", "count = 2", &inside)), FINE);
+    check(
+        case(
+            called("a", "count = 2", &disk("")),
+            moved("module.a", "module.b") + &called("b", "count = 2", &inside),
+        ),
+        FINE,
+    );
     let forgotten = "removed { from = terraform_data.disk; lifecycle { destroy = false } }";
-    check(case(called("m", "count = 2", &disk("")), called("m", "count = 2", forgotten)), "fine resource-forgotten:module.m.terraform_data.disk");
+    check(
+        case(called("m", "count = 2", &disk("")), called("m", "count = 2", forgotten)),
+        "fine resource-forgotten:module.m.terraform_data.disk",
+    );
 }
 
 #[test]
@@ -75,7 +98,10 @@ fn a_risk_lists_its_instances_but_no_key_that_somebody_typed() {
     let risk = check(case(keyed("['a', 'b', 'c']"), keyed("['b']")), DESTROYED).unwrap();
     assert_eq!(risk.instances, ["terraform_data.disk[\"a\"]", "terraform_data.disk[\"c\"]"]);
     let name = parameter("name", "default = 'a'");
-    let risk = check(case(name.clone() + &keyed("[P.name]"), name + &keyed("['x']")).having("name=private"), DESTROYED);
+    let risk = check(
+        case(name.clone() + &keyed("[P.name]"), name + &keyed("['x']")).having("name=private"),
+        DESTROYED,
+    );
     assert!(!format!("{risk:?}").contains("private"));
 }
 

@@ -13,8 +13,8 @@ use serde_json::json;
 
 use super::Risk;
 use crate::contents::{Options, read_files};
-use crate::diff::evaluated::{self, Update};
 use crate::diff::Snapshot;
+use crate::diff::evaluated::{self, Update};
 use crate::identity::Strings;
 use crate::tree::TemplateFile;
 use crate::tree::host::Native;
@@ -31,7 +31,10 @@ fn files(source: &str) -> Vec<(String, Vec<u8>)> {
     let file = |part: &str| {
         let (path, text) = part.split_once(' ').unwrap();
         let text = match path.ends_with(".tf") {
-            true => format!("data \"coder_workspace\" \"me\" {{}}\n{}\n", text.replace("{ ", "{\n").replace(" }", "\n}").replace(';', "\n")),
+            true => format!(
+                "data \"coder_workspace\" \"me\" {{}}\n{}\n",
+                text.replace("{ ", "{\n").replace(" }", "\n}").replace(';', "\n")
+            ),
             false => text.trim().to_owned(),
         };
         (path.to_owned(), text.into_bytes())
@@ -46,13 +49,26 @@ fn snapshot(source: &str) -> Snapshot {
 }
 
 fn strings(pairs: &str) -> Strings {
-    pairs.split_whitespace().map(|pair| pair.split_once('=').unwrap()).map(|(name, value)| (name.into(), value.into())).collect()
+    pairs
+        .split_whitespace()
+        .map(|pair| pair.split_once('=').unwrap())
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect()
 }
 
 fn package(key: &str, version: &str, source: &str) -> RemoteModule {
-    let mut files: Vec<_> = files(source).into_iter().map(|(path, bytes)| TemplateFile::new(path, bytes, false, &Native)).collect();
+    let mut files: Vec<_> = files(source)
+        .into_iter()
+        .map(|(path, bytes)| TemplateFile::new(path, bytes, false, &Native))
+        .collect();
     files.sort_by(|a, b| a.path.cmp(&b.path));
-    RemoteModule { key: key.into(), source: "acme/it/coder".into(), version: Some(version.into()), files, ..RemoteModule::default() }
+    RemoteModule {
+        key: key.into(),
+        source: "acme/it/coder".into(),
+        version: Some(version.into()),
+        files,
+        ..RemoteModule::default()
+    }
 }
 
 fn resource(kind: &str, name: &str, body: &str) -> String {
@@ -74,8 +90,12 @@ fn parameter(name: &str, body: &str) -> String {
 
 /// The first option is the default.
 fn choice(name: &str, options: &str, is_mutable: bool) -> String {
-    let blocks: String = options.split(' ').map(|it| format!("option {{ name = '{it}'; value = '{it}' }};")).collect();
-    parameter(name, &format!("default = '{}'; mutable = {is_mutable}; {blocks}", options.split(' ').next().unwrap()))
+    let blocks: String =
+        options.split(' ').map(|it| format!("option {{ name = '{it}'; value = '{it}' }};")).collect();
+    parameter(
+        name,
+        &format!("default = '{}'; mutable = {is_mutable}; {blocks}", options.split(' ').next().unwrap()),
+    )
 }
 
 fn number(name: &str, validation: &str) -> String {
@@ -121,7 +141,8 @@ impl Case {
 #[track_caller]
 fn check(case: Case, expected: &str) -> Option<Risk> {
     let risks = case.risks();
-    let found: Vec<_> = risks.iter().map(|it| format!("{} {}", json!(it.outcome).as_str().unwrap(), it.id)).collect();
+    let found: Vec<_> =
+        risks.iter().map(|it| format!("{} {}", json!(it.outcome).as_str().unwrap(), it.id)).collect();
     assert_eq!(found.join(", "), expected, "{risks:#?}");
     risks.into_iter().next()
 }

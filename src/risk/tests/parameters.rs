@@ -8,12 +8,16 @@ fn classic(case: Case) -> Case {
 
 #[test]
 fn a_refused_value_asks_if_it_can_be_changed() {
-    let removal = |is_mutable| case(choice("region", "eu us", is_mutable), choice("region", "eu", is_mutable));
+    let removal =
+        |is_mutable| case(choice("region", "eu us", is_mutable), choice("region", "eu", is_mutable));
     check(removal(true), "asks option-removed:region");
     check(removal(false).having("region=us"), "stuck option-removed:region");
     check(removal(false).having("region=eu"), FINE);
     check(removal(false).having(""), FINE);
-    check(case(number("size", "min = 1"), number("size", "min = 8")).having("size=5"), "asks minimum-raised:size");
+    check(
+        case(number("size", "min = 1"), number("size", "min = 8")).having("size=5"),
+        "asks minimum-raised:size",
+    );
     let growing = |max| number("size", &format!("max = {max}; monotonic = 'increasing'"));
     check(case(growing(100), growing(50)).having("size=80"), "stuck maximum-lowered:size");
     let repo = |more| parameter("repo", &format!("default = 'a'; mutable = true; {more}"));
@@ -23,25 +27,33 @@ fn a_refused_value_asks_if_it_can_be_changed() {
 
 #[test]
 fn a_value_that_the_earlier_version_refuses_too_is_no_risk() {
-    check(case(number("size", "min = 10; max = 99"), number("size", "min = 10; max = 90")).having("size=5"), FINE);
+    check(
+        case(number("size", "min = 10; max = 99"), number("size", "min = 10; max = 90")).having("size=5"),
+        FINE,
+    );
 }
 
 #[test]
 fn the_classic_flow_knows_only_the_parameters_of_the_defaults() {
-    let (region, state) = (choice("region", "eu us", true), parameter("state", "count = P.region == 'us' ? 1 : 0"));
+    let (region, state) =
+        (choice("region", "eu us", true), parameter("state", "count = P.region == 'us' ? 1 : 0"));
     let added = || case(&region, region.clone() + &state);
     check(added().having("region=us"), "asks parameter-required:state");
     check(added().having("region=eu"), FINE);
     check(classic(added().having("region=us")), FINE);
     let for_default = parameter("state", "count = P.region == 'eu' ? 1 : 0");
-    check(classic(case(&region, region.clone() + &for_default).having("region=us")), "asks parameter-required:state");
+    check(
+        classic(case(&region, region.clone() + &for_default).having("region=us")),
+        "asks parameter-required:state",
+    );
 }
 
 #[test]
 fn options_that_follow_an_answer_ask_again() {
     let zone = "data 'coder_parameter' 'zone' { name = 'zone'; default = '${P.region}1'; mutable = MUTABLE; option { name = 'a'; value = '${P.region}1' } };";
     let change = |flag| {
-        let [old, new] = ["eu us", "eu"].map(|options| choice("region", options, true) + &zone.replace("MUTABLE", flag));
+        let [old, new] =
+            ["eu us", "eu"].map(|options| choice("region", options, true) + &zone.replace("MUTABLE", flag));
         case(old, new).having("region=us zone=us1")
     };
     check(change("true"), "asks option-removed:region, asks option-removed:zone");
@@ -51,11 +63,17 @@ fn options_that_follow_an_answer_ask_again() {
 #[test]
 fn a_renamed_parameter_loses_only_values_that_are_not_its_default() {
     let renamed = || case(choice("region", "eu us", true), choice("zone", "eu us", true));
-    assert_eq!(check(renamed().having("region=us"), "fine value-lost:region").unwrap().renamed_to.unwrap(), "zone");
+    assert_eq!(
+        check(renamed().having("region=us"), "fine value-lost:region").unwrap().renamed_to.unwrap(),
+        "zone"
+    );
     check(renamed(), "fine value-lost:region");
     check(renamed().having("region=eu"), FINE);
     check(renamed().having("region=us").sending("zone=us"), FINE);
-    check(case(choice("region", "eu us", true), choice("shell", "sh zsh", true)), "fine parameter-removed:region");
+    check(
+        case(choice("region", "eu us", true), choice("shell", "sh zsh", true)),
+        "fine parameter-removed:region",
+    );
     let with = |more| parameter("a", &format!("default = 'x'; mutable = true; {more}"));
     check(case(with(""), with("ephemeral = true")).having("a=y"), "fine value-lost:a");
 }
@@ -63,7 +81,9 @@ fn a_renamed_parameter_loses_only_values_that_are_not_its_default() {
 #[test]
 fn a_rename_that_replaces_a_disk_is_blamed_for_it() {
     let with = |name| number(name, "max = 100") + &tied(&format!("P.{name}"));
-    let risk = check(case(with("size"), with("gb")).having("size=80"), &format!("{REPLACED}, fine value-lost:size")).unwrap();
+    let risk =
+        check(case(with("size"), with("gb")).having("size=80"), &format!("{REPLACED}, fine value-lost:size"))
+            .unwrap();
     assert!(risk.detail.starts_with("Keep the name \"size\"."));
     check(case(with("size"), with("gb")).having("size=10"), FINE);
 }
@@ -79,7 +99,14 @@ fn a_default_counts_only_for_a_workspace_without_a_value() {
 #[test]
 fn many_parameters_are_tried_side_by_side() {
     let with = |spelling: &str| {
-        let one = |at| choice(&format!("p{at}"), "a b c", false) + &resource("terraform_data", &format!("d{at}"), &format!("triggers_replace = {spelling}(P.p{at})"));
+        let one = |at| {
+            choice(&format!("p{at}"), "a b c", false)
+                + &resource(
+                    "terraform_data",
+                    &format!("d{at}"),
+                    &format!("triggers_replace = {spelling}(P.p{at})"),
+                )
+        };
         (0..150).map(one).collect::<String>()
     };
     check(case(with("tostring"), with("lower")), FINE);
