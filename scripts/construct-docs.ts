@@ -24,6 +24,7 @@ const ORDER = [
     "VariableValue",
   ],
   ...["AutoStopRequirement", "TemplateAcl", "AccessEntry", "TemplateVersionAttributes"],
+  ...["CoderRollout", "CoderRolloutProps"],
   ...["CoderSecret", "CoderSecretProps", "DataCoderTemplate", "DataCoderTemplateProps"],
 ];
 

@@ -5,6 +5,7 @@ import type { Command, Option } from "commander";
 import { format } from "prettier";
 import { createProgram } from "../ts/cli/program.js";
 import type { AttributeType, Schema } from "../ts/provider/protocol/types.js";
+import { rolloutSchema } from "../ts/provider/resources/rollout-schema.js";
 import { lookupSchema, providerSchema, templateSchema } from "../ts/provider/resources/schema.js";
 
 /** Several commands have all the flags of one of these, which are listed once. */
@@ -101,6 +102,8 @@ function attributesPage(): string {
       rows(providerSchema),
       "## Resource `codercdk_template`",
       rows(templateSchema),
+      "## Resource `codercdk_rollout`",
+      rows(rolloutSchema),
     ],
     ...[
       "## Data source `codercdk_template`",

@@ -1,9 +1,10 @@
-// The provider's resource in this process, called in the order that Terraform calls it.
+// The provider's resources in this process, called in the order that Terraform calls it.
 import { isDeepStrictEqual } from "node:util";
 import { onTestFinished } from "vitest";
 import { throwOnErrors } from "../../ts/core/index.js";
 import { disconnect } from "../../ts/engine/deployment.js";
 import { Context } from "../../ts/provider/resources/context.js";
+import { rolloutResource } from "../../ts/provider/resources/rollout.js";
 import { templateResource } from "../../ts/provider/resources/template.js";
 
 /** Terraform sends every attribute, with null for those that are not set. */
@@ -16,7 +17,10 @@ function whole(values, schema) {
   return Object.fromEntries(Object.entries(schema).map(attribute));
 }
 
-export function openResource({ url, token }, name: string, provider = {}) {
+export const openResource = (coder, name: string, provider = {}) => open(templateResource, coder, { name }, provider);
+export const openRollout = (coder) => open(rolloutResource, coder);
+
+function open(resourceOf, { url, token }, always = {}, provider = {}) {
   /** Each plan and each apply has a process of its own. */
   const launch = async () => {
     const context = new Context();
@@ -25,18 +29,19 @@ export function openResource({ url, token }, name: string, provider = {}) {
       { report() {}, signal: new AbortController().signal },
     );
     onTestFinished(() => disconnect(context.connected()));
-    return templateResource(context);
+    return resourceOf(context);
   };
   const it = {
     stored: { state: null, private: "" },
 
     async plan(attributes) {
       const resource = await launch();
-      const config = whole({ name, ...attributes }, resource.schema);
+      const config = whole({ ...always, ...attributes }, resource.schema);
       const { state: prior, private: memory } = it.stored.state ? await resource.read(it.stored) : it.stored;
       const planned = await resource.plan({ prior, config, private: memory });
       const changes = !isDeepStrictEqual(planned.state, prior);
-      const codes = planned.diagnostics.map(({ code }) => code);
+      const { diagnostics = [] } = planned;
+      const codes = diagnostics.map(({ code }) => code);
       return {
         prior,
         config,
@@ -44,7 +49,7 @@ export function openResource({ url, token }, name: string, provider = {}) {
         private: planned.private,
         changes,
         codes,
-        summaries: planned.diagnostics.map(({ summary }) => summary),
+        summaries: diagnostics.map(({ summary }) => summary),
       };
     },
 

@@ -12,6 +12,7 @@ import { strictnessOf } from "./strictness.js";
 import { notYet, type Resolve, resolverFor, toInput } from "./tokens.js";
 
 export const TEMPLATE_TYPE = `${PROVIDER_NAME}_template`;
+export const ROLLOUT_TYPE = `${PROVIDER_NAME}_rollout`;
 export const GENERATOR = { providerName: PROVIDER_NAME, providerVersionConstraint: STACK_VERSION };
 
 /** Checks well-shaped props, and may rewrite them in place. */

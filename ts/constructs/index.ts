@@ -3,6 +3,7 @@ import "./library.js";
 
 export { DataCoderTemplate, type DataCoderTemplateProps } from "./data-template.js";
 export { CoderProvider, type CoderProviderProps } from "./provider.js";
+export { CoderRollout, type CoderRolloutProps } from "./rollout.js";
 export { CoderSecret, type CoderSecretProps } from "./secret.js";
 export type { AutoStopRequirement, TemplateSettings } from "./settings.generated.js";
 export type { StrictnessProps } from "./strictness.js";

@@ -1,4 +1,4 @@
-import { type ISynthesisSession, TerraformProvider, TerraformStack, Token } from "cdktf";
+import { type IResolvable, type ISynthesisSession, TerraformProvider, TerraformStack, Token } from "cdktf";
 import type { Construct } from "constructs";
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -41,6 +41,11 @@ export interface CoderProviderProps extends StrictnessProps {
    */
   readonly organization?: string;
   /**
+   * Whether a plan fetches no remote modules. What one that is not cached does is then unknown.
+   * @default - false, unless `CDKTF_CODER_OFFLINE` is set
+   */
+  readonly offline?: boolean | IResolvable;
+  /**
    * Tells this provider from others in the stack. Pass the construct as a template's `provider`.
    * @default - none: this is the stack's default Coder provider
    */
@@ -59,6 +64,7 @@ const PROPS: Shapes<CoderProviderProps> = {
   token: "string",
   headers: { map: "string" },
   organization: "string",
+  offline: "boolean",
   alias: "string",
   nodeBinary: "string",
 };

@@ -12,7 +12,6 @@ import {
   packWithValues,
   readArchiveBase64,
   readFiles,
-  readStoredArchive,
 } from "../core/index.js";
 import { loadContents, type Source } from "../engine/sources.js";
 import { isSet } from "./block.js";
@@ -145,7 +144,7 @@ function readWhole({ files, archiveBase64 = "" }: Source): Pick<Staged, "archive
   }));
   const archive = files ? packFiles(given) : Buffer.from(archiveBase64, "base64");
   const contents = {
-    ...(files ? readStoredArchive(archive) : read),
+    ...read,
     module: { ...read.module, variables: [], complete: false },
     diagnostics: read.diagnostics.filter(({ code }) => FAULTS_OF_ANY_CHOICE.includes(code)),
   };

@@ -25,7 +25,7 @@ import { TEMPLATE_PROPS } from "./template-props.js";
 const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 const declaring = (...names) => ({
-  "main.tf": names.map((name) => `variable "${name}" {\n  type = any\n}\n`).join(""),
+  "main.tf": names.map((name) => `variable "${name}" {\n  type = ${name === "text" ? "string" : "any"}\n}\n`).join(""),
 });
 
 /** The resource that the props make. `props` gets the project, for its tokens. */
@@ -58,7 +58,7 @@ test("props get Terraform's names, while the keys of maps stay as typed", () => 
       autoStopRequirement: { daysOfWeek: ["sunday"], weeks: 2 },
       acl: { groups: [{ name: "Everyone", role: "use" }], users: [] },
       versions: [
-        { files: declaring("imageTag"), tfVars: { imageTag: "a" }, provisionerTags: { gpuKind: "b" } },
+        { files: declaring("imageTag"), tfVars: { imageTag: "1" }, provisionerTags: { gpuKind: "b" } },
       ],
     })),
   ).toEqual({
@@ -71,7 +71,7 @@ test("props get Terraform's names, while the keys of maps stay as typed", () => 
       {
         archive_file: "coder-templates/it.0.tar",
         staged_hash: expect.stringMatching(/^[\da-f]{64}$/),
-        tf_vars: { imageTag: "a" },
+        tf_vars: { imageTag: "1" },
         provisioner_tags: { gpuKind: "b" },
       },
     ],

@@ -7,6 +7,7 @@ import { checkProps } from "./check.js";
 import { noteImport } from "./imports.js";
 import type { InputMap } from "./input.js";
 import { projectDirectory } from "./project.js";
+import { CoderRollout, type CoderRolloutProps } from "./rollout.js";
 import type { TemplateSettings } from "./settings.generated.js";
 import { VersionSource } from "./source.js";
 import { offerForStaging, stagedPath } from "./staging.js";
@@ -102,6 +103,11 @@ export class CoderTemplate extends TerraformResource {
       contentHash: this.getStringAttribute(`versions[${index}].content_hash`),
       manifest: this.getStringMapAttribute(`versions[${index}].manifest`),
     };
+  }
+
+  /** Moves its workspaces to each new active version, as {@link CoderRolloutProps} says. */
+  rollOut(props: CoderRolloutProps = {}): CoderRollout {
+    return new CoderRollout(this, props);
   }
 
   /**

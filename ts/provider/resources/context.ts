@@ -66,7 +66,7 @@ export class Context {
       headers: strings(config.headers),
       organization: text(config.organization),
     };
-    this.deployment = await connect(login, run);
+    this.deployment = await connect(login, { ...run, offline: config.offline === true });
   }
 
   /** A resource's choices, and then the provider's. */

@@ -2,16 +2,16 @@
 import { SETTINGS } from "../../core/settings.generated.js";
 import type { Attribute, AttributeType, Schema } from "../protocol/types.js";
 
-const MAP: AttributeType = ["map", "string"];
-const LIST: AttributeType = ["list", "string"];
+export const MAP: AttributeType = ["map", "string"];
+export const LIST: AttributeType = ["list", "string"];
 const SET: AttributeType = ["set", "string"];
 
-const optional = (type: AttributeType, description: string): Attribute => ({
+export const optional = (type: AttributeType, description: string): Attribute => ({
   type,
   description,
   optional: true,
 });
-const computed = (type: AttributeType, description: string): Attribute => ({
+export const computed = (type: AttributeType, description: string): Attribute => ({
   type,
   description,
   computed: true,
@@ -21,7 +21,7 @@ const defaulted = (type: AttributeType, description: string): Attribute => ({
   computed: true,
 });
 
-const strictnessSchema: Schema = {
+export const strictnessSchema: Schema = {
   fail_on: optional(LIST, "The codes of warnings that become errors, or `warnings` for all."),
   silence: optional(LIST, "The codes of warnings that are not shown."),
 };
@@ -32,6 +32,7 @@ export const providerSchema: Schema = {
   token: { ...optional("string", "A session token."), sensitive: true },
   headers: { ...optional(MAP, "Extra headers for every request."), sensitive: true },
   organization: optional("string", "The name or id of the organization for templates that name none."),
+  offline: optional("bool", "Whether to fetch no remote modules, and read only those that are cached."),
   imported_elsewhere: optional(
     LIST,
     "Templates that another state imports, which a destroy here leaves in Coder. Synth sets it.",

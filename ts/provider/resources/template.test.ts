@@ -25,7 +25,7 @@ async function open(options = {}) {
   return { ...coder, resource, as, template: () => coder.client.templateByName("default", "docker") };
 }
 
-test("a shorter dormancy warns with the counts, and deletes nothing at once", async () => {
+test("a shorter dormancy is refused with the counts until it is accepted, and deletes nothing at once", async () => {
   const { resource, sandbox } = await open();
   await resource.deploy({ ...A, time_til_dormant_ms: 60 * DAY, time_til_dormant_autodelete_ms: 90 * DAY });
   const ago = (days) => new Date(Date.now() - days * DAY).toISOString();
@@ -47,12 +47,12 @@ test("a shorter dormancy warns with the counts, and deletes nothing at once", as
   expect([longer.codes, dormantAt()]).toEqual([[], before]);
   const shorter = { ...A, time_til_dormant_ms: 30 * DAY, time_til_dormant_autodelete_ms: 7 * DAY };
   const unreadable = sandbox.inject({ kind: "reply", status: 403, path: "/workspaces" });
-  expect((await resource.plan(shorter)).summaries[0]).toContain("an unknown number of workspaces");
+  await expect(resource.plan(shorter)).rejects.toThrow("an unknown number of workspaces");
   unreadable.release();
-  expect((await resource.deploy(shorter)).summaries).toEqual([
-    'Template "docker": 2 workspaces would become dormant at once',
-    'Template "docker": 1 workspace would be deleted in 7 days',
-  ]);
+  const refusal = await resource.plan(shorter).then(expect.unreachable, ({ message }) => message);
+  expect(refusal).toMatch(/2 workspaces would become dormant at once[^]*1 workspace would be deleted in 7 days/);
+  const accept = [...refusal.matchAll(/add "(.+?)" to `accept`/g)].map(([, acceptance]) => acceptance);
+  await resource.deploy({ ...shorter, accept });
   expect(dormantAt() > ago(1)).toBe(true);
 });
 
@@ -133,7 +133,7 @@ test("the parameter flow changes before the builds, and changes back if one fail
   expect((await template()).use_classic_parameter_flow).toBe(false);
   sandbox.requests.length = 0;
   await classic("# b");
-  expect(sandbox.writes.map(({ method }) => method)).toEqual(["PATCH", "POST", "POST", "PATCH"]);
+  expect(sandbox.writes.map(({ method }) => method)).toEqual(["PATCH", "POST", "POST", "PATCH", "PATCH"]);
 });
 
 test("a tag that needs a secret which is not given warns", async () => {
@@ -235,7 +235,7 @@ test("a new address of the same deployment is no change", async () => {
 
 const BROKEN = { files: { "main.tf": 'output "o" {\n  value = file("absent.txt")\n}\n' } };
 const FAILS =
-  'resource "terraform_data" "it" {\n  provisioner "local-exec" {\n    when = create\n    command = "exit 1"\n  }\n}\n';
+  'resource "terraform_data" "it" {\n  provisioner "local-exec" {\n    command = "exit 1"\n  }\n}\n';
 
 test.for([
   ["second build", { versions: [...A.versions, BROKEN], silence: ["file-not-uploaded"] }, "build-failed"],

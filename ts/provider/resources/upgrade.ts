@@ -9,8 +9,13 @@ export const SCHEMA_VERSION = 2;
 
 /** @param isSynthesized Whether the constructs wrote the configuration. */
 export function upgraded(version: number, state: Values, isSynthesized: boolean): Values {
-  if (version === SCHEMA_VERSION) return state;
-  if (version === 1) return isSynthesized ? withoutInlineSources(state) : state;
+  requireKnownSchema(version, SCHEMA_VERSION);
+  return version === 1 && isSynthesized ? withoutInlineSources(state) : state;
+}
+
+/** Throws for a state that no release up to this one wrote. */
+export function requireKnownSchema(version: number, latest: number): void {
+  if (version >= 1 && version <= latest) return;
   throw failure("state-format", `the state has schema version ${version}`, "Upgrade cdktf-coder to read it.");
 }
 
