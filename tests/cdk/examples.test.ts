@@ -55,7 +55,7 @@ test("archive publishes the zip of archive_file", async () => {
   await project.terraform("plan", "-detailed-exitcode");
 });
 
-test("canary stages a version, and promotes it with one call", async () => {
+test("canary stages a version, and promotes it with no build", async () => {
   const { coder, project } = await example("canary");
   await project.deploy();
   expect((await activeVersion(coder, "toolbox")).name).toBe("v1");
@@ -63,5 +63,5 @@ test("canary stages a version, and promotes it with one call", async () => {
   coder.sandbox.requests.length = 0;
   await project.edit("main.ts", 'const LIVE = "v1"', 'const LIVE = "v2"').deploy();
   expect((await activeVersion(coder, "toolbox")).name).toBe("v2");
-  expect(coder.sandbox.writes).toHaveLength(1);
+  expect(coder.sandbox.writes.map(({ method }) => method)).toEqual(["PATCH", "PATCH"]);
 });

@@ -27,7 +27,8 @@ test.for([{ library: "cdktf" }, { library: "cdktn", binary: "tofu" }] as const)(
     const coder = await forThisTest(startCoder());
     const name = coder.uniqueName();
     const project = new CdkProject(coder, options).link();
-    project.env.CODER_SESSION_TOKEN = coder.sandbox?.tokens.owner ?? process.env.CODER_TEST_OWNER_TOKEN ?? coder.token;
+    project.env.CODER_SESSION_TOKEN =
+      coder.sandbox?.tokens.owner ?? process.env.CODER_TEST_OWNER_TOKEN ?? coder.token;
     const apply = async (source, call = '.rollOut({ waves: [1, "100%"] })') => {
       project.write({ "template/main.tf": source }).app(`new CoderProvider(stack, "coder");
         const it = new CoderTemplate(stack, "it", { name: "${name}", versions: [{ directory: "template", active: true }] })${call};
@@ -49,7 +50,9 @@ test.for([{ library: "cdktf" }, { library: "cdktn", binary: "tofu" }] as const)(
         }),
       );
 
-    expect(await apply(main("second"))).toMatch(/1 of 3 workspaces did not get.*1 waiting: running.*counts = \[ 2, 1, \]/);
+    expect(await apply(main("second"))).toMatch(
+      /1 of 3 workspaces did not get.*1 waiting: running.*counts = \[ 2, 1, \]/,
+    );
     const second = (await activeVersion(coder, name)).id;
     const updated = [
       ["running", first],

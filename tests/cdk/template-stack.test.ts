@@ -27,7 +27,7 @@ test("the example is published with its asset, passes its test, and has its risk
   const workspace = await createWorkspace(it.coder, id);
   onTestFinished(workspace.remove);
   expect(workspace.first.status).toBe("running");
-  expect((await project.edit("main.ts", '"home"', '"disk"').cdk("diff")).output).toContain(
+  await expect(project.edit("main.ts", '"home"', '"disk"').cdk("diff")).rejects.toThrow(
     "1 workspace would lose data",
   );
 });

@@ -1,7 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
+import { toAttributes } from "../../ts/provider/resources/attributes.js";
 import { ADDRESS, live, open, source, variable } from "./project.js";
 
 const importing = (id: string) => ({ import: [{ to: ADDRESS, id }] });
@@ -57,9 +59,8 @@ test("an import that would reset settings is refused, with the lines that keep t
   expect([code, diagnostic.summary]).toEqual([1, expect.stringContaining("would reset description, icon")]);
 
   const lines = diagnostic.detail.split("\n").filter((line) => line.startsWith("  "));
-  const resource = `resource "codercdk_template" "it" {\n${lines.join("\n")}\n}\n`;
-  await project.declare({ display_name: "" }, importing(id));
-  await project.stack.writeFiles({ "override.tf": resource }).apply();
+  const props = JSON.stringify(runInNewContext(`({ ${lines.join("")} })`)).replaceAll("${", () => "$${");
+  await project.deploy({ display_name: "", ...toAttributes(JSON.parse(props)) }, importing(id));
   expect([project.takeWrites(), await project.template()]).toMatchObject([[], settings]);
 });
 

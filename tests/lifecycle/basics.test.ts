@@ -29,8 +29,9 @@ test.for(["terraform", "tofu"])(
     await client.updateSettings(id, { description: "Edited" });
     await client.updateVersion(canary.id, { name: "renamed" });
     await client.activate(id, canary.id);
-    expect((await stack.plan()).output).toMatch(/"Edited" -> "First".*was activated outside Terraform/);
-    await project.deploy({ description: "First", versions });
+    expect((await stack.plan()).output).toMatch(/"Edited" -> "First".*\[drift-kept\]/);
+    const { output } = await project.deploy({ description: "First", on_drift: "restore", versions });
+    expect(output).toContain("was activated outside Terraform");
     expect(await project.template()).toMatchObject({ description: "First", active_version_id });
     expect((await project.versions()).map(({ name }) => name)).toEqual([stable.name, "canary"]);
 

@@ -81,21 +81,20 @@ test("a value that is no longer given yields to the default, and someone else's 
     { "main.tf": source("a", declared) },
     { variables: [{ name: "theirs", value: "by hand" }] },
   );
-  const { output } = await project.deploy({
-    versions: [live("b", { tf_vars: { thiers: "typo" } }, declared)],
-  });
+  await project.declare({ versions: [live("b", { tf_vars: { thiers: "typo" } }, declared)] });
+  expect((await project.stack.plan()).output).toMatch(/Error: .*Did you mean "theirs"\?/);
+  const { output } = await project.deploy({ versions: [live("b", {}, declared)] });
   expect(output).toContain("keeps the stored value of theirs");
-  expect(output).toContain('Did you mean "theirs"?');
   expect(await project.values()).toEqual({ ours: "default", theirs: "by hand" });
 });
 
-test("promoting is one call, and going back builds nothing even from the archive", async (context) => {
+test("promoting activates and unmarks, and going back builds nothing even from the archive", async (context) => {
   const project = await open(context);
   await project.deploy({ versions: [live("a"), entry("b", { name: "canary" })] });
   const [a, b] = project.state().versions;
   project.takeWrites();
   await project.deploy({ versions: [live("b")] });
-  expect(project.takeWrites()).toEqual(["PATCH /templates/*/versions"]);
+  expect(project.takeWrites()).toEqual(["PATCH /templates/*/versions", "PATCH /templateversions/*"]);
   expect(project.state().active_version_id).toBe(b.id);
 
   await project.client.archive(a.id);

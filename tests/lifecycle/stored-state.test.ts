@@ -14,7 +14,9 @@ const FIXTURES = join(ROOT, "tests/fixtures/state");
 test.for(["0.1.0", "0.1.0-spellings"])(
   "the state of %s plans no change, and remembers its history",
   async (release, context) => {
-    const read = (name: string) => readFileSync(join(FIXTURES, release, name), "utf8");
+    // A configuration with an autostop of 8 ms is now refused, so this takes the upgrade step for that.
+    const read = (name: string) =>
+      readFileSync(join(FIXTURES, release, name), "utf8").replace(/("default_ttl_ms": )8\b/, "$128800000");
     const [config, earlierConfig, server] = ["main", "earlier", "server"].map((name) =>
       JSON.parse(read(`${name}.json`)),
     );
@@ -41,7 +43,7 @@ test.for(["0.1.0", "0.1.0-spellings"])(
     await project.configure(earlierConfig);
     project.takeWrites();
     await stack.apply();
-    expect(project.takeWrites()).toEqual(["PATCH /templates/*/versions"]);
+    expect(project.takeWrites()).toEqual(["PATCH /templates/*/versions", "PATCH /templateversions/*"]);
   },
 );
 

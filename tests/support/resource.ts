@@ -17,7 +17,8 @@ function whole(values, schema) {
   return Object.fromEntries(Object.entries(schema).map(attribute));
 }
 
-export const openResource = (coder, name: string, provider = {}) => open(templateResource, coder, { name }, provider);
+export const openResource = (coder, name: string, provider = {}) =>
+  open(templateResource, coder, { name }, provider);
 export const openRollout = (coder) => open(rolloutResource, coder);
 
 function open(resourceOf, { url, token }, always = {}, provider = {}) {

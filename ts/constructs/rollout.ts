@@ -157,7 +157,9 @@ export class CoderRollout extends TerraformResource {
 
 function checkOptions(props: InputMap): Diagnostic[] {
   const isOption = (name: string) => name in PROPS && !(name in STRICTNESS_PROPS);
-  const known = [...props].filter(([name, value]) => isOption(name as string) && value !== null && isKnown(value));
+  const known = [...props].filter(
+    ([name, value]) => isOption(name as string) && value !== null && isKnown(value),
+  );
   const { waves, ...others } = knownPart(new Map(known)) as CoderRolloutProps;
   return checkRolloutOptions({ ...(others as RolloutOptions), waves: waves?.map(String) });
 }

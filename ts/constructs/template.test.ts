@@ -25,7 +25,9 @@ import { TEMPLATE_PROPS } from "./template-props.js";
 const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 const declaring = (...names) => ({
-  "main.tf": names.map((name) => `variable "${name}" {\n  type = ${name === "text" ? "string" : "any"}\n}\n`).join(""),
+  "main.tf": names
+    .map((name) => `variable "${name}" {\n  type = ${name === "text" ? "string" : "any"}\n}\n`)
+    .join(""),
 });
 
 /** The resource that the props make. `props` gets the project, for its tokens. */

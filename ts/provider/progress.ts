@@ -1,5 +1,6 @@
 // Progress during apply. Terraform shows nothing that a provider says until the operation is over.
 import { appendFileSync, constants, openSync } from "node:fs";
+import { withoutWorkflowCommands } from "../core/workflow-commands.js";
 import type { Report } from "../engine/deployment.js";
 
 let terminal: number | null | undefined;
@@ -14,7 +15,9 @@ function openTerminal(): number | null {
 
 /** Writes to the terminal, if there is one, and to the log that TF_LOG_PROVIDER=info shows. */
 export function showProgress({ template, text }: Report): void {
-  const line = `coder${template ? ` ${template}` : ""}: ${text}`.replace(/\p{Cc}/gu, " ");
+  const line = withoutWorkflowCommands(
+    `coder${template ? ` ${template}` : ""}: ${text}`.replace(/\p{Cc}/gu, " "),
+  );
   console.error(`[INFO] ${line}`);
   if (terminal === undefined) terminal = openTerminal();
   try {

@@ -5,7 +5,11 @@ import { openResource, openRollout } from "../../../tests/support/resource.js";
 import { createWorkspace } from "../../../tests/support/workspaces.js";
 import { UNKNOWN } from "../protocol/index.js";
 
-const CANNOT_START = resource("machine", WHILE_RUNNING, block('provisioner "local-exec"', 'command = "exit 1"'));
+const CANNOT_START = resource(
+  "machine",
+  WHILE_RUNNING,
+  block('provisioner "local-exec"', 'command = "exit 1"'),
+);
 
 /** A template with two stopped workspaces of alice's. */
 async function open() {
@@ -20,7 +24,8 @@ async function open() {
   };
   const first = await publish();
   const alice = { ...coder, connection: { ...coder.connection, token: sandbox.tokens.alice } };
-  for (const name of ["one", "two"]) await (await createWorkspace(alice, first.version_id, {}, name)).build("stop");
+  for (const name of ["one", "two"])
+    await (await createWorkspace(alice, first.version_id, {}, name)).build("stop");
   const rollout = openRollout({ ...coder, token: sandbox.tokens.owner });
   return { coder, sandbox, first, publish, rollout };
 }

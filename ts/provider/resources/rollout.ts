@@ -42,7 +42,9 @@ export function rolloutResource(context: Context): Resource {
       if (!template) return { state, private: "" };
       // Said now, before the same apply activates a version that this token could not roll out.
       return about({ name: template.name }, async () => {
-        const found = await checkRollout(deployment, template.organization_id, optionsIn(config), { template });
+        const found = await checkRollout(deployment, template.organization_id, optionsIn(config), {
+          template,
+        });
         return { state, private: "", diagnostics: context.judged(config, found) };
       });
     },
@@ -76,7 +78,8 @@ async function run(context: Context, planned: Values, prior: Values | null): Pro
   const template = await requireTemplate(deployment, text(planned.template_id) ?? "");
   return about({ name: template.name }, async () => {
     if (template.active_version_id !== planned.version_id) {
-      const detail = "No workspace was changed. Plan again, with the template's active_version_id as version_id.";
+      const detail =
+        "No workspace was changed. Plan again, with the template's active_version_id as version_id.";
       throw failure("plan-stale", "the version to roll out is not the active one", detail);
     }
     const strictness = context.strictnessFor(planned);
@@ -108,6 +111,7 @@ function leftBehind({ template, version, workspaces }: RolloutReport): Diagnosti
 }
 
 function refuseTakeover(): never {
-  const detail = "Declare it without the import or moved block. It holds nothing but the counts of its last run.";
+  const detail =
+    "Declare it without the import or moved block. It holds nothing but the counts of its last run.";
   throw failure("move-unsupported", "a rollout has nothing to take over", detail);
 }

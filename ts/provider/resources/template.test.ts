@@ -50,7 +50,9 @@ test("a shorter dormancy is refused with the counts until it is accepted, and de
   await expect(resource.plan(shorter)).rejects.toThrow("an unknown number of workspaces");
   unreadable.release();
   const refusal = await resource.plan(shorter).then(expect.unreachable, ({ message }) => message);
-  expect(refusal).toMatch(/2 workspaces would become dormant at once[^]*1 workspace would be deleted in 7 days/);
+  expect(refusal).toMatch(
+    /2 workspaces would become dormant at once[^]*1 workspace would be deleted in 7 days/,
+  );
   const accept = [...refusal.matchAll(/add "(.+?)" to `accept`/g)].map(([, acceptance]) => acceptance);
   await resource.deploy({ ...shorter, accept });
   expect(dormantAt() > ago(1)).toBe(true);
