@@ -49,7 +49,7 @@ function Control({ field, answer, onAnswer, id }: FieldProps & { id: string }) {
     return (
       <input
         {...common}
-        type={masksInput ? "password" : "text"}
+        {...(masksInput ? { type: "password" } : { type: "text" })}
         autocomplete="off"
         value={value}
         placeholder={placeholder}
