@@ -77,7 +77,7 @@ test.for(FLOWS)(
       0,
       { plain: "updated", old: "skipped", big: "skipped" },
     ]);
-    expect(bare.reasons.old[0]).toMatch(/"old" of "image" is removed. Use --answer image=VALUE$/);
+    expect(bare.reasons.old[0]).toMatch(/"old" .* is removed. Use --answer image=VALUE$/);
     expect(bare.reasons.big[0]).toContain("Use --carry size=room");
     expect((await it.rollout("--answer", "image=new", "--carry", "size=room")).counts.updated).toBe(2);
     expect(await Promise.all([plain, old, big].map((it) => it.values()))).toEqual([

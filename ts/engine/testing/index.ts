@@ -1,6 +1,6 @@
 // Proves a version with real workspaces: a fresh one, and one that updates to it.
 import pLimit from "p-limit";
-import { acceptanceOf, testLosses } from "../../core/impact.js";
+import { acceptanceOf, testLosses, type TestValues } from "../../core/impact.js";
 import { type Diagnostic, DiagnosticError, failure, isError, throwOnErrors } from "../../core/index.js";
 import { judge } from "../../core/strictness.js";
 import { wordsFor } from "../../core/words.js";
@@ -9,7 +9,7 @@ import { Updates } from "../gate/updates.js";
 import { screenError, screenScriptLog } from "../masking.js";
 import { Observation } from "../observation.js";
 import type { TestOptions } from "./options.js";
-import { type Preparation, prepare } from "./preparation.js";
+import { prepare } from "./preparation.js";
 import type { TestSubject } from "./subject.js";
 import { TestWorkspace } from "./workspace.js";
 
@@ -69,7 +69,7 @@ function notRehearsed(why: string, detail: string): Ending {
 /** Both rehearsals, for one preset or none. */
 class Test {
   #deadlineMs = 0;
-  #values: Preparation = { fresh: [], earlier: [], update: [], obstacle: null, diagnostics: [] };
+  #values: TestValues = { fresh: [], earlier: [], update: [], obstacle: null, diagnostics: [] };
 
   constructor(
     private readonly deployment: Deployment,
@@ -201,7 +201,7 @@ class Test {
   }
 
   async #prepare(): Promise<Diagnostic[]> {
-    this.#values = await prepare(this.deployment, this.subject);
+    this.#values = await prepare(this.deployment, this.subject, this.updates);
     this.#deadlineMs = Date.now() + (this.subject.timeoutMs ?? TIMEOUT_MS);
     return this.#values.diagnostics;
   }

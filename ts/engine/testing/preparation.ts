@@ -2,13 +2,13 @@
 import type { Preset } from "../../client/index.js";
 import { testValues, type TestValues } from "../../core/impact.js";
 import { failure } from "../../core/index.js";
+import { undeletable } from "../../core/snapshots.js";
 import type { Deployment } from "../deployment.js";
+import type { Updates } from "../gate/updates.js";
 import { isClassicFlow } from "../settings.js";
 import { ruleOf } from "../workspaces/listing.js";
 import { sweep } from "./removal.js";
 import type { TestSubject } from "./subject.js";
-
-export type Preparation = TestValues;
 
 type Pair = [name: string, value: string];
 
@@ -20,7 +20,8 @@ function valuesOf({ Parameters: values }: Preset): Pair[] {
 export async function prepare(
   deployment: Deployment,
   subject: TestSubject & { preset?: string },
-): Promise<Preparation> {
+  updates: Updates,
+): Promise<TestValues> {
   const { template, versionId, preset, parameters = {} } = subject;
   const from = subject.upgrade === false ? undefined : subject.from;
   const { workspaces } = deployment.client;
@@ -55,7 +56,25 @@ export async function prepare(
     active,
   });
 
-  return { ...values, diagnostics: [...swept, ...values.diagnostics] };
+  const guardedIn = async (id: string, given: Pair[]) => {
+    const snapshot = await updates.snapshot(id);
+    return snapshot ? undeletable(snapshot, Object.fromEntries(given)).join(", ") : "";
+  };
+  const [guarded, guardedEarlier] = await Promise.all([
+    guardedIn(versionId, values.fresh),
+    from ? guardedIn(from, values.earlier) : "",
+  ]);
+  if (guarded) {
+    const summary = `the test's workspace could not be deleted, since ${guarded} has prevent_destroy`;
+    throw failure("test-impossible", summary, "Remove prevent_destroy, or publish without a test.");
+  }
+  return {
+    ...values,
+    obstacle: guardedEarlier
+      ? `could not be deleted, as ${guardedEarlier} has prevent_destroy`
+      : values.obstacle,
+    diagnostics: [...swept, ...values.diagnostics],
+  };
 }
 
 async function activePresets({ client }: Deployment, { template, versionId }: TestSubject) {

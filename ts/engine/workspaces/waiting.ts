@@ -3,10 +3,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { CoderError, type WorkspaceBuild } from "../../client/index.js";
 import type { Deployment } from "../deployment.js";
 
+const FIRST_PAUSE_MS = 20;
 /** Coder allows each path 512 requests a minute. */
-const LEAST_PAUSE_MS = 125;
+const STEADY_PAUSE_MS = 125;
 const MOST_PAUSE_MS = 1000;
 const MOST_EXPECTED_MS = 10_000;
+
+/** It doubles up to the steady pause. Later, a hundredth of the wait so far is too little to notice. */
+function pauseAfter(waitedMs: number): number {
+  const early = Math.min(FIRST_PAUSE_MS + waitedMs, STEADY_PAUSE_MS);
+  return Math.min(Math.max(early, waitedMs / 100), MOST_PAUSE_MS);
+}
 
 /** Reads until `isFinal` or the deadline, and gives the last that it saw. It outlasts a restart of Coder. */
 export async function poll<T>(
@@ -19,10 +26,7 @@ export async function poll<T>(
   const started = Date.now();
   let seen = first;
   while (!isFinal(seen) && Date.now() < deadlineMs) {
-    // A hundredth of the wait so far is too little to notice.
-    await sleep(Math.min(Math.max((Date.now() - started) / 100, LEAST_PAUSE_MS), MOST_PAUSE_MS), undefined, {
-      signal,
-    });
+    await sleep(pauseAfter(Date.now() - started), undefined, { signal });
     try {
       seen = await read();
     } catch (error) {
@@ -43,7 +47,7 @@ export async function awaitBuild(
   deadlineMs: number,
   expectedMs = 0,
 ): Promise<WorkspaceBuild> {
-  const quietMs = Math.min(expectedMs, MOST_EXPECTED_MS, deadlineMs - Date.now()) - LEAST_PAUSE_MS;
+  const quietMs = Math.min(expectedMs, MOST_EXPECTED_MS, deadlineMs - Date.now()) - FIRST_PAUSE_MS;
   if (!isOver(build) && quietMs > 0) await sleep(quietMs, undefined, { signal: deployment.signal });
   return poll(deployment, deadlineMs, build, () => deployment.client.workspaces.build(build.id), isOver);
 }
