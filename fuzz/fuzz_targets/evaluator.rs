@@ -1,4 +1,4 @@
-//! No Terraform source panics or hangs the evaluator, and a comment added to one is no risk.
+//! No Terraform source panics or hangs the evaluator, or the checks, and a comment added to one is no risk.
 #![no_main]
 
 use cdktf_coder_core::contents::{Options, read_files};

@@ -21,6 +21,8 @@ pub enum Threat {
     /// The type of the data source that finds it.
     NewestImage(Rc<str>),
     MutableParameter(Rc<str>),
+    /// The same, but only as its number falls.
+    LoweredParameter(Rc<str>),
     VersionName,
     Claim,
 }
@@ -40,6 +42,7 @@ fn replacing_arguments(resource: &Resource) -> Vec<(String, Value)> {
     replacing.map(|(path, value, _)| (path.split('.').next().unwrap_or_default().to_owned(), value)).collect()
 }
 
+/// To advise another value instead would itself replace the disks that exist.
 fn ignoring(argument: &str) -> String {
     format!("add:\n  lifecycle {{\n    ignore_changes = [{argument}]\n  }}")
 }
@@ -51,8 +54,7 @@ fn renamable(resource: &Resource) -> Option<Diagnostic> {
         .find_map(|(argument, value)| Some((argument, value.causes().into_iter().find(is_changeable)?)))?;
     let block = resource.object.address.block();
     let summary = format!("{block} outlives a stop, but its {argument} depends on {cause}, which can change");
-    let fix =
-        format!("A rename would replace it and lose its data. Use an id instead, or {}", ignoring(&argument));
+    let fix = format!("A rename would replace it and lose its data. To keep it, {}", ignoring(&argument));
     Some(Diagnostic::warning(Code::DiskRenamable, summary).detail(fix).at(resource.object.locate(&argument)))
 }
 
@@ -62,11 +64,14 @@ pub fn volatile(disk: &Object, argument: &str, threat: &Threat) -> Diagnostic {
         Threat::Random => ("a value that is drawn anew at each build".to_owned(), "The next build"),
         Threat::NewestImage(source) => (format!("the newest image that {source} finds"), "A new image"),
         Threat::MutableParameter(name) => (format!("the mutable parameter \"{name}\""), "Another answer"),
+        Threat::LoweredParameter(name) => (format!("the mutable parameter \"{name}\""), "A smaller number"),
         Threat::VersionName => (facts::VERSION_NAME.to_owned(), "Any update"),
         Threat::Claim => ("what changes when a prebuild is claimed".to_owned(), "The claim"),
     };
-    // To change the value would itself replace the disks that exist.
     let fix = match (threat, argument) {
+        (Threat::LoweredParameter(_), _) => {
+            "Add `monotonic = \"increasing\"` to the parameter's validation.".to_owned()
+        }
         (Threat::MutableParameter(_), TRIGGERS) => {
             "Make the parameter immutable, or remove that trigger.".to_owned()
         }

@@ -75,6 +75,8 @@ fn by_answers(trials: &Trials, stopped: &Inventory) -> Vec<Diagnostic> {
             Some((bearing.get(it.name()?)?.clone(), journey(it).filter(|values| values.len() > 1)?))
         })
         .collect();
+    let is_number = |it: &&Object| it.fields.field("type").text() == Some("number");
+    let numbers: BTreeSet<_> = stopped.parameters.iter().filter(is_number).filter_map(Object::name).collect();
     let answers_at = |step: usize| {
         let value = |(name, values): (&Rc<str>, &Vec<String>)| {
             (name.clone(), values[step.min(values.len() - 1)].as_str().into())
@@ -87,13 +89,18 @@ fn by_answers(trials: &Trials, stopped: &Inventory) -> Vec<Diagnostic> {
         let Some(built) = trials.run(Circumstances::new(false, &before)) else { break };
         found.extend(replaced(trials, &built, Circumstances::new(false, &after), &|change| {
             let mut involved = change.values.parameters().into_iter();
-            involved.find(|name| before.get(name) != after.get(name)).map(Threat::MutableParameter)
+            let name = involved.find(|name| before.get(name) != after.get(name))?;
+            // A number's journey goes up first, and of two warnings about one argument the first is kept.
+            let [old, new] = [&before, &after].map(|answers| answers.get(&name).and_then(Value::number));
+            let is_lowered =
+                numbers.contains(&*name) && old.zip(new).is_some_and(|(old, new)| new.compare(&old).is_lt());
+            Some(if is_lowered { Threat::LoweredParameter(name) } else { Threat::MutableParameter(name) })
         }));
     }
     found
 }
 
-/// Values that a workspace could give a parameter one after another: from its default, and back if it may.
+/// Values that a workspace could give a parameter one after another, and back to the first if it may.
 fn journey(parameter: &Object) -> Option<Vec<String>> {
     let rule = Rule::of(&parameter.fields).filter(|rule| rule.mutable)?;
     let default = parameter.fields.field("default").text();
@@ -102,11 +109,14 @@ fn journey(parameter: &Object) -> Option<Vec<String>> {
         some_values(&rule, default).into_iter().filter(|it| Some(it.as_str()) != default).take(MOST_VALUES),
     );
     values.retain(|value| rule.refusal(value, false).is_none());
-    let number = |value: &String| value.parse::<f64>().unwrap_or(0.0);
-    match rule.validation.as_ref().map(|it| it.monotonic.as_str()) {
-        Some("increasing") => values.sort_by(|a, b| number(a).total_cmp(&number(b))),
-        Some("decreasing") => values.sort_by(|a, b| number(b).total_cmp(&number(a))),
-        _ => values.push(values.first()?.clone()),
+    if rule.kind == "number" {
+        let number = |value: &String| value.parse::<f64>().unwrap_or(0.0);
+        values.sort_by(|a, b| number(a).total_cmp(&number(b)));
+    }
+    if !rule.allows_step(values.first()?, values.last()?) {
+        values.reverse();
+    } else if rule.allows_step(values.last()?, values.first()?) {
+        values.push(values[0].clone());
     }
     values.dedup();
     Some(values)

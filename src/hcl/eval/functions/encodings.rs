@@ -15,6 +15,9 @@ use crate::hcl::syntax::json::parse_value;
 use crate::hcl::syntax::{Expression, Fault, Kind};
 use crate::hcl::value::{Number, Value};
 
+/// A reader starts by building its state machine.
+const CSV_READER_WORK: usize = 512 * Budget::STEP;
+
 /// Go does not mind stray bits in the last character.
 const GO_BASE64: GeneralPurpose =
     GeneralPurpose::new(&STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
@@ -91,6 +94,7 @@ pub fn csvdecode(call: &Call) -> Outcome {
     if text.contains(['\r', '\u{FEFF}']) {
         return Err(Stop::Unknown);
     }
+    call.spend(1, CSV_READER_WORK)?;
     let mut lines = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes()).into_records();
     let names = lines.next().and_then(Result::ok).ok_or_else(|| call.refusal())?;
     call.check(names.iter().collect::<BTreeSet<_>>().len() == names.len())?;

@@ -7,33 +7,70 @@ use crate::hcl::budget::Budget;
 use crate::hcl::eval::{Outcome, Stop};
 use crate::hcl::value::{Type, Value};
 
-const LARGEST_REGEX_BYTES: usize = 1 << 16;
-/// Matching takes the time of the text times that of the compiled pattern.
-const LONGEST_MATCHED_BYTES: usize = 1 << 14;
-/// What compiling a pattern counts as, in bytes of text matched, and the least size that a pattern counts as.
-const OVERHEAD: usize = 64;
+/// A pattern's compiled size is found by trying these limits, in bytes.
+const SIZES: [usize; 5] = [1 << 8, 1 << 10, 1 << 12, 1 << 14, 1 << 16];
+/// A search may visit each state of the compiled pattern at each byte of the text.
+const STATE_BYTES: usize = 16;
+/// What compiling a pattern counts as, in bytes of text searched.
+const COMPILING: usize = 64;
+/// A call that could take more than this is not worked out.
+const MOST_WORK: usize = 1 << 20;
 
-/// A pattern in Go's syntax, if it certainly means the same here for this text.
+struct Matcher {
+    regex: Regex,
+    states: usize,
+    /// A search may read far past its match.
+    has_repetition: bool,
+}
+
+impl Matcher {
+    fn new(pattern: &str, text: &str) -> Option<Self> {
+        const OTHER_SYNTAX: [&str; 11] =
+            ["&&", "--", "~~", "\\<", "\\>", "(?x", "(?R", "(?u", "\\u", "\\U", "\\b{"];
+        let differs = OTHER_SYNTAX.iter().any(|it| pattern.contains(it))
+            || text.contains('\x0b')
+            || pattern.contains("(?") && !(pattern.is_ascii() && text.is_ascii());
+        let is_affordable = |size: &usize| (size / STATE_BYTES).saturating_mul(text.len()) <= MOST_WORK;
+        SIZES.into_iter().filter(|size| !differs && is_affordable(size)).find_map(|size| {
+            let regex = RegexBuilder::new(pattern).size_limit(size).build().ok()?;
+            Some(Self {
+                regex,
+                states: size / STATE_BYTES,
+                has_repetition: pattern.contains(['*', '+', '{']),
+            })
+        })
+    }
+
+    /// It has paid for one search of `text`.
+    fn paid(call: &Call, pattern: &str, text: &str) -> Outcome<Self> {
+        let matcher = Self::new(pattern, text);
+        let tried = matcher.as_ref().map_or(SIZES[SIZES.len() - 1], |it| it.states * COMPILING);
+        call.spend(1, tried + pattern.len() * COMPILING)?;
+        let matcher = matcher.ok_or(Stop::Unknown)?;
+        call.spend(text.len(), matcher.states)?;
+        Ok(matcher)
+    }
+
+    fn matches<'a>(&self, call: &Call, text: &'a str) -> Outcome<Vec<Captures<'a>>> {
+        let (mut all, mut total) = (Vec::new(), 0);
+        for found in self.regex.captures_iter(text) {
+            let rest = text.len() - found.get(0).map_or(0, |whole| whole.end());
+            let reread = if self.has_repetition { rest } else { rest.min(self.states) };
+            let work = reread * self.states + Budget::STEP * self.regex.captures_len();
+            total += work;
+            call.spend(1, work)?;
+            if total > MOST_WORK {
+                return Err(Stop::Unknown);
+            }
+            all.push(found);
+        }
+        Ok(all)
+    }
+}
+
+/// A pattern in Go's syntax, if it certainly means the same here for this text, and is quick on it.
 pub fn regex(pattern: &str, text: &str) -> Option<Regex> {
-    const OTHER_SYNTAX: [&str; 11] =
-        ["&&", "--", "~~", "\\<", "\\>", "(?x", "(?R", "(?u", "\\u", "\\U", "\\b{"];
-    let differs = OTHER_SYNTAX.iter().any(|it| pattern.contains(it))
-        || text.contains('\x0b')
-        || pattern.contains("(?") && !(pattern.is_ascii() && text.is_ascii());
-    let is_usable = !differs && text.len() <= LONGEST_MATCHED_BYTES;
-    is_usable.then(|| RegexBuilder::new(pattern).size_limit(LARGEST_REGEX_BYTES).build().ok())?
-}
-
-fn matcher(call: &Call, pattern: &str, text: &str) -> Outcome<Regex> {
-    let regex = regex(pattern, text).ok_or(Stop::Unknown)?;
-    call.spend(text.len() + OVERHEAD, pattern.len() + OVERHEAD)?;
-    Ok(regex)
-}
-
-/// The matches in turn. A search may read to the end of the text, so each pays for that.
-fn matches<'a>(call: &Call, regex: &Regex, text: &'a str) -> Outcome<Vec<Captures<'a>>> {
-    let paid = |found| call.spend(1, Budget::STEP * regex.captures_len() + text.len()).map(|()| found);
-    regex.captures_iter(text).map(paid).collect()
+    Matcher::new(pattern, text).map(|matcher| matcher.regex)
 }
 
 /// The whole match, or else its groups by place or by name. Without a match, they are null.
@@ -52,14 +89,14 @@ fn groups(call: &Call, regex: &Regex, found: Option<&Captures>) -> Outcome {
 
 pub fn first_match(call: &Call) -> Outcome {
     let (pattern, text) = (call.text(0)?, call.text(1)?);
-    let regex = matcher(call, pattern, text)?;
+    let regex = Matcher::paid(call, pattern, text)?.regex;
     groups(call, &regex, Some(&regex.captures(text).ok_or_else(|| call.refusal())?))
 }
 
 pub fn all_matches(call: &Call) -> Outcome {
     let (pattern, text) = (call.text(0)?, call.text(1)?);
-    let regex = matcher(call, pattern, text)?;
-    let found = matches(call, &regex, text)?;
+    let matcher = Matcher::paid(call, pattern, text)?;
+    let (found, regex) = (matcher.matches(call, text)?, matcher.regex);
     let found = found.iter().map(|found| groups(call, &regex, Some(found))).collect::<Outcome<Vec<_>>>()?;
     Ok(Value::list(groups(call, &regex, None)?.ty().clone(), found))
 }
@@ -81,7 +118,7 @@ pub fn replace(call: &Call) -> Outcome {
         return Err(Stop::Unknown);
     }
     let (mut replaced, mut copied) = (String::new(), 0);
-    for found in matches(call, &matcher(call, pattern, text)?, text)? {
+    for found in Matcher::paid(call, pattern, text)?.matches(call, text)? {
         let whole = found.get(0).map_or(0..0, |whole| whole.range());
         call.spend(new.len(), 1 + if new.contains('$') { whole.len() } else { 0 })?;
         replaced.push_str(&text[copied..whole.start]);

@@ -10,6 +10,8 @@ fn text() {
         (r#"substr("👩‍👧ab", 1, -1)"#, Is(r#""ab""#)),
         (r#"replace("ab", "/(a)(b)/", "$2$1")"#, Is(r#""ba""#)),
         (r#"regex("(?P<major>\\d+)\\.", "v12.3")"#, Is(r#"{"major":"12"}"#)),
+        (r#"length(replace(format("%2000s", ""), "/ /", "ab"))"#, Is("4000")),
+        (r#"replace("a  b-c", "/[^a-z0-9]{1,63}/", "_")"#, Is(r#""a_b_c""#)),
         (r#"regex("x", "a")"#, Fails(Refused("regex"))),
         (r#"format("%s")"#, Fails(Refused("format"))),
         ("upper()", Fails(Reason::ArgumentCount)),

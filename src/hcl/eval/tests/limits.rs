@@ -17,6 +17,8 @@ fn what_would_grow_without_bound_ends_at_the_budget() {
         (&format!("jsonencode({})", repeated("1", "[x, x]")), OverBudget),
         (&repeated(r#""aa""#, r#"replace(x, "a", x)"#), OverBudget),
         ("setproduct(range(1000), range(1000), range(1000))", OverBudget),
+        (r#"[for x in range(1000) : replace(format("%4000s", ""), "/ {1,900}b/", "")]"#, OverBudget),
+        (r#"[for x in range(1000) : [for y in range(9) : csvdecode("a")]]"#, OverBudget),
         (r#"format("%999999999999s", "")"#, OverBudget),
         (r#"indent(999999999999, "\n")"#, OverBudget),
         (r#"templatefile("itself.tftpl", {})"#, OverBudget),
