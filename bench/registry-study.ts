@@ -1,6 +1,6 @@
 // Risks over the history of coder/registry, whose tags are served on loopback. docs/modules.md has the figures.
 //
-//   CODER_REGISTRY=CLONE node --import tsx bench/registry-study.ts templates|releases
+//   CODER_REGISTRY=CLONE node --import tsx bench/registry-study.ts templates|releases|additions
 import { execFileSync } from "node:child_process";
 import { unzipSync } from "fflate";
 import compareReleases from "semver/functions/compare.js";
@@ -96,6 +96,16 @@ function* releaseChanges(modules: Map<string, Release[]>): Iterable<Change> {
   }
 }
 
+/** Each module's newest release, added to a template that had none. */
+function* additions(modules: Map<string, Release[]>): Iterable<Change> {
+  for (const [name, releases] of modules) {
+    yield { title: name, before: readFiles({ "main.tf": "" }), after: caller(name, releases.at(-1)!) };
+  }
+}
+
+const STUDIES = { templates: templateChanges, releases: releaseChanges, additions };
+const study = Object.entries(STUDIES).find(([name]) => name === process.argv[2])?.[1];
+if (!study) throw new Error(`Name one of ${Object.keys(STUDIES).join(", ")}.`);
 if (!process.env.CODER_REGISTRY) throw new Error("Set CODER_REGISTRY to a clone of coder/registry.");
 const registry = await new Registry("registry.coder.com").listen();
 try {
@@ -112,7 +122,7 @@ try {
   const modules = new RemoteModules({ env: { ...env, ...proxy, ...registry.env() } });
 
   const counts: Record<string, number> = {};
-  for (const change of process.argv[2] === "releases" ? releaseChanges(released) : templateChanges()) {
+  for (const change of study(released)) {
     const [before, after] = await Promise.all([
       modules.attach({ contents: change.before }),
       modules.attach({ contents: change.after }),

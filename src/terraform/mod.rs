@@ -2,6 +2,7 @@
 
 pub mod declarations;
 pub mod module_source;
+pub mod patterns;
 mod references;
 mod report;
 mod secrets;

@@ -208,7 +208,13 @@ const NAMED = { "metadata.name": '"home"' };
 const METADATA = { "metadata.name": TEXT, ...each(MAP, "metadata.labels metadata.annotations") };
 const storage = (size: string) => `{ storage = "${size}" }`;
 const claim = (old: string, next: string): Subject => ({
-  base: { ...NAMED, "spec.access_modes": '["ReadWriteOnce"]', "spec.resources.requests": storage("1Gi") },
+  // The cluster fills in a mode, and a made-up state would not.
+  base: {
+    ...NAMED,
+    "spec.volume_mode": '"Filesystem"',
+    "spec.access_modes": '["ReadWriteOnce"]',
+    "spec.resources.requests": storage("1Gi"),
+  },
   changes: {
     ...METADATA,
     ...each(TEXT, "metadata.namespace spec.volume_name spec.storage_class_name"),
