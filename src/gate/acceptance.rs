@@ -5,20 +5,13 @@ use tsify::Tsify;
 
 use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::identity::digest;
-
-const DIGITS: usize = 8;
+use crate::risk::for_change;
 
 #[derive(Clone, Copy)]
 pub struct Acceptances<'a> {
     pub given: &'a [String],
     /// The template's name, or empty.
     pub template: &'a str,
-}
-
-/// `ID@DIGEST` for one change, which `change` describes.
-pub fn for_change(id: &str, change: &str) -> String {
-    format!("{id}@{}", &digest::quick(id, change)[..DIGITS])
 }
 
 impl<'a> Acceptances<'a> {

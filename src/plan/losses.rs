@@ -8,7 +8,8 @@ use super::inputs::observed::{Observed, ObservedWorkspace, OrNeed};
 use super::settings::{SettingValue, Settings};
 use crate::diagnostic::prose::{counted, duration};
 use crate::diagnostic::{Code, Diagnostic, Term};
-use crate::gate::{Acceptances, acceptance};
+use crate::gate::Acceptances;
+use crate::risk::for_change;
 
 const DORMANT: &str = "timeTilDormantMs";
 const AUTODELETE: &str = "timeTilDormantAutodeleteMs";
@@ -54,7 +55,7 @@ impl Shortening {
     fn judge(self, desired: &Desired, stored: &Settings) -> Diagnostic {
         let Self { setting, ms, summary, detail, past } = self;
         let id = format!("{}:{setting}", Code::DormancyShortened.as_str());
-        let accept = acceptance::for_change(&id, &format!("{} {ms}", number(stored, setting).unwrap_or(0)));
+        let accept = for_change(&id, &format!("{} {ms}", number(stored, setting).unwrap_or(0)));
         let entries = desired.versions.iter().flatten().flat_map(|entry| &entry.accept);
         let given: Vec<_> = desired.accept.iter().chain(entries).cloned().collect();
         let diagnostic = if past == Some(0) {

@@ -5,8 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::RiskCode;
-use crate::gate::acceptance::for_change;
+use super::{RiskCode, for_change};
 use crate::hcl::{Id, Value};
 use crate::identity::Strings;
 use crate::workspace::moves::{Destination, Moves};

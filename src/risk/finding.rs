@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Outcome, Risk, RiskCode, Settlement};
+use super::{Outcome, Risk, RiskCode, Settlement, for_change};
 use crate::diagnostic::Location;
 use crate::diagnostic::prose::list;
 use crate::hcl::{Cause, Value};
@@ -37,7 +37,7 @@ impl Finding {
     ) -> Self {
         let risk = Risk {
             id: code.id(subject),
-            accept: crate::gate::acceptance::for_change(&code.id(subject), ""),
+            accept: for_change(&code.id(subject), ""),
             code,
             outcome,
             summary: summary.into(),

@@ -21,9 +21,17 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::diagnostic::Location;
+use crate::identity::digest;
 pub use change::{Assessment, Change, Surroundings};
 pub use code::RiskCode;
 pub use rules::Built;
+
+const DIGEST_DIGITS: usize = 8;
+
+/// `ID@DIGEST` for one change, which `change` describes.
+pub fn for_change(id: &str, change: &str) -> String {
+    format!("{id}@{}", &digest::quick(id, change)[..DIGEST_DIGITS])
+}
 
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]

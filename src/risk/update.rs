@@ -227,15 +227,6 @@ impl<'a> Update<'_, 'a> {
         !is("ephemeral") && (is("mutable") || self.sent.get(name).is_none() || self.answered.contains(name))
     }
 
-    /// The parameters of the later version that could replace or remove something which holds data.
-    pub fn parameters_behind_data(&self) -> BTreeSet<Rc<str>> {
-        let lasting = &self.new.stopped;
-        let disks = lasting.resources.iter().filter(|it| it.may_hold_data()).map(|it| it.essence.clone());
-        let modules = lasting.unread_modules.iter().flat_map(|it| [it.fields.clone(), it.conditions.clone()]);
-        let tags = super::rules::workspace_tags(&self.new.started);
-        Value::tuple(disks.chain(modules).chain([tags])).parameters().into_iter().collect()
-    }
-
     pub fn parameter_in_form(&self, name: &str) -> Option<&Object<'a>> {
         let imported =
             || self.change.imported.as_ref()?[1].parameters.iter().find(|it| it.name() == Some(name));

@@ -1,76 +1,17 @@
-//! What a resource depends on, and which of that a build changes.
+//! Which of a resource's inputs a build changes, and so what Terraform does to it.
 //!
-//! This is the whole list of inputs. One that is not proven the same is a change, and a change whose effect
-//! is not known may replace the resource.
+//! An input that is not proven the same is a change, and a change whose effect is not known may replace it.
 
 use std::slice::from_ref;
 
-use super::address::{Address, Key, PathStep, steps_of};
-use super::build::Here;
+use super::address::PathStep;
 use super::catalogue::{self, Argument, Effect};
 use super::difference::{Difference, argument, at_path, differences};
-use super::facts::{is_fleeting, may_be_chosen};
-use super::lifecycle::{Lifecycle, dotted, step_into};
-use super::problem::Fault;
-use super::resource::{Action, Resource};
+use super::facts::{is_fleeting, is_unknown_to_plan, may_be_chosen};
+use super::lifecycle::{dotted, step_into};
+use super::resource::{Action, Change, Input, Resource, Trigger, head};
 use super::state::State;
-use crate::hcl::{Bound, Budget, Likeness, Type, Value, evaluate};
-use crate::terraform::declarations::Declaration;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Input {
-    /// By its path, such as `metadata[0].name`. Through its value come variables, parameters, files and what lies upstream.
-    Argument(String),
-    /// The block that `replace_triggered_by` names.
-    Trigger(String),
-    /// An argument of its provider's configuration.
-    Provider(String),
-    /// An argument that was ignored and no longer is, or `all`. The state may have any earlier value of it.
-    Unignored(String),
-    /// The `count` or `for_each` that decides whether this is the instance that the state has.
-    Existence,
-}
-
-pub struct Change {
-    pub input: Input,
-    /// If it does change.
-    pub effect: Effect,
-    pub is_sure: bool,
-    /// The earlier value and the later one.
-    pub values: Value,
-}
-
-/// An entry of `replace_triggered_by`, for one instance that it names.
-pub struct Trigger {
-    /// In the state, if that has the instance.
-    pub target: Address,
-    pub path: Vec<PathStep>,
-    /// The attribute, or all the arguments.
-    pub watched: Value,
-    /// Whether this build sets it off. None if that cannot be told.
-    fires: Option<bool>,
-    /// What that hangs on.
-    grounds: Value,
-}
-
-impl Change {
-    pub fn is_about(&self, name: &str) -> bool {
-        matches!(&self.input, Input::Argument(own) | Input::Unignored(own) if head(own) == name || own == "all")
-    }
-
-    pub fn action(&self) -> Action {
-        match (self.effect, self.is_sure) {
-            (Effect::Replaces, true) => Action::Replace,
-            (Effect::Replaces | Effect::Unknown, _) => Action::MayReplace,
-            (Effect::InPlace | Effect::Refused, true) => Action::Update,
-            (Effect::InPlace | Effect::Refused, false) => Action::MayUpdate,
-        }
-    }
-}
-
-fn head(path: &str) -> &str {
-    path.split(['.', '[']).next().unwrap_or_default()
-}
+use crate::hcl::{Likeness, Type, Value};
 
 /// A path as `ignore_changes` takes it: into single nested blocks, and no further than an argument. What
 /// follows that is the key of a map, which may be a workspace's private value.
@@ -195,9 +136,14 @@ pub fn plan(resource: &Resource, heeded: &Value, state: &State) -> (Vec<Change>,
     (changes, action)
 }
 
+/// A change's values as one unknown, so that a chain of triggers piles up no depth.
+fn flattened(change: &Change) -> Value {
+    Value::derived(Type::Unknown, "grounds", from_ref(&change.values))
+}
+
 impl Trigger {
     /// Terraform's `EvaluateReplaceTriggeredBy`: an update or a replacement sets it off, but not a creation.
-    fn on(target: &Resource, path: &[PathStep], is_surely_meant: bool) -> Self {
+    pub(super) fn on(target: &Resource, path: &[PathStep], is_surely_meant: bool) -> Self {
         let attribute = |resource: &Resource| {
             path.iter().fold(resource.value.clone(), |value, step| step_into(&value, step))
         };
@@ -210,8 +156,7 @@ impl Trigger {
                 Likeness::Different => Some(true),
                 Likeness::Unsure => {
                     let named = |it: &Change| it.is_sure && path.len() == 1 && it.is_about(&dotted(path));
-                    (super::blocks::is_unknown_to_plan(&watched) || target.changes.iter().any(named))
-                        .then_some(true)
+                    (is_unknown_to_plan(&watched) || target.changes.iter().any(named)).then_some(true)
                 }
             },
             (Action::Update | Action::Replace, _) => Some(true),
@@ -229,57 +174,8 @@ impl Trigger {
             watched: Value::tuple([watched]).computed_from(from_ref(&target.essence)),
             fires: fires.filter(|fires| is_surely_meant || !fires),
             grounds: Value::tuple(
-                target.changes.iter().map(Change::grounds).chain([target.object.conditions.clone()]),
+                target.changes.iter().map(flattened).chain([target.object.conditions.clone()]),
             ),
         }
-    }
-}
-
-impl Change {
-    /// Its values, less the history that a chain of triggers would pile up.
-    fn grounds(&self) -> Value {
-        Value::derived(Type::Unknown, "grounds", from_ref(&self.values))
-    }
-}
-
-impl Here<'_, '_> {
-    pub fn triggers(&self, declaration: &Declaration, lifecycle: &Lifecycle, bound: &Bound) -> Vec<Trigger> {
-        let mut triggers = Vec::new();
-        let Some(list) = lifecycle.triggers else { return triggers };
-        list.each_child(&mut |item| {
-            let steps = steps_of(item, &|key| Some(evaluate(key, self, bound).value)).unwrap_or_default();
-            let [PathStep::Attribute(kind), PathStep::Attribute(name), rest @ ..] = &steps[..] else {
-                return;
-            };
-            let (key, path) = match rest {
-                [PathStep::Index(key), path @ ..] => (Some(Key::of(key)), path),
-                path => (None, path),
-            };
-            let address = format!("resource.{kind}.{name}");
-            let (named, before) = (self.named(&address, None), triggers.len());
-            let resources = self.frame.resources.borrow();
-            for target in resources
-                .get(&address)
-                .into_iter()
-                .flatten()
-                .take_while(|_| self.build.budget.spend(Budget::STEP))
-            {
-                let own = target.object.address.key();
-                let is_meant = key.as_ref().is_none_or(|key| key == own);
-                if is_meant || key == Some(Key::Any) || *own == Key::Any {
-                    triggers.push(Trigger::on(target, path, is_meant && target.object.is_certain()));
-                }
-            }
-            // At a stop it may just have been destroyed, which Terraform lets pass.
-            if triggers.len() == before && self.build.circumstances.is_starting {
-                self.report(
-                    Fault::MissingTrigger,
-                    true,
-                    Value::NULL.taken_from(&[named]),
-                    declaration.location(),
-                );
-            }
-        });
-        triggers
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::blocks::is_unknown_to_plan;
 use super::catalogue::{Argument, ResourceType};
+use super::facts::is_unknown_to_plan;
 use crate::hcl::{Likeness, Value};
 
 /// An argument whose two values are not known to be the same.

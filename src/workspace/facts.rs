@@ -98,6 +98,25 @@ pub fn is_fleeting(value: &Value) -> bool {
     }
 }
 
+/// Whether Terraform, as it plans, surely has no value here.
+pub fn is_unknown_to_plan(value: &Value) -> bool {
+    if let Some(elements) = value.elements() {
+        return !value.is_known() && elements.iter().any(is_unknown_to_plan);
+    }
+    value.pieces().iter().any(|piece| {
+        let causes = piece.causes();
+        // One of these could choose a branch that is known.
+        let may_choose = |cause: &Cause| {
+            !matches!(
+                cause,
+                Cause::AfterApply(_) | Cause::Resource(_) | Cause::Fact(_) | Cause::Clock | Cause::Random
+            )
+        };
+        causes.iter().any(|cause| matches!(cause, Cause::AfterApply(_) | Cause::Clock | Cause::Random))
+            && !causes.iter().any(may_choose)
+    })
+}
+
 /// An unknown from outside, with what it is for one imagined workspace.
 fn fact(words: &'static str, sample: &str) -> Value {
     Value::unknown(Type::String, Cause::Fact(words)).with_sample(sample.into())

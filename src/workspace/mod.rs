@@ -2,13 +2,11 @@
 //! and what goes wrong. Given the state of an earlier version, also what Terraform would plan.
 
 pub mod address;
-mod blocks;
+mod attributes;
 mod build;
-mod calls;
 pub mod catalogue;
-pub mod changes;
+mod changes;
 mod checks;
-mod data;
 pub mod difference;
 pub mod facts;
 pub mod form;
@@ -19,7 +17,7 @@ pub mod names;
 pub mod problem;
 pub mod program;
 pub mod remote;
-mod resource;
+pub mod resource;
 pub mod rule;
 mod state;
 

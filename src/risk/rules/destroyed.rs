@@ -134,9 +134,10 @@ fn take_heir<'r, 'a>(
     newcomers: &mut Vec<&'r Resource<'a>>,
 ) -> Option<&'r Resource<'a>> {
     let is_namesake = |it: &Object| it.declaration.name == old.declaration.name;
-    // As from a type to its `_v1`.
+    // As from a type to its `_v1`, or from `incus_volume` to `incus_storage_volume`.
+    let has_words = |own: &str, other: &str| own.split('_').all(|word| other.split('_').any(|it| it == word));
     let is_successor =
-        |it: &Object| is_namesake(it) && (it.kind.starts_with(old.kind) || old.kind.starts_with(it.kind));
+        |it: &Object| is_namesake(it) && (has_words(it.kind, old.kind) || has_words(old.kind, it.kind));
     let likeness = |it: &Object| {
         (
             it.kind == old.kind,

@@ -10,8 +10,9 @@ use crate::risk::update::Update;
 use crate::risk::{Outcome, RiskCode};
 use crate::workspace::{Inventory, Object};
 
-/// Coder sets these itself, with these values for a provisioner of the organization.
-const IMPLIED: [(&str, &str); 2] = [("scope", "organization"), ("owner", "")];
+/// Coder sets this itself, to whoever builds, if the scope is `user`.
+const OWNER: &str = "owner";
+const USUAL_SCOPE: (&str, &str) = ("scope", "organization");
 
 fn blocks<'i, 'a>(build: &'i Inventory<'a>) -> impl Iterator<Item = &'i Object<'a>> {
     build.data_sources.iter().filter(|it| it.kind == "coder_workspace_tags")
@@ -29,7 +30,7 @@ fn tags(build: &Inventory, given: Option<&Strings>) -> Value {
         }
     }
     tags.retain(|name, value| {
-        !IMPLIED.iter().any(|(own, usual)| **own == **name && value.text() == Some(usual))
+        &**name != OWNER && Some(USUAL_SCOPE) != value.text().map(|value| (&**name, value))
     });
     Value::tuple([Value::object(tags), Value::tuple(unknown)])
 }

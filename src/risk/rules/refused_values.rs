@@ -1,7 +1,9 @@
 //! Values that a workspace has, or lacks, and that a later version refuses.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
+use super::provisioners::workspace_tags;
 use crate::diagnostic::prose::list;
 use crate::hcl::{Cause, Type, Value};
 use crate::risk::finding::{Finding, TRY_IT, unseen};
@@ -136,12 +138,21 @@ fn unchangeable(rule: &Rule) -> Finding {
     .stopping(&Value::NULL)
 }
 
+/// The parameters of the later version that could replace or remove something which holds data.
+fn parameters_behind_data(update: &Update) -> BTreeSet<Rc<str>> {
+    let lasting = &update.new.stopped;
+    let disks = lasting.resources.iter().filter(|it| it.may_hold_data()).map(|it| it.essence.clone());
+    let modules = lasting.unread_modules.iter().flat_map(|it| [it.fields.clone(), it.conditions.clone()]);
+    let tags = workspace_tags(&update.new.started);
+    Value::tuple(disks.chain(modules).chain([tags])).parameters().into_iter().collect()
+}
+
 /// To let owners change a value is a way out only if no change of it can cost them data.
 pub fn offer_mutability(update: &Update, findings: &mut [Finding]) {
     let is_stuck = |it: &&mut Finding| it.risk.outcome == Outcome::Stuck && it.risk.code.is_refused_value();
     let mut feeding = None::<BTreeSet<_>>;
     for finding in findings.iter_mut().filter(is_stuck) {
-        let feeding = feeding.get_or_insert_with(|| update.parameters_behind_data());
+        let feeding = feeding.get_or_insert_with(|| parameters_behind_data(update));
         let name = finding.risk.subject();
         let Some(rule) = update.new.rule(name).filter(|_| !feeding.contains(name)) else { continue };
         let is_monotonic = rule.validation.is_some_and(|it| !it.monotonic.is_empty());

@@ -11,8 +11,8 @@ use crate::risk::update::Update;
 use crate::risk::{Outcome, RiskCode};
 use crate::workspace::address::Address;
 use crate::workspace::catalogue::Effect;
-use crate::workspace::changes::{Change, Input};
 use crate::workspace::moves::Destination;
+use crate::workspace::resource::{Change, Input};
 use crate::workspace::{Action, Resource, facts};
 
 /// Why a resource changes, and what to do about it.
@@ -109,17 +109,18 @@ impl Context<'_, '_> {
         };
         let replacing = those(&|it| it.action() == Action::Replace);
         let refused = those(&|it| it.effect == Effect::Refused && it.is_sure).filter(|_| replacing.is_none());
+        // A provider that looks elsewhere destroys nothing, so `prevent_destroy` does not hold it back.
+        let elsewhere = those(&|it| matches!(it.input, Input::Provider(_)));
+        let may_be_left = elsewhere.is_some();
         let doubtful = those(&|it| it.action() == Action::MayReplace || it.effect == Effect::Refused);
         let (is_replaced, is_refused) = (replacing.is_some(), refused.is_some());
-        let deciding = replacing.or(refused).or(doubtful)?;
+        let deciding = replacing.or(refused).or(elsewhere).or(doubtful)?;
         let (block, is_guarded) = (prior.object.address.block(), resource.lifecycle.prevents_destroy);
         if !is_guarded && !is_refused && !self.update.earlier.holds_data(prior) {
             return None;
         }
         let values = Value::tuple(deciding.iter().map(|it| it.values.clone()));
         let Explanation { cause, fix, place } = self.explain(resource, &deciding);
-        // A provider that looks elsewhere destroys nothing, so `prevent_destroy` does not hold it back.
-        let may_be_left = deciding.iter().any(|it| matches!(it.input, Input::Provider(_)));
         let finding = |outcome, code, what: &str| {
             Finding::new(outcome, code, &block, format!("{block} {what}: {cause}"), &fix)
         };

@@ -232,6 +232,8 @@ fn other_tags_may_mean_another_place() {
         case(&volume, &volume).with(|it| it.provisioner_tags = Some([strings(before), strings(after)]))
     };
     check(given("site=a", "site=b"), moved);
+    check(given("scope=user owner=1", "scope=user"), FINE);
+    check(given("scope=organization", "scope=user"), moved);
     check(given("site=a scope=organization owner=", "site=a"), FINE);
 }
 

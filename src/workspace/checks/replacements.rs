@@ -8,8 +8,8 @@ use super::disks::{TRIGGERS, Threat, volatile};
 use super::{MOST_LISTED, Trials};
 use crate::diagnostic::Diagnostic;
 use crate::hcl::{Cause, Value};
-use crate::workspace::changes::{Change, Input};
 use crate::workspace::moves::Moves;
+use crate::workspace::resource::{Change, Input};
 use crate::workspace::rule::Rule;
 use crate::workspace::{Action, Answers, Circumstances, Inventory, Object, State, facts};
 

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use super::blocks::{Instance, with_computed};
-use super::build::{Frame, Here};
-use super::module::references;
-use super::resource::Action;
-use super::{address::steps_of, facts};
+use super::blocks::Instance;
+use super::{Frame, Here};
 use crate::hcl::{Budget, Cause, Id, Scope, Type, Value, constant};
 use crate::terraform::declarations::Declaration;
 use crate::terraform::resolve;
+use crate::workspace::attributes::with_computed;
+use crate::workspace::module::{references, referent};
+use crate::workspace::resource::{Action, Resource};
+use crate::workspace::{address::steps_of, facts};
 
 /// The known strings in a value.
 fn texts<'v>(value: &'v Value, found: &mut Vec<&'v str>) {
@@ -24,12 +25,7 @@ fn depends_on(declaration: &Declaration) -> Vec<String> {
         list.each_child(&mut |item| {
             let steps = steps_of(item, &constant).unwrap_or_default();
             let names: Vec<_> = steps.iter().map_while(|step| step.attribute()).collect();
-            found.extend(
-                names
-                    .split_first()
-                    .and_then(|(root, rest)| super::module::referent(root, rest))
-                    .map(|it| it.0),
-            );
+            found.extend(names.split_first().and_then(|(root, rest)| referent(root, rest)).map(|it| it.0));
         });
     }
     found
@@ -139,13 +135,13 @@ impl<'a> Here<'_, 'a> {
         } else {
             let found = self.build.found.borrow();
             self.build.budget.spend(found.resources.len());
-            let is_inside = |it: &&Rc<super::Resource>| {
+            let is_inside = |it: &&Rc<Resource>| {
                 let rest = it.object.address.0.strip_prefix(&frame.address.0[..]);
                 rest.and_then(<[_]>::first).is_some_and(|part| *part.name == *address)
             };
             found.resources.iter().filter(is_inside).cloned().collect()
         };
-        let cause = |resource: &Rc<super::Resource>| {
+        let cause = |resource: &Rc<Resource>| {
             let block = resource.object.address.block().into();
             match resource.action {
                 Action::Keep => None,

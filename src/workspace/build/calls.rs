@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::address::{Address, Key, PathStep, steps_of};
 use super::blocks::Instance;
-use super::build::{Caller, Frame, Here};
-use super::catalogue::{self, Setting};
-use super::problem::Fault;
-use super::program::{Target, key_of, unknown_variable};
-use super::{DEEPEST_MODULE, Entry, remote};
+use super::{Caller, Frame, Here};
 use crate::hcl::syntax::{Expression, Kind};
 use crate::hcl::{Bound, Budget, Cause, Constraint, Id, Type, Value, constant};
 use crate::terraform::declarations::Declaration;
+use crate::workspace::address::{Address, Key, PathStep, steps_of};
+use crate::workspace::catalogue::{self, Setting};
+use crate::workspace::problem::Fault;
+use crate::workspace::program::{Target, key_of, unknown_variable};
+use crate::workspace::{DEEPEST_MODULE, Entry, remote};
 
 const META: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 

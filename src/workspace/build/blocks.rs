@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::slice::from_ref;
 
-use super::address::Key;
-use super::build::Here;
-use super::problem::Fault;
+use super::Here;
 use crate::hcl::syntax::{Block, Body, Kind};
 use crate::hcl::{Bound, Budget, Cause, Type, Value};
 use crate::terraform::declarations::Declaration;
 use crate::terraform::source::Source;
+use crate::workspace::address::Key;
+use crate::workspace::facts::is_unknown_to_plan;
+use crate::workspace::problem::Fault;
 
 /// The budget allows about 16,000 in all.
 const INSTANCE_WORK: usize = 32 * Budget::STEP;
@@ -38,25 +39,6 @@ fn pair((key, value): (Value, Value)) -> Value {
 fn any_pair(collection: &Value) -> Value {
     let [key, value] = ["key", "value"].map(|part| Value::derived(Type::Unknown, part, from_ref(collection)));
     pair((key.nullable(false), value))
-}
-
-/// Whether Terraform, as it plans, surely has no value here.
-pub fn is_unknown_to_plan(value: &Value) -> bool {
-    if let Some(elements) = value.elements() {
-        return !value.is_known() && elements.iter().any(is_unknown_to_plan);
-    }
-    value.pieces().iter().any(|piece| {
-        let causes = piece.causes();
-        // One of these could choose a branch that is known.
-        let may_choose = |cause: &Cause| {
-            !matches!(
-                cause,
-                Cause::AfterApply(_) | Cause::Resource(_) | Cause::Fact(_) | Cause::Clock | Cause::Random
-            )
-        };
-        causes.iter().any(|cause| matches!(cause, Cause::AfterApply(_) | Cause::Clock | Cause::Random))
-            && !causes.iter().any(may_choose)
-    })
 }
 
 /// Why a `count` or a `for_each` gives no list of instances.
@@ -225,18 +207,4 @@ impl Expansion {
         };
         gathered.taken_from(from_ref(repetition))
     }
-}
-
-/// A provider adds attributes of its own to each nested block. They come from `rest`.
-pub fn with_computed(value: &Value, rest: &Value) -> Value {
-    let is_blocks = |items: &&[Value]| !items.is_empty() && items.iter().all(|item| item.entries().is_some());
-    let Some(blocks) = value.items().filter(is_blocks) else { return value.clone() };
-    let open = |(at, block): (usize, &Value)| {
-        let rest = rest.part(&at.to_string().into());
-        let set = block.entries().into_iter().flatten().filter(|(_, inner)| !inner.is_null());
-        let known =
-            set.map(|(name, inner)| (name.clone(), with_computed(inner, &rest.part(&name.clone().into()))));
-        Value::record(Value::object(known), rest.clone())
-    };
-    Value::tuple(blocks.iter().enumerate().map(open)).taken_from(from_ref(value))
 }

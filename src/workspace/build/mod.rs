@@ -1,20 +1,25 @@
 //! One build of one workspace: a walk over its modules that evaluates each thing once.
 
+mod blocks;
+mod calls;
+mod data;
+mod resources;
+
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::address::{Address, Key};
-use super::module::{Module, referent};
-use super::problem::{Fault, Problem};
-use super::program::Program;
-use super::resource::Resource;
-use super::{Circumstances, Entry, Inventory, Object};
 use crate::diagnostic::Location;
 use crate::hcl::syntax::{Body, Expression};
 use crate::hcl::{Bound, Budget, Cause, Evaluation, File, Id, Scope, Type, Value, evaluate, working_folder};
 use crate::terraform::declarations::Declaration;
 use crate::terraform::source::Source;
+use crate::workspace::address::{Address, Key};
+use crate::workspace::module::{Module, referent};
+use crate::workspace::problem::{Fault, Problem};
+use crate::workspace::program::Program;
+use crate::workspace::resource::Resource;
+use crate::workspace::{Circumstances, Entry, Inventory, Object};
 
 /// An instance of a module.
 pub struct Frame<'a> {
@@ -53,7 +58,7 @@ pub struct Here<'b, 'a> {
     pub frame: Rc<Frame<'a>>,
     /// Its address in the module.
     subject: Rc<str>,
-    /// What goes wrong here does so only if these allow. See [`super::blocks::Instance`].
+    /// What goes wrong here does so only if these allow. See [`blocks::Instance`].
     pub conditions: Value,
 }
 
