@@ -142,6 +142,9 @@ export const rollback: Actor = async (world) => {
 
 export const promote: Actor = (world) => {
   const version = someVersion(world);
+  // To `push`, a staged version that is promoted is where the source went.
+  if (/not been active|not passed/.test(version.message) || /not been active/.test(world.active.message))
+    world.settled.delete("push");
   const accept = world.below(3) === 0 ? world.newHarm(sourceOf(version)) : [];
   const args = ["promote", world.pipeline.name, version.name, ...accept.map((id) => `--accept=${id}`)];
   return world.checked(() => world.command(args, world.someTrouble()), accept);

@@ -80,6 +80,21 @@ test("an acceptance lets no later loss through, and is named once it matches not
   expect([misspelt.code, codes(misspelt)]).toEqual([0, expect.arrayContaining(["accept-unused"])]);
 });
 
+test("a run that only finishes an activation's marks needs no acceptance", async () => {
+  const it = await inhabited(DISK, {});
+  it.sandbox.inject({
+    kind: "reply",
+    status: 403,
+    body: { message: "No." },
+    method: "PATCH",
+    path: "/templateversions/",
+  });
+  const accepted = await it.attempt(HOME, "--accept", "resource-destroyed:terraform_data.disk");
+  expect([accepted.active, codes(accepted)]).toEqual([true, ["risk-accepted", "mark-unwritten"]]);
+  expect(await it.attempt(HOME)).toMatchObject({ code: 0, diagnostics: [] });
+  expect((await it.active()).message).toBe("");
+});
+
 test("one template's acceptance is its own", async () => {
   const it = await open({});
   for (const name of ["one", "two"]) {

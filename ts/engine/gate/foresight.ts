@@ -62,7 +62,11 @@ async function checksOf(prepared: Prepared): Promise<Diagnostic[]> {
 
 /** Those, and the gate's word on what would be activated or staged. */
 export async function foresee(prepared: Prepared): Promise<Foreseen> {
-  const live = actions(prepared, "activate")[0]?.entry;
+  const { plan, template } = prepared;
+  // An activation of the active version only finishes an earlier run's marks.
+  const live = actions(prepared, "activate").find(
+    ({ entry }) => plan.versions[entry]?.id !== template?.activeVersionId,
+  )?.entry;
   const changing = new Set([live, ...actions(prepared, "build").map(({ entry }) => entry)]);
   const foreseen: Foreseen = { diagnostics: await checksOf(prepared) };
   for (const entry of changing) {
