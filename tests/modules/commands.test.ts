@@ -97,17 +97,20 @@ test("credentials in a source reach no command's output", async () => {
 withCoder.for([
   ["1.1.0", "fine"],
   ["1.2.0", "asks"],
-])("a bump to %s %s, as the update then shows", async ([version, outcome]) => {
+])("a bump to %s is foretold as %s, and the update bears that out", async ([version, outcome]) => {
   const it = await open();
   await it.seed(it.calling("1.0.0"));
   const workspace = await createWorkspace(it.coder, (await it.active()).id, { uri: "~/dotfiles" });
   try {
     await workspace.build("stop");
+    // The stand-in builds no remote module, so it has dropped the value.
+    for (const { builds } of it.sandbox?.state.workspaces ?? []) {
+      for (const build of builds) build.values = { uri: "~/dotfiles" };
+    }
     it.checkout(it.calling(version));
     const { workspaces } = await it.json("impact", it.name, "-d", "t");
     expect(workspaces).toMatchObject([{ outcome }]);
     await it.push();
-    // The stand-in builds no remote module.
     if (!isRealCoder) return;
     const update = await workspace.build("start", (await it.active()).id);
     expect(update?.status === "running").toBe(outcome === "fine");
