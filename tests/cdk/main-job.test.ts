@@ -24,9 +24,14 @@ async function initialized(context, options: ProjectOptions = {}) {
 
   /** Presses Ctrl-C once the test has a workspace, and returns as soon as the command line has gone. */
   async function interruptTest() {
-    const polled = front.inject({ kind: "hold", method: "GET", path: "/workspacebuilds/" });
+    const creation = front.inject({ kind: "hold", method: "POST", path: /\/workspaces$/ });
     const run = project.startCdk("deploy", "--auto-approve");
-    await Promise.race([polled.reached, run.done.then(({ output }) => expect.unreachable(output))]);
+    const reach = ({ reached }) =>
+      Promise.race([reached, run.done.then(({ output }) => expect.unreachable(output))]);
+    await reach(creation);
+    const polled = front.inject({ kind: "hold", method: "GET", path: "/workspacebuilds/" });
+    creation.release();
+    await reach(polled);
     expect(await testWorkspaces()).toHaveLength(1);
     const exited = new Promise((resolve) => run.child.on("exit", resolve));
     run.signal();
