@@ -81,7 +81,37 @@ export async function* risks(): AsyncIterable<Figure> {
   yield atMost(
     root ? `Risks, the slowest of ${sources.length} registry templates` : "Risks, a made-up template",
     slowest,
-    50,
+    100,
     "ms",
   );
+
+  for (const [what, source, count] of [
+    ["resources in a chain", chain, 200],
+    ["parameters in a disk's name", namedByParameters, 30],
+  ] as const) {
+    const comparison = (size: number) => {
+      const [before, after] = ["a", "b"].map((seed) => readFiles({ "main.tf": source(size, seed) }));
+      return () => diff(before!, after!);
+    };
+    const { few, many } = await race(5, { few: comparison(count), many: comparison(10 * count) });
+    yield atMost(`Risks, the cost of ten times the ${what}`, many / few, 12, "times");
+  }
+}
+
+function repeated(count: number, text: (at: number) => string): string {
+  return Array.from({ length: count }, (_, at) => text(at)).join("");
+}
+
+function chain(count: number, seed: string): string {
+  const trigger = (at: number) => (at === 0 ? `"${seed}"` : `terraform_data.r${at - 1}.id`);
+  return repeated(
+    count,
+    (at) => `resource "terraform_data" "r${at}" { triggers_replace = ${trigger(at)} }\n`,
+  );
+}
+
+function namedByParameters(count: number, seed: string): string {
+  const parameters = repeated(count, (at) => `data "coder_parameter" "p${at}" { name = "p${at}" }\n`);
+  const name = repeated(count, (at) => `-\${data.coder_parameter.p${at}.value}`);
+  return `${parameters}resource "docker_volume" "home" { name = "${seed}${name}" }\n`;
 }

@@ -142,6 +142,8 @@ pub(super) fn data_source(
     let full_name = claimed(full_name, "An Owner", "Prebuilds Owner");
     let version =
         Value::identified(Type::String, Cause::Fact(VERSION_NAME), Id::of((VERSION_NAME, is_update)));
+    // These are the same for all of a template's workspaces.
+    let shared = |name| Value::unknown(Type::String, Cause::DataSource(format!("data.{kind}.{name}").into()));
     let (fields, others) = match kind {
         "coder_workspace" => (
             vec![
@@ -153,6 +155,9 @@ pub(super) fn data_source(
                 ("is_prebuild_claim", false.into()),
                 ("prebuild_count", usize::from(is_prebuild).into()),
                 ("template_version", version.with_sample(if is_update { "later" } else { "earlier" }.into())),
+                ("access_url", shared("access_url")),
+                ("template_id", shared("template_id")),
+                ("template_name", shared("template_name")),
                 // Before version 1.0 of the provider.
                 ("owner_id", id),
                 ("owner", name),

@@ -35,7 +35,7 @@ fn addresses_of(block: &Block) -> Vec<String> {
 pub fn referent(root: &str, attributes: &[&str]) -> Option<(String, usize)> {
     match (root, attributes) {
         ("var" | "local" | "module", [name, ..]) => Some((format!("{root}.{name}"), 1)),
-        ("data" | "ephemeral", [kind, name, ..]) => Some((format!("{root}.{kind}.{name}"), 2)),
+        ("data" | "ephemeral" | "resource", [kind, name, ..]) => Some((format!("{root}.{kind}.{name}"), 2)),
         (_, [name, ..]) => Some((format!("resource.{root}.{name}"), 1)),
         _ => None,
     }

@@ -41,18 +41,19 @@ fn first_operand(inputs: &Value) -> &Value {
     inputs.items().and_then(<[Value]>::first).map_or(inputs, first_operand)
 }
 
-/// Whether it is the reading of a number or a bool from a parameter which Coder holds to that type.
+/// Whether it is the reading of a parameter's value as the type to which Coder holds it.
 fn is_ruled_out_by_type(update: &Update, problem: &Problem) -> bool {
-    let converts = matches!(
-        problem.fault,
-        Fault::Expression(Reason::WrongType | Reason::Refused("tonumber" | "tobool"))
-    );
+    let types: &[&str] = match problem.fault {
+        Fault::Expression(Reason::WrongType | Reason::Refused("tonumber" | "tobool")) => &["number", "bool"],
+        Fault::Expression(Reason::Refused("jsondecode")) => &["list(string)"],
+        _ => return false,
+    };
     let operand = first_operand(&problem.inputs);
     let is_typed = |name: &str| {
         let fields = update.new.parameter(name).map_or(&Value::NULL, |it| &it.fields);
-        fields.field("value") == operand && matches!(fields.field("type").text(), Some("number" | "bool"))
+        fields.field("value") == operand && fields.field("type").text().is_some_and(|it| types.contains(&it))
     };
-    converts && facts::open_parameters(operand).iter().any(|name| is_typed(name))
+    facts::open_parameters(operand).iter().any(|name| is_typed(name))
 }
 
 /// What is the same for every workspace would fail Coder's own build of the version, which so never goes live.

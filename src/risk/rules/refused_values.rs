@@ -9,6 +9,7 @@ use crate::hcl::{Cause, Type, Value};
 use crate::risk::finding::{Finding, TRY_IT, unseen};
 use crate::risk::update::Update;
 use crate::risk::{Outcome, RiskCode};
+use crate::terraform::patterns::is_widened;
 use crate::workspace::Object;
 use crate::workspace::rule::{Refusal, Rule, Validation};
 
@@ -205,8 +206,10 @@ fn refusals(old: &Rule, new: &Rule, held: &Value, is_classic: bool) -> Vec<Findi
     if value.is_none() && old.values().is_none() && old.options.is_empty() {
         refused.retain(|(refusal, _)| ![Refusal::Pattern, Refusal::Unsure].contains(refusal));
         refused.extend(
-            (!pattern(new).is_empty() && pattern(new) != pattern(old))
-                .then_some((Refusal::Pattern, new.mutable)),
+            (!pattern(new).is_empty()
+                && pattern(new) != pattern(old)
+                && !is_widened(&pattern(old), &pattern(new)))
+            .then_some((Refusal::Pattern, new.mutable)),
         );
         let wants_whole = new.kind == "number" && old.validation.is_none() && new.validation.is_some();
         refused.extend((refused.is_empty() && wants_whole).then_some((Refusal::Type, new.mutable)));
@@ -262,7 +265,7 @@ fn describe(old: &Rule, new: &Rule, refusal: &Refusal, lost: &[String], has_way:
         ),
         (Refusal::Pattern, _) => (
             RiskCode::PatternChanged,
-            format!("{subject} has a new pattern, which refuses values that it took"),
+            format!("{subject} has a new pattern"),
             "Let the pattern match the values that are in use",
         ),
         (Refusal::Unsure, _) => (

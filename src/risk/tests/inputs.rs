@@ -135,6 +135,9 @@ fn a_replacement_upstream_reaches_the_disk_and_a_change_in_place_does_not() {
         resource("time_static", "t", &format!("triggers = {{ a = {at} }}")) + &tied("time_static.t.unix")
     };
     check(case(timed(1), timed(2)), REPLACED);
+    let in_full = |at| timed(at).replace("time_static.t.unix", "resource.time_static.t.unix");
+    check(case(timed(1), in_full(1)), FINE);
+    check(case(in_full(1), in_full(2)), REPLACED);
 }
 
 #[test]

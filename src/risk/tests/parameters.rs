@@ -26,6 +26,13 @@ fn a_refused_value_asks_if_it_can_be_changed() {
 }
 
 #[test]
+fn a_pattern_that_only_takes_more_is_no_risk() {
+    let with = |class| parameter("repo", &format!("default = 'a'; validation {{ regex = '^[{class}]+$' }}"));
+    check(case(with("a-z"), with("a-z~")), FINE);
+    check(case(with("a-z~"), with("a-z")), "stuck pattern-changed:repo");
+}
+
+#[test]
 fn a_value_that_the_earlier_version_refuses_too_is_no_risk() {
     check(
         case(number("size", "min = 10; max = 99"), number("size", "min = 10; max = 90")).having("size=5"),
