@@ -136,7 +136,7 @@ impl Contents {
     /// If its tfvars files hold a secret, a digest of all the rest. One of their bytes would let a guess
     /// at the secret be checked.
     pub fn digest_without_secrets(&self) -> Option<String> {
-        let secrets = Secrets::of(self.all_files(), [], []);
+        let secrets = Secrets::of(self.all_files());
         self.value_files.iter().find(|file| matches!(secrets.mask_file(file), Cow::Owned(_)))?;
         let mut values = self.values.clone();
         secrets.mask_module(&mut Module::default(), &mut values);

@@ -134,7 +134,7 @@ impl<'a> Reading<'a> {
         }
 
         if !contents.diagnostics.is_empty() || contents.files.iter().any(secret_files::may_hold_secrets) {
-            let secrets = Secrets::of(contents.all_files(), [], []);
+            let secrets = Secrets::of(contents.all_files());
             contents.diagnostics.extend(secret_files::check(
                 &contents.files,
                 &secrets,

@@ -63,7 +63,7 @@ fn near_ceiling(packed: u64) -> Diagnostic {
         )
 }
 
-/// The outermost folder of many files that takes most of the room.
+/// The deepest folder that takes most of the room, and has too many files to list.
 fn bulky_folder<'a>(files: &[&'a Picked]) -> Option<(&'a str, u64)> {
     let room = |file: &Picked| file.size.div_ceil(TAR_BLOCK).saturating_add(1).saturating_mul(TAR_BLOCK);
     let mut folders = BTreeMap::<&str, (u64, usize)>::new();
@@ -76,7 +76,7 @@ fn bulky_folder<'a>(files: &[&'a Picked]) -> Option<(&'a str, u64)> {
         }
     }
     let bulky = folders.into_iter().filter(|&(_, (size, count))| size > whole / 4 * 3 && count > LISTED);
-    bulky.map(|(folder, (size, _))| (folder, size)).next()
+    bulky.map(|(folder, (size, _))| (folder, size)).next_back()
 }
 
 fn too_large(mut files: Vec<&Picked>, packed: u64, limit: u64) -> Diagnostic {

@@ -31,7 +31,7 @@ pub fn secrets_of(sides: &[&Snapshot]) -> Secrets {
     let known = sides.iter().flat_map(|side| &side.contents.other_secrets).chain(&credentials);
     let own = sides.iter().flat_map(|side| side.contents.all_files());
     let remote = sides.iter().flat_map(|side| &side.modules).flat_map(declarations);
-    Secrets::of(own.chain(remote), given, known.map(String::as_str))
+    Secrets::of_run(own, remote, given, known.map(String::as_str))
 }
 
 /// The files that say which of a remote module's inputs are sensitive.

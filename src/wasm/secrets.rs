@@ -57,7 +57,7 @@ pub struct SecretInFile {
 #[wasm_bindgen(js_name = secretsInValueFiles, unchecked_return_type = "SecretInFile[]")]
 pub fn secrets_in_value_files(request: Ts<Contents>) -> Reply {
     answer(request, |contents: Contents| {
-        let secrets = Secrets::of(contents.all_files(), [], []);
+        let secrets = Secrets::of(contents.all_files());
         let found = contents.value_files.iter().flat_map(|file| {
             secrets.set_in(file).into_iter().map(|setting| SecretInFile {
                 name: setting.name,

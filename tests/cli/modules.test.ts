@@ -10,7 +10,7 @@ import { block, main, region } from "../support/hcl.js";
 import { writeFiles } from "../support/terraform.js";
 
 const openPage = useBrowser();
-const TOKEN = block('variable "token"', "sensitive = true", 'default = ""');
+const TOKEN = block('variable "token"', "sensitive = true", 'default = "region"');
 
 /** Release 2 drops an option, and release 3 only adds one. */
 async function project() {

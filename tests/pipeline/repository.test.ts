@@ -153,18 +153,17 @@ test("review reports every template, worst first, against Coder or another check
   });
   const review = (...flags: string[]) => it.withoutWrites(() => it.run("review", "templates", ...flags));
 
-  expect(statuses(await review("--json"))).toEqual(["b changed", "a changed", "d new", "c unchanged"]);
-  const { stdout } = await review();
+  expect(statuses(await review("--json"))).toEqual(["b error", "a changed", "d new", "c unchanged"]);
+  const { code, stdout } = await review();
   expect(stdout).toMatch(
-    /Impact\nstuck +1 +option "us"[^]*1 workspace: 1 stuck[^]*4 templates: 2 changed, 1 new, 1 unchanged\.\n$/,
+    /Impact\nstuck +1 +option "us"[^]*1 workspace: 1 stuck[^]*4 templates: 1 error, 1 changed, 1 new, 1 unchanged\.\n$/,
   );
-  expect(stdout).not.toContain("private-name");
-  expect((await review("--fail-on", "workspace-stuck")).code).toBe(1);
+  expect([code, stdout]).toEqual([1, expect.not.stringContaining("private-name")]);
 
   it.sandbox.requests.length = 0;
   const offline = await review("--base", "base/templates", "--json", "--annotate");
   expect([statuses(offline), it.sandbox.requests]).toEqual([
-    ["e removed", "b changed", "a changed", "d new", "c unchanged"],
+    ["b error", "a error", "e removed", "d new", "c unchanged"],
     [],
   ]);
   expect(offline.stderr).toContain(

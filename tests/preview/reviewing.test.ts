@@ -207,8 +207,8 @@ test("one page has every template, worst first", async () => {
   expect(html).not.toMatch(/private-v|alice/);
   const { page } = await open(url);
   await texts(page, "tbody tr").toEqual([
+    `${it.name} error 200 stuck 1800 fine 2 files 1 error`,
     "<b> error 1 error",
-    `${it.name} changed 200 stuck 1800 fine 2 files 1 warning`,
   ]);
   await expectAccessible(page);
   await page.getByRole("link", { name: it.name }).click();
@@ -218,6 +218,7 @@ test("one page has every template, worst first", async () => {
   await expectAccessible(page);
   await page.getByRole("link", { name: "All templates" }).click();
   await page.getByRole("link", { name: "<b>" }).click();
+  await tab(page, "Problems");
   await texts(page, ".problems strong").toEqual([expect.stringContaining("no valid name")]);
 });
 

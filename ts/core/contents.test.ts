@@ -145,3 +145,15 @@ test("the deepest path allowed is read and packed", () => {
   const contents = readFiles({ "main.tf": "", [path]: "" }, { maxArchiveBytes: 2e6 });
   expect(readArchive(pack(contents), { maxArchiveBytes: 2e6 }).files[0].path).toBe(path);
 });
+
+test("a template that is too large names the folder that takes the room", () => {
+  const many = Array.from({ length: 1200 }, (_, at) => [`app/node_modules/p${at}/index.js`, "x"]);
+  const { diagnostics } = readFiles({
+    "main.tf": "",
+    "app/big.txt": "x".repeat(9000),
+    ...Object.fromEntries(many),
+  });
+  expect(diagnostics).toMatchObject([
+    { code: "too-large", detail: expect.stringContaining('folder "app/node_modules"') },
+  ]);
+});

@@ -17,7 +17,7 @@ import { type DirectoryReader, type EntryKind, maxInputBytes } from "../core/ind
 import { modesOf } from "./git.js";
 
 /** A path from `folder`, with `/`, or undefined if it lies outside. */
-function within(folder: string, path: string): string | undefined {
+export function within(folder: string, path: string): string | undefined {
   const rest = relative(folder, path);
   const names = rest.split(sep);
   return names[0] === ".." || isAbsolute(rest) ? undefined : names.join("/");

@@ -75,7 +75,7 @@ fn a_stored_version_with_such_a_file_opens() {
 /// All that would be shown of these files, and whether every secret is known.
 fn shown(lines: &[&str]) -> (String, bool) {
     let mut contents = from_tar(lines, &Options::default()).unwrap();
-    let secrets = Secrets::of(contents.all_files(), [], []);
+    let secrets = Secrets::of(contents.all_files());
     contents.mask(&secrets);
     let texts: String = contents.all_files().map(|file| String::from_utf8_lossy(&file.bytes)).collect();
     (format!("{texts} {contents:?}"), secrets.unparsed_files().is_empty())

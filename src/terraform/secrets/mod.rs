@@ -44,10 +44,17 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    /// A name that is sensitive in any module among `files` is hidden in all of them. `given` holds
-    /// names and values from elsewhere, and `known` the values that are secret whatever they are given to.
-    pub fn of<'a>(
+    /// A name that is sensitive in any module among `files` is hidden in all of them.
+    pub fn of<'a>(files: impl Iterator<Item = &'a TemplateFile>) -> Self {
+        Self::of_run(files, std::iter::empty(), [], [])
+    }
+
+    /// The files of `remote` modules only say which names are sensitive: their defaults are published.
+    /// `given` holds names and values from elsewhere, and `known` the values that are secret whatever they
+    /// are given to.
+    pub fn of_run<'a>(
         files: impl Iterator<Item = &'a TemplateFile>,
+        remote: impl Iterator<Item = &'a TemplateFile>,
         given: impl IntoIterator<Item = (&'a str, &'a str)>,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
@@ -60,8 +67,9 @@ impl Secrets {
             .sensitive
             .extend(given.iter().filter(|(_, value)| values.contains(*value)).map(|it| it.0.to_owned()));
 
+        let declaring: Vec<_> = files.iter().copied().chain(remote).collect();
         let configurations =
-            || files.iter().filter(|it| is_configuration(it) && it.bytes.len() <= MAX_SOURCE_BYTES);
+            || declaring.iter().filter(|it| is_configuration(it) && it.bytes.len() <= MAX_SOURCE_BYTES);
         let marks_values = !names.sensitive.is_empty()
             || configurations().any(|file| words(&file.bytes).any(|word| word == "sensitive"));
         for file in configurations() {

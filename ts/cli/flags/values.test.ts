@@ -52,7 +52,7 @@ describe("--variables-file", () => {
     "123456789012345678901",
     "a#b",
   ])("%s stays as typed", (value) =>
-    expect(read(`a: ${value}\n`)).toEqual({ values: { a: value }, warnings: [] }),
+    expect(read(`a: ${value}\n`)).toMatchObject({ values: { a: value }, warnings: [] }),
   );
 
   test.for([
@@ -64,7 +64,9 @@ describe("--variables-file", () => {
     ['{"a": 1.10, "b": "null"}', { a: "1.10", b: "null" }],
     ["a: &same x\nb: *same\n<<: { c: y }\n", { a: "x", b: "x", c: "y" }],
     ["a: |\n  // x\n  b = 1\n", { a: "// x\nb = 1\n" }],
-  ] as const)("%j gives %j", ([text, values]) => expect(read(text)).toEqual({ values, warnings: [] }));
+  ] as const)("%j gives %j", ([text, values]) =>
+    expect(read(text)).toEqual({ values, places: expect.anything(), warnings: [] }),
+  );
 
   test("an empty file gives a warning", () => {
     expect(read("")).toMatchObject({
