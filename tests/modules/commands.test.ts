@@ -23,7 +23,7 @@ const RELEASES = {
   "2.0.0": uri() + resource("home"),
 };
 
-async function open(standIn?: {}, versions = Object.keys(RELEASES)) {
+async function open(standIn?: object, versions = Object.keys(RELEASES)) {
   const registry = await new Registry("registry.coder.com").listen(port);
   onTestFinished(() => registry.close());
   const publish = (version: string) =>
@@ -151,4 +151,8 @@ withCoder("a range that has moved since the active version was built is seen", a
     outcome: expect.stringMatching(/^(loses|may-lose)-data$/),
     summary: expect.stringContaining("1.0.0 → 2.0.0"),
   });
+
+  if (!it.sandbox) return;
+  it.sandbox.inject({ kind: "reply", path: /\/logs$/, status: 403, body: "{}" });
+  expect((await risks())[0].outcome).toBe("may-lose-data");
 });
