@@ -34,14 +34,17 @@ describe("local modules", () => {
     expect(diagnostics[0].detail).toMatch(/was left out[^]*ln -s/);
   });
 
-  test("remote sources, neighbours in the upload and cycles pass", () => {
+  test("remote sources and neighbours in the upload pass, and a cycle does not", () => {
     const files = {
       "main.tf": call("./a"),
       "remote.tf": 'module "r" { source = "registry.coder.com/coder/code-server/coder" }',
       "a/main.tf": call("../b//c"),
-      "b/c/main.tf": call("../../a"),
+      "b/c/main.tf": "",
     };
     expect(readFiles(files).diagnostics).toEqual([]);
+    expect(readFiles({ ...files, "b/c/main.tf": call("../../a") }).diagnostics).toMatchObject([
+      { code: "module-cycle", location: { file: "b/c/main.tf", line: 2 } },
+    ]);
   });
 
   test("a syntax error in a module that is reached is an error", () => {

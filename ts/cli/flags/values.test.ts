@@ -52,7 +52,7 @@ describe("--variables-file", () => {
     "123456789012345678901",
     "a#b",
   ])("%s stays as typed", (value) =>
-    expect(read(`a: ${value}\n`)).toMatchObject({ values: { a: value }, warnings: [] }),
+    expect(read(`a: ${value}\n`)).toEqual({ values: { a: value }, places: expect.anything(), warnings: [] }),
   );
 
   test.for([
