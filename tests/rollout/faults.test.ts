@@ -1,9 +1,7 @@
 // Rollouts that are cut off, that meet each other, and that meet the workspaces' owners.
 import { expect, test, type TestContext } from "vitest";
 import { agent, liveAgent, resource, WHILE_RUNNING } from "../support/hcl.js";
-import { CANNOT_START, DISK, openFleet, SOUND, statesOf } from "./fleet.js";
-
-const BUILD = { method: "POST", path: /workspaces\/.*\/builds$/ };
+import { BUILD, CANNOT_START, DISK, openFleet, SOUND, statesOf } from "./fleet.js";
 
 /** v2 is active. Its rollout makes 3 builds of `first`, 1 of `second`, and with a restart 2 of `busy`. */
 async function fleet(context: TestContext, next = [DISK, SOUND], buildMs = 0) {
@@ -37,33 +35,12 @@ test.for([1, 2, 3, 4, 5, 6])("after a kill during build %i, a rerun converges", 
   expect([(await rerun).code, await it.states()]).toEqual([0, DONE]);
 });
 
-test("a rerun with no flag finishes a restart, and a search does not hide a trial", async (context) => {
-  const it = await fleet(context);
-  for (const [nth, flags, rerun, states] of [
-    [2, [], ["--search=status:stopped"], ["stopped v2", "stopped v2", "running v1"]],
-    [1, ["--restart-running"], [], DONE],
-  ] as const) {
-    const fault = it.sandbox.inject({ kind: "hold-reply", ...BUILD, nth });
-    const killed = it.start(["rollout", it.name, ...flags]);
-    await fault.reached;
-    killed.child.kill("SIGKILL");
-    expect([(await it.rollout(...rerun)).code, await it.states()]).toEqual([0, states]);
-  }
-});
-
 test("a killed trial of a bad version is put back by the rerun, unless its owner has used it", async (context) => {
   const it = await fleet(context, [DISK, liveAgent("dev", "exit 1")]);
-  const kill = async () => {
-    const fault = it.sandbox.inject({ kind: "hold-reply", ...BUILD, nth: 2 });
-    const killed = it.start(["rollout", it.name]);
-    await fault.reached;
-    killed.child.kill("SIGKILL");
-    await killed.done;
-  };
-  await kill();
+  await it.killRollout(2);
   expect((await it.rollout()).results).toEqual({ first: "restored", second: "waiting", busy: "waiting" });
   expect(await it.states()).toEqual(["stopped v1", "stopped v1", "running v1"]);
-  await kill();
+  await it.killRollout(2);
   it.stored(it.first).lastUsedAt = new Date().toISOString();
   await it.rollout();
   expect(await it.first.state()).toBe("running v2");

@@ -5,8 +5,10 @@ import type { SandboxOptions } from "../../ts/sandbox/index.js";
 import { open } from "../pipeline/pipeline.js";
 import type { TestCoder } from "../support/coder.js";
 import { block, liveAgent, main, resource, WHILE_RUNNING } from "../support/hcl.js";
+import { Relay } from "../support/relay.js";
 import { createWorkspace, request } from "../support/workspaces.js";
 
+export const BUILD = { method: "POST", path: /workspaces\/.*\/builds$/ };
 export const DISK = resource("disk");
 export const SOUND = liveAgent("dev", "echo ready");
 /** It stops well, and cannot start. */
@@ -62,6 +64,17 @@ export async function openFleet(
     people,
     start,
     json,
+
+    /** Kills a rollout once Coder has begun its nth build, on a real Coder too. */
+    async killRollout(nth: number, ...flags: string[]) {
+      const relay = await new Relay(admin.connection).listen();
+      onTestFinished(() => relay.close());
+      const fault = relay.inject({ kind: "hold-reply", ...BUILD, nth });
+      const { child, done } = start(["rollout", it.name, "--url", relay.url, "--token", token!, ...flags]);
+      await fault.reached;
+      child.kill("SIGKILL");
+      await done;
+    },
 
     /** Activates it through the API, so that no gate stands in the way. Gives its id. */
     async publish(name: string, ...next: string[]) {

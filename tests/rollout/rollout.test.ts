@@ -129,6 +129,20 @@ test("a workspace that cannot go back is stopped, and halts later runs too", asy
   ]);
 });
 
+test("after a kill, a rerun stops the trial whatever it searches for, and finishes the restart with no flag", async (context) => {
+  const it = await openFleet(context, [DISK, SOUND]);
+  const first = await it.workspace("alice", "first");
+  const busy = await it.workspace("bob", "busy", { isRunning: true });
+  await it.publish("v2", DISK, SOUND);
+  await it.killRollout(2);
+  const rerun = await it.rollout("--search=status:stopped");
+  expect([rerun.code, await statesOf(first, busy)], rerun.stderr).toEqual([0, ["stopped v2", "running v1"]]);
+  await it.killRollout(1, "--restart-running");
+  const both = await Promise.all([it.rollout(), it.rollout()]);
+  expect(both.map(({ code }) => code)).toEqual([0, 0]);
+  expect(await busy.history()).toBe("start v1, stop v2, start v2");
+});
+
 test("a template admin is refused before any write, and may look", async (context) => {
   const it = await openFleet(context, [DISK]);
   const first = await it.workspace("alice", "first");
