@@ -17,6 +17,8 @@ import { countResults, describeCounts, type Ending } from "./report.js";
 
 /** How often one workspace is judged anew because someone else has built it. */
 const TRIES = 3;
+/** Some CI systems end a job that stays silent. */
+const SIGN_OF_LIFE_MS = 60_000;
 const LONGEST_BAKE_PAUSE_MS = 15_000;
 
 export type Halt = "failures" | "activation" | "interrupt" | "time" | "coder";
@@ -144,12 +146,18 @@ export class Waves {
   ): Promise<Ending[]> {
     let done = 0;
     if (workspaces.length > 0) this.deployment.progress?.(label, done, workspaces.length);
-    const endings = await pLimit(this.plan.parallel).map(workspaces, async (workspace) => {
-      const ending = await work(workspace);
-      if (ending) this.#record(workspace, ending);
-      this.deployment.progress?.(label, ++done, workspaces.length);
-      return ending;
-    });
+    const timer = setInterval(
+      () => this.#say(`${label}   ${done} of ${workspaces.length} so far`),
+      SIGN_OF_LIFE_MS,
+    );
+    const endings = await pLimit(this.plan.parallel)
+      .map(workspaces, async (workspace) => {
+        const ending = await work(workspace);
+        if (ending) this.#record(workspace, ending);
+        this.deployment.progress?.(label, ++done, workspaces.length);
+        return ending;
+      })
+      .finally(() => clearInterval(timer));
     return endings.filter((it) => it !== undefined);
   }
 
