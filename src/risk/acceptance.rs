@@ -1,7 +1,7 @@
 //! `ID@DIGEST`: the line that accepts one change to one subject.
 //!
 //! The digest is of the subject as the base version and the new one have it, for any workspace. A variable
-//! that has one value in both is left unknown, so it makes no difference whether that value is at hand.
+//! that is not known to change is left unknown, so it makes no difference whether its value is at hand.
 
 use std::collections::BTreeMap;
 
@@ -23,7 +23,7 @@ pub struct Acceptances {
     sides: [Subjects; 2],
     /// The blocks of the base version that the new one moves, with where to.
     moved: BTreeMap<String, String>,
-    /// For what has no subject of its own.
+    /// For a change that does not show in its subject.
     contents: [String; 2],
 }
 
@@ -74,7 +74,10 @@ impl Acceptances {
         let [base, new] = programs;
         let names =
             programs.iter().flat_map(|it| &it.sources.contents.module.variables).map(|it| it.name.as_str());
-        let differs = |name: &&str| base.value_of(name).zip(new.value_of(name)).is_some_and(|(a, b)| a != b);
+        let differs = |name: &&str| {
+            let values = base.value_of(name).zip(new.value_of(name));
+            values.is_some_and(|(a, b)| a.is_known() && b.is_known() && a != b)
+        };
         let hidden: Vec<_> = names.filter(|name| !differs(name)).collect();
         let (moves, mut moved, any) = (Moves::of(new), BTreeMap::new(), Answers::any());
         let sides = [(base, true), (new, false)].map(|(program, is_base)| {
@@ -108,7 +111,7 @@ impl Acceptances {
             _ if code == Some(RiskCode::ProvisionerChanged) => {
                 Id::of((&base.workspace_tags, &new.workspace_tags, provisioner_tags))
             }
-            [None, None] if !code.is_some_and(RiskCode::is_proven_loss) => Id::of(&self.contents),
+            [before, after] if before == after => Id::of(&self.contents),
             sides => Id::of(sides),
         };
         for_change(id, &change.to_string())

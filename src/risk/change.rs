@@ -124,11 +124,11 @@ impl<'a> Change<'a> {
 
     /// One risk for each id, worst first.
     fn risks(&self, mut findings: Vec<Finding>) -> Vec<Risk> {
-        let proven: BTreeSet<_> = findings
-            .iter()
-            .filter_map(|it| Some((it.risk.code.doubt()?, it.risk.subject().to_owned())))
-            .collect();
-        findings.retain(|it| !proven.contains(&(it.risk.code, it.risk.subject().to_owned())));
+        // A doubt says nothing more about an instance for which there is a proof.
+        let about = |code, risk: &Risk| (code, risk.subject().to_owned(), risk.instances.clone());
+        let proven: BTreeSet<_> =
+            findings.iter().filter_map(|it| Some(about(it.risk.code.doubt()?, &it.risk))).collect();
+        findings.retain(|it| !proven.contains(&about(it.risk.code, &it.risk)));
         findings.sort_by_key(|it| it.risk.outcome);
         let (mut risks, mut places) = (Vec::<Risk>::new(), BTreeMap::new());
         for finding in findings {

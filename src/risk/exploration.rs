@@ -124,6 +124,7 @@ pub fn explore(change: &Change, had: Answers, sent: Option<&Answers>) -> Explora
         }
         let is_settled_later = |finding: &Finding, names: &[Rc<str>]| {
             finding.is_provisional
+                && names.len() <= MOST_PARAMETERS
                 && names.iter().any(|name| splits.get(name).is_some_and(|it| it.is_exhaustive))
         };
         found.findings.extend(

@@ -41,6 +41,7 @@ fn it_lets_no_later_loss_through() {
     let histories = [
         ["1", "2", "3"].map(tied),
         [1, 2, 3].map(upstream),
+        [1, 2, 3].map(|at| tied("WS.template_version") + &format!("locals {{ a = {at} }}")),
         ["['a', 'b']", "['a']", "[]"].map(keyed),
         ["a b c", "a b", "a"].map(asked),
         ["a", "b", "c"].map(hosted),

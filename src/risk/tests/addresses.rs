@@ -106,6 +106,13 @@ fn a_risk_lists_its_instances_but_no_key_that_somebody_typed() {
 }
 
 #[test]
+fn a_loss_of_one_instance_hides_no_doubt_about_another() {
+    let with = |names| disk(&format!("for_each = {{ {names} }}; triggers_replace = each.value"));
+    let change = case(with("a = 'x'; b = WS.name"), with("a = 'y'; b = lower(WS.name)"));
+    check(change, &format!("{REPLACED}, {CHANGED}"));
+}
+
+#[test]
 fn a_disk_must_exist_both_while_stopped_and_while_running() {
     check(case(disk(""), disk("count = WS.start_count")), DESTROYED);
     check(case(disk(""), disk("count = 1 - WS.start_count")), DESTROYED);
