@@ -11,6 +11,11 @@ const outcomes = (before, after) => risks(before, after).map(({ outcome, id }) =
 test.for(Object.entries(CASES))("%s", ([, change]) => {
   const [worst] = risks(change.old, change.new, { parameters: change.values ?? {} });
   expect(worst?.outcome ?? "fine").toBe(change.outcome);
+  const [inClassic] = risks(change.old, change.new, {
+    parameters: change.values ?? {},
+    classicParameterFlow: true,
+  });
+  expect(inClassic?.outcome ?? "fine").toBe(change.classicOutcome ?? change.outcome);
   expect(JSON.stringify(worst ?? "")).not.toContain("private-place");
   // What hurts one workspace is a risk to any.
   if (change.id) expect(outcomes(change.old, change.new)).toContain(`${change.outcome} ${change.id}`);
