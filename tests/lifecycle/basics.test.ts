@@ -20,7 +20,10 @@ test.for(["terraform", "tofu"])(
     } = project.state();
     expect(await project.template()).toMatchObject({ id, display_name: project.name, active_version_id });
     expect(stable).toMatchObject({ id: active_version_id, name: stable.content_hash.slice(0, 12) });
-    expect(await client.version(canary.id)).toMatchObject({ name: "canary", message: "Try it" });
+    expect(await client.version(canary.id)).toMatchObject({
+      name: "canary",
+      message: "Try it\n\nThis version was staged, and has not been active.",
+    });
     expect([await project.values(canary.id), await project.values()]).toEqual([
       { size: "large" },
       { size: "small" },

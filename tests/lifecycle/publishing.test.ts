@@ -102,7 +102,11 @@ test("promoting activates and unmarks, and going back builds nothing even from t
   expect((await project.deploy({ versions: [live("a")] })).output).toContain(
     `Reuse version ${a.name}: changed main.tf`,
   );
-  expect(project.takeWrites()).toEqual(["POST /templateversions/*/unarchive", "PATCH /templates/*/versions"]);
+  expect(project.takeWrites()).toEqual([
+    "POST /templateversions/*/unarchive",
+    "PATCH /templates/*/versions",
+    "PATCH /templateversions/*",
+  ]);
 });
 
 test("keep_versions archives old versions, and a later rollback still finds them", async (context) => {

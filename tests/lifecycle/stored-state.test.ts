@@ -10,13 +10,20 @@ import { ADDRESS, live, open, source, variable } from "./project.js";
 
 const FIXTURES = join(ROOT, "tests/fixtures/state");
 
+/** One fixture has what is now refused: an autostop of 8 ms, and a secret in a file that the state stores. */
+function takeUpgradeSteps(json: string, name: string): string {
+  const text = json.replace(/("default_ttl_ms": )8\b/, "$128800000");
+  const [line, secret] = /filed = \\"(.+?)\\"\\n/.exec(text) ?? [];
+  if (!line || !["main.json", "earlier.json"].includes(name)) return text;
+  return text.replace(line, "").replace('"sensitive_tf_vars": {', `$& "filed": "${secret}",`);
+}
+
 // tests/cdk/upgrade.test.ts has those of whole apps.
 test.for(["0.1.0", "0.1.0-spellings"])(
   "the state of %s plans no change, and remembers its history",
   async (release, context) => {
-    // A configuration with an autostop of 8 ms is now refused, so this takes the upgrade step for that.
     const read = (name: string) =>
-      readFileSync(join(FIXTURES, release, name), "utf8").replace(/("default_ttl_ms": )8\b/, "$128800000");
+      takeUpgradeSteps(readFileSync(join(FIXTURES, release, name), "utf8"), name);
     const [config, earlierConfig, server] = ["main", "earlier", "server"].map((name) =>
       JSON.parse(read(`${name}.json`)),
     );

@@ -77,6 +77,8 @@ export function templateResource(context: Context): Resource {
           const claim = { id: template?.id, organizationId, name: text(config.name) };
           diagnostics.push(...context.judged(config, claims.declare(claim)));
         }
+        // Only now, since for a renamed construct the advice to move it is the one to follow.
+        throwOnErrors(diagnostics);
         // The plan during an apply, which follows no refresh, must keep to the attributes of the first.
         const isSame = prior && observation && isOnlyRestaged(state, prior);
         return { state: isSame ? prior : state, private: prior ? memory || NO_MEMORY : "", diagnostics };
@@ -189,6 +191,5 @@ async function plan(
   }
   diagnostics.push(...context.judged(config, prepared.plan.diagnostics));
   diagnostics.push(...(await foresee(prepared)).diagnostics);
-  throwOnErrors(diagnostics);
   return { state, diagnostics, organizationId: prepared.organization.id };
 }
