@@ -3,7 +3,7 @@ import type { Fault, FaultRule } from "../../ts/sandbox/index.js";
 import { entry, live, open, variable } from "./project.js";
 
 /** More than the requests of one create or update. The tests check that. */
-const TEMPLATES = 24;
+const TEMPLATES = 30;
 
 const declare = (project, label: string, attributes = {}) => {
   const secret = [{ sensitive_tf_vars: { key: label } }, variable("key", "sensitive = true")] as const;
