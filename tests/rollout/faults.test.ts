@@ -56,6 +56,15 @@ test.for(["lost-reply", "reset", "500"] as const)(
   },
 );
 
+test("a Coder that fails every build halts it, and a refusal of the old version spares no trial", async (context) => {
+  const it = await fleet(context, [DISK, SOUND, CANNOT_START]);
+  const outage = it.sandbox.inject({ kind: "500", ...BUILD, times: Infinity });
+  expect(await it.rollout()).toMatchObject({ code: 1, results: { first: "failed", second: "waiting" } });
+  outage.release();
+  it.sandbox.inject({ kind: "reply", status: 400, body: { message: "No." }, ...BUILD });
+  expect((await it.rollout()).results).toMatchObject({ first: "restored", second: "waiting" });
+});
+
 test("Ctrl-C during a trial puts the workspace back before the command ends", async (context) => {
   const it = await fleet(context, [DISK, liveAgent("dev", "sleep infinity")]);
   const waiting = it.sandbox.inject({ kind: "hold-reply", path: "/timings" });

@@ -98,9 +98,9 @@ export class Builds {
         return await workspaces.begin(this.workspace.id, transition, request);
       } catch (error) {
         if (!(error instanceof CoderError)) throw error;
-        if (error.coderMessage && [400, 403].includes(error.status ?? 0)) throw refusalOf(error);
+        if (isFinal(error)) throw refusalOf(error);
         const mayBeBusy = error.mayHaveActed || [404, 409, 410].includes(error.status ?? 0);
-        if (!mayBeBusy || tries === TRIES) throw error.status === 500 ? refusalOf(error) : error;
+        if (!mayBeBusy || tries === TRIES) throw error;
         isInDoubt ||= error.mayHaveActed;
         if (error.mayHaveActed) await sleep(tries * PAUSE_MS);
       }
@@ -122,6 +122,11 @@ export class Builds {
     const wanted = theirs.length > 0 ? steadfastJudge.wanted(workspace, theirs) : this.last.transition;
     if (wanted !== this.last.transition && wanted !== "delete") await this.make(wanted);
   }
+}
+
+/** Coder refuses an archived version with an internal error. */
+function isFinal({ status, coderMessage }: CoderError): boolean {
+  return !!coderMessage && (status === 400 || status === 403 || /^archived/i.test(coderMessage));
 }
 
 function refusalOf({ coderMessage, diagnostics, message }: CoderError): Refused {

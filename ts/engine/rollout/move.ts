@@ -38,7 +38,9 @@ export class Move {
     const request = { versionId: this.context.targetId, values: Object.entries(sent) };
     const wanted = route === "restart" || route === "repairRunning" ? "start" : "stop";
     try {
-      if (route === "update" && (isTrial || needsTrial) && (await this.#announceTrial())) {
+      if (route === "update" && (isTrial || needsTrial)) {
+        // This stop marks the start as a trial. If Coder refuses the old version, the trial matters more.
+        await this.#try("stop");
         if (!isOver(this.#builds.last)) return this.#late();
         if (this.context.quiet.signal.aborted) return { result: "waiting", reasons: [INTERRUPTED] };
         await this.#builds.make("start", request);
@@ -78,11 +80,6 @@ export class Move {
     if (!isOnTarget) return { result: "waiting", reasons: ["another run had it in hand"], isBehind: true };
     const proof = builds.last.transition === "stop" ? "tried" : "started";
     return { result: "updated", reasons: [], proof: isChecked ? proof : undefined };
-  }
-
-  /** False if Coder refuses the stop, so that there can be no trial. */
-  async #announceTrial(): Promise<boolean> {
-    return (await this.#try("stop")) === undefined;
   }
 
   /** Gives Coder's refusal, if any. */
