@@ -19,7 +19,7 @@ pub fn may_hold_secrets(file: &TemplateFile) -> bool {
 
 /// The CDK packs a stack's archive assets as zips.
 fn is_zip(file: &TemplateFile) -> bool {
-    file.path.ends_with(".zip") && file.bytes.starts_with(b"PK")
+    file.path.to_ascii_lowercase().ends_with(".zip") && file.bytes.starts_with(b"PK")
 }
 
 pub fn check(files: &[TemplateFile], secrets: &Secrets, rules: &Rules, host: &dyn Host) -> Vec<Diagnostic> {

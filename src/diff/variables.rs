@@ -9,7 +9,8 @@ use super::{ChangeStatus, Snapshot};
 use crate::contents::Summary;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::identity::{
-    Donor, Identity, InEffect, Mention, Proposal, Resolution, Strings, Values, check_declared, stored_values,
+    Donor, Identity, InEffect, Mention, Proposal, Resolution, Strings, Values, check_declared, check_types,
+    pairs, stored_values,
 };
 use crate::terraform::{Inputs, Secrets, ValueOrigin};
 
@@ -148,6 +149,7 @@ pub fn check_values(after: &Snapshot, before: Option<&Snapshot>) -> Vec<Diagnost
     for missing in diagnostics.iter_mut().filter(|it| it.is(Code::VariableRequired)) {
         missing.severity = Severity::Warning;
     }
+    diagnostics.extend(check_types(pairs(after.given()), &outline.module));
     let in_files = outline.values.iter().map(|it| (it.name.as_str(), Mention::InFile(it.location.clone())));
     let direct = after.given().keys().map(|name| (name.as_str(), Mention::Direct));
     diagnostics.extend(check_declared(in_files.chain(direct), &[&outline.module]));

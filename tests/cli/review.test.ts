@@ -201,6 +201,12 @@ test("a flag for a variable that no template declares is an error, and a file's 
   ]);
 });
 
+test("a value of the wrong type fails a review, as it would the push", () => {
+  const flagged = { "main.tf": block('variable "debug"', "type = bool", "default = false") };
+  const { code, templates } = checkouts({ a: flagged }, { a: flagged }).json("--var", "debug=TRUE");
+  expect([code, codes(templates[0])]).toEqual([1, ["error wrong-value-type"]]);
+});
+
 function reportText(root: string) {
   const [session] = /\{"sources":[^<]*/.exec(readFileSync(join(root, "r.html"), "utf8"))!;
   return JSON.stringify(decodeSession(session), function (key, value) {

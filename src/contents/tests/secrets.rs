@@ -25,6 +25,8 @@ fn a_file_that_would_upload_a_secret_is_refused() {
         ".envrc = export A=hunter2",
         "prod.env = PORT=80\nDB_PASSWORD=hunter2",
         "prod.env = TF_VAR_token=hunter2",
+        "PROD.ENV = # note\rPORT=80\rDB_PASSWORD=hunter2\r",
+        "PROD.TFVARS = token = \"hunter2\"",
     ] {
         assert!(refused(line, &[]), "{line}");
     }

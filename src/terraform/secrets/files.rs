@@ -22,17 +22,18 @@ pub struct Setting {
 }
 
 pub fn is_sample(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
     SAMPLE_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 /// Nothing says which values of such a file are secret, so all count.
 fn is_dotenv(path: &str) -> bool {
-    let name = file_name(path);
+    let name = file_name(path).to_ascii_lowercase();
     name == ".envrc" || name.strip_prefix(".env").is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 pub fn is_environment(path: &str) -> bool {
-    !is_sample(path) && (is_dotenv(path) || path.ends_with(".env"))
+    !is_sample(path) && (is_dotenv(path) || path.to_ascii_lowercase().ends_with(".env"))
 }
 
 /// Whether a file of this name is worth a look.
@@ -63,7 +64,8 @@ pub fn in_environment(sensitive: &BTreeSet<String>, file: &TemplateFile) -> Vec<
         let value = value.split(" #").next()?.trim().trim_matches(['"', '\'']);
         (!value.is_empty()).then(|| Setting { name: name.to_owned(), line: Some(line) })
     };
-    (1..).zip(narrowed(&file.bytes).lines()).filter_map(setting).collect()
+    let text = narrowed(&file.bytes).replace("\r\n", "\n");
+    (1..).zip(text.split(['\n', '\r'])).filter_map(setting).collect()
 }
 
 fn set_in_values(sensitive: &BTreeSet<String>, file: &TemplateFile) -> Vec<Setting> {

@@ -205,9 +205,9 @@ fn is_configuration(file: &TemplateFile) -> bool {
     has_extension(&file.path, &[".tf", ".tofu"])
 }
 
-/// Also true of `main.tf.json`, and of copies such as `main.tf.bak` and `main.tf~`.
+/// Also true of `main.tf.json`, and of copies such as `main.tf.bak`, `main.tf~` and `MAIN.TF`.
 fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    let name = file_name(path);
+    let name = file_name(path).to_ascii_lowercase();
     let endings = extensions.iter().flat_map(|extension| name.split(extension).skip(1));
     endings.into_iter().any(|ending| !ending.starts_with(|c: char| c.is_ascii_alphanumeric()))
 }

@@ -2,7 +2,7 @@
 import { checkSnapshot } from "../../../core/evaluated.js";
 import { judgeHarm } from "../../../core/gate.js";
 import { isError } from "../../../core/index.js";
-import { compare, emptySnapshot, type Snapshot } from "../../../core/snapshots.js";
+import { checkValues, compare, emptySnapshot, type Snapshot } from "../../../core/snapshots.js";
 import { judge } from "../../../core/strictness.js";
 import type { RemoteModules } from "../../modules/index.js";
 import { compareWithModules } from "../compare.js";
@@ -61,7 +61,8 @@ export async function compareWithBase(
   const { diff } = compared;
   const sides = { before: before && compared.before, after: compared.after };
   const { strictness = [] } = desired;
-  const checks = diff.publishes ? judge(checkSnapshot(compared.after), ...strictness) : [];
+  const mistyped = checkValues(after).filter(({ code }) => code === "wrong-value-type");
+  const checks = diff.publishes ? judge([...mistyped, ...checkSnapshot(compared.after)], ...strictness) : [];
   if (base && !before) {
     const notes = ["The base cannot be read, so everything counts as new and no risk can be seen"];
     return { ...findings, sides, diff, outcome: "unknown", notes, diagnostics: checks };
