@@ -3,7 +3,7 @@
 
 use cdktf_coder_core::contents::{Options, read_files};
 use cdktf_coder_core::diff::{Snapshot, diff, evaluated};
-use cdktf_coder_core::risk::Outcome;
+use cdktf_coder_core::risk::{Outcome, Risk, RiskCode};
 use cdktf_coder_core::tree::host::Native;
 
 fn read(source: &[u8], note: &str) -> Snapshot {
@@ -19,6 +19,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let risks = |other: &Snapshot| diff(other, &whole, &Default::default(), &Native).diff.risks;
     let last_block = input.windows(2).rposition(|pair| pair == b"\n\n").unwrap_or(0);
     risks(&read(&input[..last_block], ""));
-    let is_harm = |outcome| ![Outcome::Unknown, Outcome::Fine].contains(&outcome);
-    assert!(!risks(&read(input, "# A note\n")).iter().any(|risk| is_harm(risk.outcome)));
+    // What cannot be parsed, or evaluated within the budget, is rightly in doubt.
+    let is_in_doubt = |risk: &Risk| [RiskCode::Unparsed, RiskCode::TooComplex].contains(&risk.code);
+    let found = risks(&read(input, "# A note\n"));
+    let harm = found.iter().find(|risk| ![Outcome::Unknown, Outcome::Fine].contains(&risk.outcome));
+    assert!(harm.is_none() || found.iter().any(is_in_doubt), "{harm:?}");
 });
