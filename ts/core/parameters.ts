@@ -15,7 +15,7 @@ export function listParameters(
   return call(wasm.listParameters, { contents, given });
 }
 
-/** Warnings of mistakes that Coder finds only after the upload, or that a developer finds for it. */
+/** Mistakes that Coder finds only after the upload, or that a developer finds for it. */
 export function checkContents(
   contents: Contents,
   given: Readonly<Record<string, string>> = {},
