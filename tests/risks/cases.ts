@@ -233,8 +233,8 @@ export const CASES: Record<string, Case> = {
     needsTerraform: true,
   },
   "a precondition refuses a value that can be changed": {
-    old: main(zones("eu", "us"), machine()),
-    new: main(zones("eu", "us"), machine(requires(`${REGION} == "eu"`))),
+    old: main(zones("eu", "us"), DISK, machine()),
+    new: main(zones("eu", "us"), DISK, machine(requires(`${REGION} == "eu"`))),
     values: { region: "us" },
     answer: { region: "eu" },
     outcome: "asks",

@@ -30,7 +30,9 @@ test.for(runs)("%s, in the %s flow", async ([, flow, change], { onTestFinished }
     if (update?.status !== "running") return "stuck";
     for (const build of [update, await workspace.build("stop")]) {
       const { body } = await request(it.coder, "GET", `/workspacebuilds/${build.id}/timings`);
-      if (body.provisioner_timings.some(({ action }) => action === "delete")) return "loses-data";
+      const deleted = body.provisioner_timings.filter(({ action }) => action === "delete");
+      // A case's machine exists only while the workspace runs, so every stop deletes it.
+      if (deleted.some(({ resource }) => resource !== "terraform_data.machine[0]")) return "loses-data";
     }
     return isAsked ? "asks" : "fine";
   };
