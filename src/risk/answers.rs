@@ -19,6 +19,8 @@ const MOST_ROUNDS: usize = 3;
 const MOST_MENTIONS: usize = 8;
 
 type Names = BTreeSet<Rc<str>>;
+/// An answer to each of several parameters.
+type Combination = Vec<(Rc<str>, Value)>;
 
 /// The findings of a workspace's update. `sent` are its values, if they are not those that it carries itself.
 pub fn outcome(earlier: &Earlier, sent: Option<&Answers>) -> Vec<Finding> {
@@ -94,7 +96,7 @@ fn candidates(update: &Update, name: &Rc<str>, hinging: &[&Finding]) -> Candidat
 }
 
 /// Every combination if there are few, and else enough for each value to be in one. Says which.
-fn combinations(all: &[Candidates]) -> (Vec<Vec<(Rc<str>, Value)>>, bool) {
+fn combinations(all: &[Candidates]) -> (Vec<Combination>, bool) {
     let with_values: Vec<_> = all.iter().filter(|it| !it.values.is_empty()).collect();
     let product = with_values.iter().fold(1, |product: usize, it| product.saturating_mul(it.values.len()));
     let is_complete = product <= MOST_COMBINATIONS || with_values.len() == 1;

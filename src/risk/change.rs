@@ -23,6 +23,9 @@ pub struct Surroundings<'a> {
     pub provisioner_tags: Option<&'a [Strings; 2]>,
 }
 
+/// A workspace's values for the parameters of an [`Assessment`], in their order.
+type ValuesThatMatter = Vec<Option<String>>;
+
 pub struct Change<'a> {
     pub(super) old: &'a Program<'a>,
     pub(super) new: &'a Program<'a>,
@@ -34,8 +37,8 @@ pub struct Change<'a> {
     /// What the sources show by themselves, whatever a workspace's values.
     pub(super) of_sources: Vec<Finding>,
     is_nothing: bool,
-    /// By the values that matter. None if others turn out to matter too.
-    narrowed: RefCell<BTreeMap<Vec<Option<String>>, Option<Vec<Risk>>>>,
+    /// None if other values turn out to matter too.
+    narrowed: RefCell<BTreeMap<ValuesThatMatter, Option<Vec<Risk>>>>,
 }
 
 #[derive(Debug, Default)]
