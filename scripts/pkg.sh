@@ -25,7 +25,10 @@ compile() {
   rm -rf "$out"
   wasm-bindgen --target web --omit-default-module-path --out-dir "$out" --out-name core \
     target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm
-  wasm-opt -Oz --reorder-functions-by-name --strip-debug --strip-producers --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
+  # The copies of a generic function compress well if they stay alike and side by side. Inlining makes them
+  # differ, and the gzipped module a sixth larger.
+  wasm-opt -Oz --skip-pass=inlining-optimizing --reorder-functions-by-name --strip-debug --strip-producers \
+    --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int \
     --enable-sign-ext --enable-reference-types --enable-multivalue --enable-mutable-globals \
     "$out/core_bg.wasm" -o "$out/core_bg.wasm"
 }
