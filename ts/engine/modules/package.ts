@@ -1,8 +1,9 @@
 // A module's files, read from where Terraform has put them.
 import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { formatBytes, type TemplateFile } from "../../core/index.js";
+import { within } from "../disk.js";
 
 const MOST_BYTES = 16 << 20;
 const MOST_ENTRIES = 10_000;
@@ -25,11 +26,6 @@ export function fileOf(path: string, bytes: Uint8Array, executable: boolean): Te
   return { path, bytes, executable, sha256: hash("sha256", bytes) };
 }
 
-function isWithin(folder: string, path: string): boolean {
-  const rest = relative(folder, path);
-  return rest.split(sep)[0] !== ".." && !isAbsolute(rest);
-}
-
 /** The files under `start`, by their paths from `root`. A link that leaves `root` is left out. */
 function readTree(root: string, start: string): TemplateFile[] {
   const files: TemplateFile[] = [];
@@ -38,12 +34,12 @@ function readTree(root: string, start: string): TemplateFile[] {
     if (++entries > MOST_ENTRIES) throw new Unread(`it has more than ${MOST_ENTRIES} files`);
     if (!existsSync(join(root, path))) return;
     const real = realpathSync.native(join(root, path));
+    const inside = within(root, real);
     // Git's own folder holds the address with its credentials.
-    if (!isWithin(root, real) || isWithin(join(root, ".git"), real) || above.includes(real)) return;
+    if (inside === undefined || inside.split("/").includes(".git") || above.includes(real)) return;
     const stats = statSync(real);
     if (stats.isDirectory()) {
-      const names = readdirSync(real).filter((name) => name !== ".git");
-      for (const name of names) visit(path ? `${path}/${name}` : name, [...above, real]);
+      for (const name of readdirSync(real)) visit(path ? `${path}/${name}` : name, [...above, real]);
     } else if (stats.isFile()) {
       bytes += stats.size;
       if (bytes > MOST_BYTES) throw new Unread(`its files take more than ${formatBytes(MOST_BYTES)}`);
