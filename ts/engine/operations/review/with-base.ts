@@ -62,7 +62,10 @@ export async function compareWithBase(
   const sides = { before: before && compared.before, after: compared.after };
   const { strictness = [] } = desired;
   const mistyped = checkValues(after).filter(({ code }) => code === "wrong-value-type");
-  const checks = diff.publishes ? judge([...mistyped, ...checkSnapshot(compared.after)], ...strictness) : [];
+  const checks = judge(
+    [...mistyped, ...(diff.publishes ? checkSnapshot(compared.after) : [])],
+    ...strictness,
+  );
   if (base && !before) {
     const notes = ["The base cannot be read, so everything counts as new and no risk can be seen"];
     return { ...findings, sides, diff, outcome: "unknown", notes, diagnostics: checks };

@@ -1,10 +1,12 @@
+import { useState } from "preact/hooks";
 import type { Span } from "../../workers/highlight.js";
 import { counted } from "../format.js";
 import { useTextJob } from "./text-job.js";
 import { Visible } from "./visible.js";
 
 const MAX_COLOURED_CHARACTERS = 300_000;
-const MAX_LINE_CHARACTERS = 2000;
+const FIRST_CHARACTERS = 2000;
+const GROWTH = 10;
 
 /** The colours of each line. They arrive after the text is on screen, and never for a very long file. */
 export function useColours(text: string, name: string): Span[][] | undefined {
@@ -24,14 +26,20 @@ export function Spans({ spans }: { spans: Span[] }) {
   );
 }
 
-/** One line, in colour when `spans` spell the same text. */
+/** One line, in colour when `spans` spell the same text. Of a long one, more is shown on request. */
 export function CodeLine({ text, spans }: { text: string; spans?: Span[] }) {
-  const rest = text.length - MAX_LINE_CHARACTERS;
-  if (rest <= 0 && spans?.map((span) => span.text).join("") === text) return <Spans spans={spans} />;
+  const [shown, setShown] = useState(FIRST_CHARACTERS);
+  const rest = text.length - shown;
+  if (text.length <= FIRST_CHARACTERS && spans?.map((span) => span.text).join("") === text)
+    return <Spans spans={spans} />;
   return (
     <>
-      <Visible text={text.slice(0, MAX_LINE_CHARACTERS)} />
-      {rest > 0 && <span class="unseen">{counted(rest, "more character")}</span>}
+      <Visible text={text.slice(0, shown)} />
+      {rest > 0 && (
+        <button class="unseen" title="Show more of this line" onClick={() => setShown(shown * GROWTH)}>
+          {counted(rest, "more character")}
+        </button>
+      )}
     </>
   );
 }
