@@ -200,6 +200,7 @@ impl Search<'_, '_> {
         if entangled.is_empty() {
             return (!self.is_blocked(&unanswered)).then_some(unanswered);
         }
+        self.earlier.has_weighed_answers.set(true);
         let all: Vec<_> = entangled.iter().map(|name| candidates(update, name, &hinging)).collect();
         let (combinations, is_complete) = combinations(&all);
         let (mut best, mut is_conclusive) =

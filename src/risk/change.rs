@@ -11,6 +11,7 @@ use super::{Built, Risk, answers, rules};
 use crate::hcl::Value;
 use crate::identity::Strings;
 use crate::workspace::moves::Moves;
+use crate::workspace::rule::Rule;
 use crate::workspace::{Answers, Inventory, Program};
 
 /// What bears on an update besides the two sources.
@@ -23,8 +24,13 @@ pub struct Surroundings<'a> {
     pub provisioner_tags: Option<&'a [Strings; 2]>,
 }
 
-/// A workspace's values for the parameters of an [`Assessment`], in their order.
-type ValuesThatMatter = Vec<Option<String>>;
+/// What a workspace has for one of the parameters that matter, as far as that tells it from others.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Trait {
+    Value(Option<String>),
+    /// What the earlier rule and the later one say of the value.
+    Verdict(String),
+}
 
 pub struct Change<'a> {
     pub(super) old: &'a Program<'a>,
@@ -38,7 +44,7 @@ pub struct Change<'a> {
     pub(super) of_sources: Vec<Finding>,
     is_nothing: bool,
     /// None if other values turn out to matter too.
-    narrowed: RefCell<BTreeMap<ValuesThatMatter, Option<Vec<Risk>>>>,
+    narrowed: RefCell<BTreeMap<Vec<Trait>, Option<Vec<Risk>>>>,
 }
 
 #[derive(Debug, Default)]
@@ -47,6 +53,8 @@ pub struct Assessment {
     pub risks: Vec<Risk>,
     /// The parameters on whose values they depend.
     parameters: BTreeSet<Rc<str>>,
+    /// The earlier rule and the later one, of those that seem to matter only in whether they are refused.
+    rules: BTreeMap<Rc<str>, [Rule; 2]>,
     /// Those that apply whatever a workspace's values are.
     common: Vec<Risk>,
 }
@@ -87,8 +95,8 @@ impl<'a> Change<'a> {
         if self.is_nothing || self.old.modules.is_empty() {
             return Assessment::default();
         }
-        let Exploration { findings, common, parameters } = explore(self, Answers::any(), None);
-        Assessment { risks: self.risks(findings), common: self.risks(common), parameters }
+        let Exploration { findings, common, parameters, rules } = explore(self, Answers::any(), None);
+        Assessment { risks: self.risks(findings), common: self.risks(common), parameters, rules }
     }
 
     /// For a workspace whose state was made with `had`, and otherwise the defaults. `sent` are all the
@@ -107,22 +115,41 @@ impl<'a> Change<'a> {
         } else if !any.depends_on_values() {
             return any.risks.clone();
         }
-        let values: Vec<_> = any.parameters.iter().map(|name| had.get(&**name).cloned()).collect();
-        let shared = self
-            .narrowed
-            .borrow_mut()
-            .entry(values)
-            .or_insert_with_key(|values| self.given_only(any, values))
-            .clone();
-        shared.unwrap_or_else(|| self.for_workspace(had, None))
+        let by_verdict = self.shared(any, had, &any.rules);
+        let by_value = || self.shared(any, had, &BTreeMap::new());
+        by_verdict.or_else(by_value).unwrap_or_else(|| self.for_workspace(had, None))
     }
 
-    fn given_only(&self, any: &Assessment, values: &[Option<String>]) -> Option<Vec<Risk>> {
-        let values = values.iter().map(|value| value.as_deref().map_or(Value::NULL, Value::from));
-        let had = Answers { given: any.parameters.iter().cloned().zip(values).collect(), ..Answers::any() };
-        let earlier = Earlier::new(self, had);
-        let findings = answers::outcome(&earlier, None);
-        findings.iter().all(|it| earlier.open_parameters(it).is_empty()).then(|| self.risks(findings))
+    /// The risks of all the workspaces that are like this one. The value of a parameter in `rules` is seen by
+    /// its rule alone, and any other that does not matter is unknown, so the result holds for them all.
+    fn shared(
+        &self,
+        any: &Assessment,
+        had: &Strings,
+        rules: &BTreeMap<Rc<str>, [Rule; 2]>,
+    ) -> Option<Vec<Risk>> {
+        let (mut traits, mut answers, mut checked) = (Vec::new(), Answers::any(), BTreeMap::new());
+        let is_classic = self.surroundings.is_classic;
+        for name in &any.parameters {
+            let value = had.get(&**name);
+            if let Some(([old, new], value)) = rules.get(name).zip(value) {
+                let refusals = [old, new].map(|rule| rule.refusal(value, is_classic));
+                traits.push(Trait::Verdict(format!("{refusals:?} {}", new.allows_another(value))));
+                checked.insert(name.clone(), Value::from(value.as_str()));
+            } else {
+                traits.push(Trait::Value(value.cloned()));
+                answers.given.insert(name.clone(), value.map_or(Value::NULL, |it| it.as_str().into()));
+            }
+        }
+        let judge = || {
+            let earlier = Earlier::new(self, answers).checking(checked);
+            let findings = answers::outcome(&earlier, None);
+            let is_open = findings.iter().any(|it| !earlier.open_parameters(it).is_empty());
+            // Which answers are safe depends on the very value that a workspace has.
+            let needs_values = earlier.has_weighed_answers.get() && !earlier.checked.is_empty();
+            (!is_open && !needs_values).then(|| self.risks(findings))
+        };
+        self.narrowed.borrow_mut().entry(traits).or_insert_with(judge).clone()
     }
 
     /// One risk for each id, worst first.

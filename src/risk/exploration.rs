@@ -22,6 +22,8 @@ pub struct Exploration {
     pub common: Vec<Finding>,
     /// Those that any hinges on.
     pub parameters: BTreeSet<Rc<str>>,
+    /// The earlier rule and the later one, of those on which only their own refusal hinges.
+    pub rules: BTreeMap<Rc<str>, [Rule; 2]>,
 }
 
 /// The values to try for one parameter.
@@ -90,6 +92,21 @@ fn impossible(earlier: &Earlier, tried: &BTreeSet<Rc<str>>) -> BTreeSet<Rc<str>>
     failures.flat_map(|it| it.inputs.parameters()).filter(|name| tried.contains(name)).collect()
 }
 
+fn refusing_rules(earlier: &Earlier, findings: &[(Finding, Vec<Rc<str>>)]) -> BTreeMap<Rc<str>, [Rule; 2]> {
+    let mut rules = BTreeMap::new();
+    let mut others = BTreeSet::new();
+    for (finding, names) in findings {
+        for name in names {
+            match finding.rule.clone().filter(|rule| *rule.name == **name).zip(earlier.builds.rule(name)) {
+                Some((new, old)) => _ = rules.insert(name.clone(), [old, new]),
+                None => _ = others.insert(name),
+            }
+        }
+    }
+    rules.retain(|name, _| !others.contains(name));
+    rules
+}
+
 /// For the workspaces that `had` stands for.
 pub fn explore(change: &Change, had: Answers, sent: Option<&Answers>) -> Exploration {
     let mut found = Exploration::default();
@@ -103,6 +120,7 @@ pub fn explore(change: &Change, had: Answers, sent: Option<&Answers>) -> Explora
         let names: Vec<_> = findings.iter().map(|it| earlier.open_parameters(it)).collect();
         let findings: Vec<_> = findings.into_iter().zip(names).collect();
         if tried.is_empty() {
+            found.rules = refusing_rules(&earlier, &findings);
             found
                 .common
                 .extend(findings.iter().filter(|(_, names)| names.is_empty()).map(|(it, _)| it.clone()));

@@ -6,6 +6,7 @@ use super::{Outcome, Risk, RiskCode, Settlement, for_change};
 use crate::diagnostic::Location;
 use crate::diagnostic::prose::list;
 use crate::hcl::{Cause, Value};
+use crate::workspace::rule::Rule;
 use crate::workspace::{Entry, Object};
 
 pub const TRY_IT: &str = "Try the update on a workspace.";
@@ -19,6 +20,8 @@ pub struct Finding {
     pub is_provisional: bool,
     /// Values of its subject for which it surely holds.
     pub witnesses: Vec<String>,
+    /// For a refused value, the rule that refuses it.
+    pub rule: Option<Rule>,
     /// Set if it stops the update: the parameters to which another value might avoid that.
     pub avoided_by: Option<Vec<Rc<str>>>,
     /// Set if its subject is in a remote module.
@@ -55,6 +58,7 @@ impl Finding {
             hinges: Value::NULL,
             is_provisional,
             witnesses: Vec::new(),
+            rule: None,
             avoided_by: None,
             entry: None,
             advises_caller: false,

@@ -26,6 +26,8 @@ pub struct Builds<'a> {
 pub struct Earlier<'c, 'a> {
     pub change: &'c Change<'a>,
     pub had: Answers,
+    /// Values that are unknown to the builds, and that only their parameters' rules see.
+    pub checked: BTreeMap<Rc<str>, Value>,
     pub builds: Builds<'a>,
     /// After a stop and after a start.
     pub states: [State<'a>; 2],
@@ -37,6 +39,8 @@ pub struct Earlier<'c, 'a> {
     data_providers: BTreeSet<String>,
     /// Of all the builds that have been worked out for it.
     pub work: Cell<usize>,
+    /// One answer has turned out to do other things than another.
+    pub has_weighed_answers: Cell<bool>,
 }
 
 pub struct Update<'u, 'a> {
@@ -103,6 +107,10 @@ impl Change<'_> {
 }
 
 impl<'c, 'a> Earlier<'c, 'a> {
+    pub fn checking(self, checked: BTreeMap<Rc<str>, Value>) -> Self {
+        Self { checked, ..self }
+    }
+
     pub fn new(change: &'c Change<'a>, had: Answers) -> Self {
         let had = change.in_flow(had, 0);
         let builds = Builds::new(Inventory::at_start(change.old, &had), Inventory::at_stop(change.old, &had));
@@ -121,6 +129,8 @@ impl<'c, 'a> Earlier<'c, 'a> {
             lasting: lasting.collect(),
             lasting_blocks: by_doubt.iter().map(|it| (it.address.block(), it.conditions.clone())).collect(),
             data_providers: holders.map(|it| provider_name(it)).collect(),
+            checked: BTreeMap::new(),
+            has_weighed_answers: Cell::new(false),
             work: Cell::new(started.work + stopped.work),
             builds,
         }

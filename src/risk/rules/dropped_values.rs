@@ -70,7 +70,8 @@ pub fn renames<'u>(update: &'u Update) -> Renames<'u> {
 fn lost(name: &str, old: &Object, new: &Object, summary: String, fix: String) -> Option<Finding> {
     let (had, gets) = (old.fields.field("value"), new.fields.field("value"));
     let mut finding = Finding::new(Outcome::Fine, RiskCode::ValueLost, name, summary, fix);
-    finding.is_provisional = true;
+    // Of several values, one is sure not to be the default.
+    finding.is_provisional = option_values(old).len() == 1 || !gets.is_known();
     (had.compare(gets) != Likeness::Same)
         .then(|| finding.hinging_on([had, gets, &old.conditions]).on(new, "name"))
 }

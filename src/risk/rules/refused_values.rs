@@ -70,6 +70,7 @@ fn changed(update: &Update, new: &Object) -> Vec<Finding> {
     }) else {
         return Vec::new();
     };
+    let value = update.earlier.checked.get(name).filter(|_| !is_answer).unwrap_or(value);
     let (Some(rule), Some(earlier)) =
         (Rule::of(&new.fields), old.map_or(Some(Rule::default()), |it| Rule::of(&it.fields)))
     else {
@@ -221,6 +222,7 @@ fn refusals(old: &Rule, new: &Rule, held: &Value, is_classic: bool) -> Vec<Findi
     let lost: Vec<_> = lost.filter(|it| old.options.contains(it)).map(|it| format!("\"{it}\"")).collect();
     refused.dedup_by(|a, b| std::mem::discriminant(&a.0) == std::mem::discriminant(&b.0) && a.1 == b.1);
     let finding = |(refusal, has_way): &(Refusal, bool)| Finding {
+        rule: Some(new.clone()),
         witnesses: if value.is_none() && *has_way { values.clone() } else { Vec::new() },
         avoided_by: (*refusal != Refusal::Unsure)
             .then(|| Vec::from_iter(has_way.then(|| new.name.as_str().into()))),

@@ -126,3 +126,18 @@ fn workspaces_need_to_be_read_only_if_a_risk_hinges_on_their_values() {
     assert_eq!(depends(case(region.clone() + &tied("1"), region.clone() + &tied("2"))), false);
     assert_eq!(depends(case(&region, choice("region", "eu", true))), true);
 }
+
+#[test]
+fn workspaces_that_share_the_work_get_what_each_would_get_alone() {
+    for user in [disk("input = P.size"), tied("P.size > 70"), tied("P.size")] {
+        let change = || {
+            case(number("size", "min = 1; max = 100") + &user, number("size", "min = 5; max = 50") + &user)
+        };
+        let values = ["size=10", "size=60", "size=80", "size=2", "size=50", ""];
+        let together = change().with(|it| it.workspaces = values.map(|it| Some(strings(it))).to_vec());
+        let together = evaluated::assess(&together.0, &Native).workspaces;
+        // An update that carries one more value is judged by itself.
+        let alone = values.map(|had| change().having(had).sending(&format!("{had} other=1")).risks());
+        assert_eq!(together, alone, "{user}");
+    }
+}
