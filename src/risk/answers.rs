@@ -205,6 +205,9 @@ impl Search<'_, '_> {
         let (combinations, is_complete) = combinations(&all);
         let (mut best, mut is_conclusive) =
             (None::<Vec<Finding>>, is_complete && all.iter().all(|it| it.is_conclusive));
+        let unavoidable: Vec<_> =
+            unanswered.iter().filter(|it| asked_in(it).next().is_none()).cloned().collect();
+        let unavoidable = harm(&unavoidable);
         let has_none = all.iter().any(|it| it.is_conclusive && it.values.is_empty());
         for answers in combinations.iter().filter(|_| !has_none) {
             if self.earlier.work.get() > MOST_WORK {
@@ -213,8 +216,8 @@ impl Search<'_, '_> {
             }
             let findings = self.attempt(update, asked, answers, rounds);
             if !self.is_blocked(&findings) && best.as_ref().is_none_or(|best| harm(&findings) < harm(best)) {
-                let is_harmless = harm(best.insert(findings)) == [0; 3];
-                if is_harmless {
+                let is_unbeatable = harm(best.insert(findings)) <= unavoidable;
+                if is_unbeatable {
                     break;
                 }
             }
