@@ -77,11 +77,12 @@ describe("a module outside the template", () => {
   test.for(["../../../outside", "../../link", "../absent", "../", "../../.terraform/m"])(
     "%s is refused",
     (source) => {
+      const expected = source === "../absent" ? "module-not-uploaded" : "module-outside-template";
       const top = scratch();
       writeFiles(top, { "outside/main.tf": "", "project/.terraform/m/main.tf": "" });
       symlinkSync("../outside", join(top, "project/link"));
       const { files, diagnostics } = load({ "templates/a/main.tf": call(source) }, {}, join(top, "project"));
-      expect([files.length, diagnostics.map(({ code }) => code)]).toEqual([1, ["module-outside-template"]]);
+      expect([files.length, diagnostics.map(({ code }) => code)]).toEqual([1, [expected]]);
     },
   );
 
