@@ -14,6 +14,8 @@ new CoderTemplate(stack, "scratchpad", {
   displayName: "Scratchpad",
   description: "Rolled out from the main branch",
   defaultTtlMs: 4 * 3_600_000,
+  // A push creates the template without this, and an import changes only the settings that it names.
+  allowUserCancelWorkspaceJobs: true,
 }).importFrom("default/scratchpad");
 
 app.synth();

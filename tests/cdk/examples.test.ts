@@ -11,7 +11,7 @@ async function example(name: string, binary?: string) {
   return { coder, project: new CdkProject(coder, { binary }).link().copyExample(name) };
 }
 
-test("the demo deploys docker, shows an edit, publishes it, and leaves the user's Coder alone", async () => {
+test("the demo deploys docker, shows an edit, publishes and rolls it out, and leaves the user's Coder alone", async () => {
   const own = await forThisTest(startStandIn());
   const env = { ...cleanEnvironment(scratch()), ...own.env, CODER_ORGANIZATION: "elsewhere" };
   const { output } = succeeded(
@@ -19,7 +19,7 @@ test("the demo deploys docker, shows an edit, publishes it, and leaves the user'
   );
   expect(output).toMatch(/1 added.*cdktf diff.*~ "prepare\.sh".*changed prepare\.sh.*0 added, 1 changed/);
   expect(output).toMatch(
-    /these versions [\da-f]{12} [\da-f]{12} \(active\) .*3 workspaces: 2 fine, 1 stuck stuck 1 option "sh" .* - bob\/dev/,
+    /these versions [\da-f]{12} [\da-f]{12} \(active\) .*4 workspaces: 3 fine, 1 asks .*option "sh" .* - bob\/dev.*4 workspaces: 3 updated, .*1 waiting/,
   );
   expect(own.sandbox.requests).toEqual([]);
 });
