@@ -39,6 +39,7 @@ test("a deploy goes through HTTPS_PROXY to a gateway with a private CA, a header
   const provider = {
     codercdk: { url: `https://localhost.:${port}`, headers: { "X-Gateway-Key": "open sesame" } },
   };
+  stack.env.CODER_URL = provider.codercdk.url;
   stack.env.HTTPS_PROXY = `http://127.0.0.1:${await listen(proxy)}`;
   await project.declare({ versions: [live("a")] }, { provider });
   expect((await stack.plan()).output).toMatch(/Error: .*certificate/i);
