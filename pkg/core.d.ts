@@ -1,19 +1,42 @@
 /* tslint:disable */
 /* eslint-disable */
 /**
- * A `coder_parameter` data source: an input that developers are asked for.
+ * A `module` block whose source is not a folder of its own package.
  */
-export interface Parameter {
+export interface RemoteCall {
     /**
-     * The `name` argument, or else the block's label.
+     * From the module whose calls were asked for.
      */
-    name: Argument;
-    displayName?: Argument;
-    description?: Argument;
-    type?: Argument;
-    default?: Argument;
-    mutable?: Argument;
-    options: ParameterOption[];
+    key: string;
+    /**
+     * As written, so it is for Terraform alone.
+     */
+    source: string;
+    shown: string;
+    /**
+     * The parts of `source` that must reach no output.
+     */
+    credentials: string[];
+    /**
+     * The constraint.
+     */
+    version?: string;
+    /**
+     * The tag, branch or commit of a Git source.
+     */
+    reference?: string;
+    /**
+     * It names one release, commit or checksum.
+     */
+    isExact: boolean;
+    /**
+     * It names a path of whichever machine runs Terraform.
+     */
+    isOnDisk: boolean;
+    /**
+     * The names of the variables that it sets.
+     */
+    inputs: string[];
     location: Location;
 }
 
@@ -78,6 +101,49 @@ export interface EffectiveVariable {
 }
 
 /**
+ * A duration is a text such as `90s`, `10m` or `2h`.
+ */
+export interface RolloutOptions {
+    /**
+     * The size of each wave: a count, or a percentage of the workspaces that can go.
+     */
+    waves?: readonly string[];
+    /**
+     * How long to watch between two waves.
+     */
+    bake?: string | undefined;
+    /**
+     * A running workspace is restarted once it has been idle for so long.
+     */
+    restartIdle?: string | undefined;
+    restartRunning?: boolean | undefined;
+    /**
+     * Values for the workspaces whose own are refused or missing.
+     */
+    answer?: Readonly<Record<string, string>>;
+    /**
+     * For the old name of a renamed parameter, the new one.
+     */
+    carry?: Readonly<Record<string, string>>;
+    accept?: readonly string[];
+    /**
+     * In Coder's own filter syntax.
+     */
+    search?: string | undefined;
+    parallel?: number | undefined;
+    maxFailures?: number | undefined;
+    rollbackOnFailure?: boolean | undefined;
+    /**
+     * For one workspace's builds and agents.
+     */
+    workspaceTimeout?: string | undefined;
+    /**
+     * No workspace is begun after it.
+     */
+    timeout?: string | undefined;
+}
+
+/**
  * A file on one side of a comparison.
  */
 export interface FileState {
@@ -108,6 +174,29 @@ export interface Adjustment {
      * For a bundled module, its path from the template's folder.
      */
     from?: string;
+}
+
+/**
+ * A loss that only a test has seen.
+ */
+export interface SeenLoss {
+    /**
+     * Such as `resource-destroyed:docker_volume.home`.
+     */
+    id: string;
+    /**
+     * The active version. Either is null if its files cannot be read.
+     */
+    base: Snapshot | null;
+    after: Snapshot | null;
+}
+
+/**
+ * A new message for a version.
+ */
+export interface Remark {
+    id: string;
+    message: string;
 }
 
 /**
@@ -175,6 +264,19 @@ export interface Provider {
 export type Answer<T> = { result: T } | { need: Need };
 
 /**
+ * A risk, and the workspaces that have it.
+ */
+export interface GroupedRisk {
+    risk: Risk;
+    /**
+     * Places among the groups.
+     */
+    groups: number[];
+    count: number;
+    isAccepted: boolean;
+}
+
+/**
  * A variable as Coder keeps it. A sensitive one's value and default are placeholders.
  */
 export interface StoredVariable {
@@ -236,35 +338,21 @@ export interface Entry {
      */
     isTested?: boolean;
     /**
+     * The losses that are meant.
+     */
+    accept?: readonly string[];
+    /**
      * Variables that return to their defaults, unless they are given.
      */
     reset?: string[];
     /**
+     * Variables that are given a value which is not known yet. They count as neither missing nor kept.
+     */
+    unknownValues?: string[];
+    /**
      * Something that decides which version this is will be known only during apply.
      */
     unknown?: boolean;
-}
-
-/**
- * An `option` block of a parameter. A `dynamic "option"` block counts as one, with source text.
- */
-export interface ParameterOption {
-    name?: Argument;
-    value?: Argument;
-}
-
-/**
- * An argument of a block, for display.
- */
-export interface Argument {
-    /**
-     * A constant's value, or else the expression's source text.
-     */
-    text: string;
-    /**
-     * Whether `text` is the value.
-     */
-    literal: boolean;
 }
 
 /**
@@ -276,12 +364,24 @@ export interface Update {
      */
     before: Snapshot | null;
     after: Snapshot | null;
+    /**
+     * The active version, from which acceptances are worked out. By default, `before`.
+     */
+    base?: Snapshot | undefined;
     isClassic: boolean;
     built?: [Built, Built] | undefined;
+    /**
+     * Those that `before` and `after` were given, if they are known.
+     */
+    provisionerTags?: [Record<string, string>, Record<string, string>];
     /**
      * The values of some workspaces. Null where they cannot be read.
      */
     workspaces: (Record<string, string> | null)[];
+    /**
+     * In the same order: all the values that the update carries, where they are not those that made the state.
+     */
+    sent?: (Record<string, string> | null)[];
 }
 
 /**
@@ -294,6 +394,11 @@ export interface Hunk {
     afterCount: number;
     lines: DiffLine[];
 }
+
+/**
+ * How a run comes to name a variable.
+ */
+export type Mention = "direct" | { inFile: Location } | "reset";
 
 /**
  * How far an apply got.
@@ -339,19 +444,41 @@ export interface Policy {
      */
     activatesFirst?: boolean;
     /**
-     * A version that is built and not activated says so in its message.
-     */
-    marksStaged?: boolean;
-    /**
      * Build even if an equal version exists.
      */
     rebuilds?: boolean;
 }
 
 /**
- * In a term's words, `{}` stands for its subject. A `HowTo` is a sentence, and may be empty.
+ * How the lines to add are written.
  */
-export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "testTimeout" | "testParameters" | "noUpgrade" | "howToAbandon" | "howToAccept" | "howToActivate" | "howToAdoptSecrets" | "howToImport" | "howToLeaveVersionsAlone" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset";
+export type PropSyntax = "props" | "hcl";
+
+/**
+ * In a term's words, `{}` stands for its subject, `{shell}` for that as one word of a command, and
+ * `{quoted}` for it as a string in code. A `HowTo` is a sentence, and may be empty.
+ */
+export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "testTimeout" | "testParameters" | "noUpgrade" | "restartIdle" | "answer" | "carry" | "maxFailures" | "workspaceTimeout" | "howToAbandon" | "howToAccept" | "howToActivate" | "howToAdoptSecrets" | "howToForce" | "howToImport" | "howToLeaveVersionsAlone" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset" | "howToRestore" | "howToRollOut";
+
+/**
+ * In the order in which they go.
+ */
+export type Route = "repairRunning" | "repairStopped" | "update" | "restart";
+
+/**
+ * On the active version, Coder gives a prebuild to whoever asks for the values of its preset.
+ */
+export interface ActivePresets {
+    /**
+     * The version under test is the active one. If not, the earlier one is.
+     */
+    isTested: boolean;
+    presets: ActivePreset[];
+    /**
+     * Of the parameters that have one.
+     */
+    defaults: [string, string][];
+}
 
 /**
  * On what terms a plan activates a version.
@@ -367,11 +494,11 @@ export interface Activation {
      */
     insists: boolean;
     /**
-     * The run builds the version, so it has never been active.
+     * Even if it has not passed its test.
      */
-    isNew: boolean;
+    isForced: boolean;
     /**
-     * See [`super::memory::Overlap::began_ms`].
+     * See [`crate::plan::Overlap::began_ms`].
      */
     beganMs?: number;
 }
@@ -397,6 +524,18 @@ export interface Snapshot {
      * Its source does not say which files are executable, so a comparison takes that from the other side.
      */
     lacksModes?: boolean;
+    /**
+     * Variables whose values are not known yet, as at a Terraform plan. What else sets them is a placeholder.
+     */
+    unknownValues?: string[];
+    /**
+     * Paths of files whose bytes are not known yet. What `contents` holds for them is a placeholder.
+     */
+    unknownFiles?: string[];
+    /**
+     * The remote modules that it calls, as far as they have been asked for.
+     */
+    modules?: RemoteModule[];
 }
 
 /**
@@ -434,6 +573,11 @@ export interface Field {
     description: string | null;
     formType: string | null;
     /**
+     * What is typed is hidden, as a password is.
+     */
+    masksInput: boolean;
+    isDisabled: boolean;
+    /**
      * What it takes, and when it is asked for, in words.
      */
     notes: string[];
@@ -446,10 +590,25 @@ export interface Field {
      */
     refusal: string | null;
     /**
+     * The template's own words for a value that fails its validation.
+     */
+    error: string | null;
+    /**
      * What its unknown parts depend on.
      */
     dependsOn: string;
     location: Location;
+}
+
+/**
+ * The acceptances of a run of several templates.
+ */
+export interface SharedAcceptances {
+    accept: readonly string[];
+    /**
+     * For each template, those that fit one of its risks.
+     */
+    used: string[][];
 }
 
 /**
@@ -461,16 +620,55 @@ export interface Applied {
 }
 
 /**
- * The builds after the first, as far as they have run.
+ * The answer to one remote call.
+ */
+export interface RemoteModule {
+    /**
+     * The names of the calls that lead to it, with dots between them, as in Terraform's `modules.json`.
+     */
+    key: string;
+    /**
+     * Without credentials.
+     */
+    source: string;
+    /**
+     * The release, or the tag, branch or commit.
+     */
+    version?: string;
+    /**
+     * The whole package, sorted by path. Its local calls and file functions reach no further.
+     */
+    files: TemplateFile[];
+    /**
+     * The module's folder in the package.
+     */
+    folder: string;
+    /**
+     * Why there are no files, as a clause.
+     */
+    unread?: string;
+    /**
+     * Why the workspaces of a stored version may have been built with other files than these.
+     */
+    floats?: Floating;
+}
+
+/**
+ * The builds of a rehearsal, as far as they have run.
  */
 export interface Upgrade {
+    firstStart: Applied;
     firstStop: Applied;
     update: Applied;
     secondStop?: Applied | undefined;
-    /**
-     * The ids of risks that are meant.
-     */
-    accept: string[];
+}
+
+/**
+ * The risks of one workspace's update, if it sends these values.
+ */
+export interface JudgedUpdate {
+    sent: Record<string, string>;
+    risks: Risk[];
 }
 
 /**
@@ -482,10 +680,6 @@ export interface Module {
      */
     variables: Variable[];
     workspaceTags: WorkspaceTag[];
-    /**
-     * In the order of their files and lines.
-     */
-    parameters: Parameter[];
     /**
      * Sorted by name.
      */
@@ -511,6 +705,44 @@ export interface RememberedEntry {
     active?: boolean;
     reason?: string | undefined;
     manifest?: Record<string, string>;
+}
+
+/**
+ * The version that workspaces move to.
+ */
+export interface RolloutTarget {
+    versionId: string;
+    /**
+     * The template's name.
+     */
+    template: string;
+    /**
+     * The run has other templates, so only an acceptance that is made for this one counts.
+     */
+    isOneOfSeveral: boolean;
+    /**
+     * The names of the parameters that Coder lists for it. A value may switch others on.
+     */
+    parameters: string[];
+    ephemeral: string[];
+}
+
+/**
+ * The writes are in order. A mark is void on the active version, so a run may die after any of them.
+ */
+export interface ActivationPlan {
+    before: Remark[];
+    unarchives: boolean;
+    /**
+     * If not, the version is active already, or the run gives way.
+     */
+    activates: boolean;
+    after: Remark[];
+    diagnostics: Diagnostic[];
+    /**
+     * The version that is active afterwards.
+     */
+    activeId: string;
 }
 
 /**
@@ -579,7 +811,7 @@ export interface PlannedVersion {
      */
     reason?: string;
     /**
-     * Nothing that is still unknown can change this outcome.
+     * Nothing that is still unknown can change this.
      */
     certain: boolean;
 }
@@ -590,9 +822,44 @@ export interface PlannedVersion {
 export type DeletionPolicy = "delete" | "abandon" | "prevent";
 
 /**
- * What to do when someone has activated another version than the declared one.
+ * What hangs on the verdict.
+ */
+export type Stakes = "report" | "staged" | "planned" | "activation";
+
+/**
+ * What the engine keeps to, with the defaults filled in.
+ */
+export interface RolloutLimits {
+    bakeMs: number;
+    workspaceTimeoutMs: number;
+    timeoutMs: number | null;
+    maxFailures: number;
+}
+
+/**
+ * What to do when someone has activated another version, and the source has not changed.
  */
 export type OnDrift = "restore" | "keep";
+
+/**
+ * What was seen of a template's workspaces.
+ */
+export interface SeenWorkspaces {
+    groups: WorkspaceGroup[];
+    /**
+     * Those whose values or files cannot be read, with the risks that they could have.
+     */
+    unread: WorkspaceGroup[];
+    /**
+     * Warnings that some or all are missing.
+     */
+    gaps: Diagnostic[];
+}
+
+/**
+ * What would turn a doubt into an answer.
+ */
+export type Settlement = "values" | "build";
 
 /**
  * Where a variable's value comes from.
@@ -611,9 +878,9 @@ export interface Audience {
 }
 
 /**
- * Workspaces that have one version and the same risks.
+ * Workspaces that have the same risks.
  */
-export interface Cohort {
+export interface WorkspaceGroup {
     count: number;
     risks: Risk[];
     /**
@@ -630,7 +897,12 @@ export type Outcome = "stuck" | "loses-data" | "may-lose-data" | "asks" | "unkno
 /**
  * `entry` is an index into the plan's `versions`.
  */
-export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][]; fileId?: string } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message?: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object } | { kind: "assess"; entry: number } | { kind: "test"; entry: number; from?: string; message?: string } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][]; fileId?: string } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message?: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object; gated?: number } | { kind: "test"; entry: number; from?: string; goesLive: boolean } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
+
+/**
+ * docs/impact.md says what each means.
+ */
+export type RiskCode = "option-removed" | "options-added" | "minimum-raised" | "maximum-lowered" | "pattern-changed" | "type-changed" | "parameter-required" | "parameter-removed" | "parameter-unknown" | "value-lost" | "answer-refused" | "resource-destroyed" | "resource-replaced" | "resource-changed" | "resource-forgotten" | "resource-unknown" | "destroy-prevented" | "change-refused" | "build-fails" | "build-unknown" | "module-changed" | "provider-lowered" | "provisioner-changed" | "account-required" | "unparsed" | "unreadable" | "too-complex";
 
 export interface Access {
     users: AccessList;
@@ -648,22 +920,16 @@ export interface AccessList {
     named: (Principal | null)[];
 }
 
-export interface ActivationPlan {
-    /**
-     * A mark is void on the active version, so in this order a run may die after any of them.
-     */
-    writes: Write[];
-    diagnostics: Diagnostic[];
-    /**
-     * The version that is active afterwards.
-     */
-    activeId: string;
-}
-
 export interface ActivationRequest {
     id: string;
     activation: Activation;
     observed: Observed;
+}
+
+export interface ActivePreset {
+    name: string;
+    values: [string, string][];
+    hasPrebuilds: boolean;
 }
 
 export interface Assessed {
@@ -685,30 +951,25 @@ export interface Assessed {
     workspaces: Risk[][];
 }
 
-export interface Cause {
-    risk: Risk;
-    /**
-     * The places of the cohorts that have it.
-     */
-    cohorts: number[];
-    count: number;
+export interface CallsRequest {
+    files: TemplateFile[];
+    folder: string;
 }
 
-export interface Census {
-    cohorts: Cohort[];
+export interface Capacity {
     /**
-     * The ids of risks that are meant.
+     * The tags of each provisioner that is online.
      */
-    accept: string[];
+    provisioners: Record<string, string>[];
     /**
-     * Warnings that workspaces may be missing from it.
+     * Those of the version's jobs.
      */
-    gaps: Diagnostic[];
-    /**
-     * The version will be built, and looked at again, before it is activated.
-     */
-    isProvisional: boolean;
-    strictness: Strictness[];
+    tags: Record<string, string>;
+}
+
+export interface CheckedRollout {
+    limits: RolloutLimits;
+    diagnostics: Diagnostic[];
 }
 
 export interface CompareRequest {
@@ -740,7 +1001,7 @@ export interface Contents {
     /**
      * Where the files are not byte for byte those of the source.
      */
-    adjusted?: Adjustment[];
+    adjusted: Adjustment[];
     /**
      * The size of the tar that is uploaded.
      */
@@ -754,6 +1015,10 @@ export interface Contents {
      * Problems in contents that could be read. Contents with an error must not be published.
      */
     diagnostics: Diagnostic[];
+    /**
+     * The secrets of the other templates of a run, which are hidden wherever these contents are shown.
+     */
+    otherSecrets?: string[];
 }
 
 export interface DeletionRequest {
@@ -775,15 +1040,18 @@ export interface Desired {
      */
     versions?: Entry[] | undefined;
     keepVersions?: number | undefined;
+    /**
+     * By default, `keep`.
+     */
     onDrift?: OnDrift | undefined;
     /**
      * The name or id of the version that must be active, at the start and just before activating.
      */
     ifActive?: string | undefined;
     /**
-     * What the caller makes of warnings. The most specific level comes first.
+     * The losses that are meant, beside those of each entry.
      */
-    strictness?: Strictness[];
+    accept?: readonly string[];
     policy: Policy;
 }
 
@@ -856,6 +1124,10 @@ export interface FileChange {
      * The text is past a limit of the comparison, so there are no hunks.
      */
     tooLarge: boolean;
+    /**
+     * Another file sets a secret but cannot be parsed, and this one may repeat it, so there are no hunks.
+     */
+    withheld?: boolean;
     additions: number;
     deletions: number;
     hunks: Hunk[];
@@ -865,11 +1137,11 @@ export interface Form {
     fields: Field[];
     presets: FormPreset[];
     /**
-     * Without Coder's own, which are no infrastructure. A remote module counts as one.
+     * Without Coder's own, which are no infrastructure. A module that is not read counts as one.
      */
     lifetimes: Lifetime[];
     /**
-     * They may ask for more.
+     * Those that are not read. They may ask for more.
      */
     remoteModules: string[];
     /**
@@ -885,6 +1157,51 @@ export interface FormPreset {
      * Some of its values cannot be worked out.
      */
     isPartial: boolean;
+    isDefault: boolean;
+}
+
+export interface GateRequest {
+    stakes?: Stakes;
+    /**
+     * Of the change from the active version, for any workspace.
+     */
+    risks?: Risk[];
+    /**
+     * Without them, each of those risks counts.
+     */
+    workspaces?: SeenWorkspaces | undefined;
+    accept?: readonly string[];
+    strictness?: Strictness[];
+    /**
+     * The template's name.
+     */
+    template?: string;
+    /**
+     * The run has other templates, which share `accept`.
+     */
+    isOneOfSeveral?: boolean;
+    /**
+     * The version cannot be edited, so the usual ways out are of no use.
+     */
+    isRollback?: boolean;
+    /**
+     * A test may find a loss that is not foreseen, for which there may be an acceptance.
+     */
+    isTested?: boolean;
+    requiresActiveVersion?: boolean;
+}
+
+export interface GivenRequest {
+    module: Module;
+    /**
+     * Those of the template's other entries. A name that one of them declares is no mistake.
+     */
+    siblings: Module[];
+    /**
+     * Null for a value that is not known yet.
+     */
+    values: Readonly<Record<string, string | null>>;
+    secrets: Readonly<Record<string, string | null>>;
 }
 
 export interface Grant {
@@ -893,6 +1210,19 @@ export interface Grant {
      */
     who: string;
     role: string;
+}
+
+export interface Import {
+    /**
+     * The settings that the code gives, known or not. Those with fields are named as `setting.field`.
+     */
+    mentioned: string[];
+    before: object;
+    /**
+     * As the plan has them.
+     */
+    after: object;
+    syntax: PropSyntax;
 }
 
 export interface JudgeRequest {
@@ -917,6 +1247,33 @@ export interface Limits {
      */
     inputBytes: number;
     defaultArchiveBytes: number;
+}
+
+export interface ModuleWarningsRequest {
+    files: TemplateFile[];
+    modules: RemoteModule[];
+}
+
+export interface MovePlan {
+    /**
+     * The version to activate, which the steps call entry 0.
+     */
+    versionId?: string;
+    /**
+     * The variables whose value in that version differs, or may differ, from the active version's.
+     */
+    variables: string[];
+    /**
+     * The ids of the versions that would be archived, but that a workspace uses.
+     */
+    inUse: string[];
+    steps: Step[];
+    diagnostics: Diagnostic[];
+}
+
+export interface MoveRequest {
+    wanted: Move;
+    observed: Observed;
 }
 
 export interface Observed {
@@ -1006,7 +1363,36 @@ export interface ObservedWorkspace {
      * How long ago it was last used.
      */
     idleMs: number;
-    isDormant: boolean;
+    /**
+     * How long ago it became dormant, if it is.
+     */
+    dormantMs?: number | undefined;
+}
+
+export interface OwnAcceptances {
+    /**
+     * Without those that fit more than one template.
+     */
+    accept: string[];
+    diagnostics: Diagnostic[];
+}
+
+export interface PastBuild {
+    id: string;
+    versionId: string;
+    transition: BuildTransition;
+    ending: BuildEnding;
+    initiatorId: string;
+    /**
+     * False if Coder reports a reason that a rollout's start would not have.
+     */
+    hasOurReason: boolean;
+    createdMs: number;
+    completedMs?: number | undefined;
+    /**
+     * Where they were read.
+     */
+    values?: Record<string, string>;
 }
 
 export interface Plan {
@@ -1112,10 +1498,14 @@ export interface RequestedBuild {
 
 export interface Risk {
     /**
-     * The code and its subject, such as `option-removed:region`. It is what `accept` takes.
+     * The code and its subject, such as `option-removed:region`. As an acceptance, it holds for good.
      */
     id: string;
-    code: string;
+    /**
+     * `ID@DIGEST`, which accepts this change to this subject and no later one.
+     */
+    accept: string;
+    code: RiskCode;
     /**
      * What it does to a workspace that it applies to.
      */
@@ -1130,33 +1520,78 @@ export interface Risk {
      * Its subject is gone, so the location is in the earlier version.
      */
     gone?: boolean;
-}
-
-export interface RolloutPlan {
     /**
-     * The version to activate, which the steps call entry 0.
+     * The addresses of the instances that are hurt, with their keys. Empty where the subject says it all.
      */
-    versionId?: string;
+    instances?: string[];
     /**
-     * The variables whose value in that version differs, or may differ, from the active version's.
+     * For `asks`: the parameters to which an answer could be given.
      */
-    variables: string[];
+    asksFor?: string[];
     /**
-     * The ids of the versions that would be archived, but that a workspace uses.
+     * For `value-lost`: the parameter that takes the subject's place.
      */
-    inUse: string[];
-    steps: Step[];
-    diagnostics: Diagnostic[];
+    renamedTo?: string;
+    /**
+     * Set if it is a mere doubt, which this would settle.
+     */
+    settledBy?: Settlement;
 }
 
 export interface RolloutRequest {
-    rollout: Rollout;
-    observed: Observed;
+    options: RolloutOptions;
+    target: RolloutTarget;
+    /**
+     * The token's user.
+     */
+    userId: string;
+    nowMs: number;
+    workspaces: RolloutWorkspace[];
+}
+
+export interface RolloutSchedule {
+    /**
+     * For each workspace.
+     */
+    decisions: Decision[];
+    /**
+     * The places of those that move, in their order.
+     */
+    order: number[];
+    /**
+     * How many of them each wave takes. Any that are left over wait.
+     */
+    waves: number[];
+}
+
+export interface RolloutWorkspace {
+    ownerId: string;
+    lastUsedMs: number;
+    isDormant: boolean;
+    /**
+     * It was built by someone else after the run had planned it.
+     */
+    isChanged: boolean;
+    /**
+     * Newest first. Only the latest, until its history is asked for.
+     */
+    builds: PastBuild[];
+    hasHistory: boolean;
+    /**
+     * Those of its latest build, and of the earlier ones that may hold dropped values.
+     */
+    hasValues: boolean;
+    judged?: JudgedUpdate | undefined;
 }
 
 export interface ScreenRequest {
     values: string[];
     text: string;
+}
+
+export interface SecretInFile {
+    name: string;
+    location: Location;
 }
 
 export interface SentVariable {
@@ -1168,6 +1603,16 @@ export interface SentVariable {
     secret: boolean;
 }
 
+export interface SharedProblems {
+    ofRun: Diagnostic[];
+    ofTemplates: Diagnostic[][];
+}
+
+export interface SharedRequest {
+    names: [string, Mention][];
+    templates: (Module | null)[];
+}
+
 export interface ShowRequest {
     snapshot: Snapshot;
     other: Snapshot | undefined;
@@ -1176,10 +1621,15 @@ export interface ShowRequest {
 export interface Shown {
     contents: Contents;
     variables: EffectiveVariable[];
+    modules: RemoteModule[];
     /**
      * For a version in Coder: its variables, without the sensitive ones.
      */
     stored?: StoredVariable[];
+    /**
+     * The files, of either side, that may set a secret but cannot be parsed. That secret may not be masked.
+     */
+    unparsed: string[];
 }
 
 export interface Step {
@@ -1211,25 +1661,6 @@ export interface Summary {
     values: FileValue[];
 }
 
-export interface Tally {
-    /**
-     * For each cohort, the worst of its risks.
-     */
-    outcomes: Outcome[];
-    /**
-     * The worst of the harm that is new and not accepted.
-     */
-    worst: Outcome;
-    /**
-     * Worst first, then commonest.
-     */
-    causes: Cause[];
-    /**
-     * Of the harm that is new and not accepted. They have been judged.
-     */
-    diagnostics: Diagnostic[];
-}
-
 export interface TemplateFile {
     /**
      * Relative, in NFC, with `/` between folders.
@@ -1241,6 +1672,24 @@ export interface TemplateFile {
      * Of `bytes`, in lower-case hex.
      */
     sha256: string;
+}
+
+export interface TestLoss {
+    address: string;
+    /**
+     * If not, it was made anew: its provider no longer found the old one.
+     */
+    isDestroyed: boolean;
+    /**
+     * The risks whose acceptance lets it through, the one to show first. A doubt is never among them.
+     */
+    ids: [string, string];
+}
+
+export interface TestRecordRequest {
+    id: string;
+    result: TestResult;
+    observed: Observed;
 }
 
 export interface TestRequest {
@@ -1256,6 +1705,10 @@ export interface TestRequest {
     preset?: string | undefined;
     given: [string, string][];
     isClassic: boolean;
+    /**
+     * Absent where Coder makes no prebuilds.
+     */
+    active?: ActivePresets | undefined;
 }
 
 export interface TestValues {
@@ -1268,6 +1721,10 @@ export interface TestValues {
      * What its owner would be asked for on the update.
      */
     update: [string, string][];
+    /**
+     * Why the update cannot be rehearsed.
+     */
+    obstacle: string | null;
     diagnostics: Diagnostic[];
 }
 
@@ -1307,9 +1764,49 @@ export interface VariableRequest {
     name: string;
 }
 
+export interface Verdict {
+    /**
+     * For each group, the worst of its risks.
+     */
+    outcomes: Outcome[];
+    /**
+     * The worst of the harm that is new and not accepted.
+     */
+    worst: Outcome;
+    /**
+     * Every risk that a workspace has. Worst first, then commonest.
+     */
+    causes: GroupedRisk[];
+    /**
+     * Those of the request, each with the acceptance to show.
+     */
+    risks: Risk[];
+    /**
+     * The given acceptances that fit a risk.
+     */
+    used: string[];
+    /**
+     * The ids of the risks that they fit.
+     */
+    accepted: string[];
+    /**
+     * The user's strictness has been applied to them.
+     */
+    diagnostics: Diagnostic[];
+}
+
 export interface VersionRequest {
     wanted: string;
     observed: Observed;
+}
+
+export interface VersionStanding {
+    id: string;
+    state: VersionState;
+    /**
+     * Without its marks.
+     */
+    message: string;
 }
 
 export interface Workspaces {
@@ -1317,6 +1814,10 @@ export interface Workspaces {
      * Absent if they cannot be read.
      */
     all?: ObservedWorkspace[] | undefined;
+    /**
+     * Some may be missing.
+     */
+    hasGaps: boolean;
 }
 
 export interface Written {
@@ -1329,7 +1830,15 @@ export interface Written {
 
 export type AtStop = "survives" | "replaced" | "destroyed" | "created" | "unknown";
 
-export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-as-text" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-not-uploaded" | "module-outside-template" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "backend-block" | "default-refused" | "disk-renamable" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "parameter-unknown" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspaces-hidden" | "workspaces-unread" | "test-after-create" | "test-failed" | "test-impossible" | "test-parameters" | "test-timeout" | "test-workspace-kept" | "test-workspace-left" | "upgrade-untested" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-not-compared" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "no-older-version" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "declared-twice" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "hash-mismatch" | "invalid-stack" | "mirror-conflict" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
+export type BuildEnding = "underWay" | "succeeded" | "failed" | "cancelled";
+
+export type BuildTransition = "start" | "stop" | "delete";
+
+export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-as-text" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-cycle" | "module-not-uploaded" | "module-outside-template" | "module-unread" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "backend-block" | "build-refused" | "default-refused" | "disk-renamable" | "disk-volatile" | "option-broken" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "versions-conflict" | "accept-unused" | "parameter-unknown" | "risk-accepted" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspace-value-lost" | "workspaces-behind" | "workspaces-hidden" | "workspaces-unread" | "rollout-failed" | "rollout-forbidden" | "rollout-halted" | "rollout-options" | "workspaces-failed" | "workspaces-outdated" | "test-after-create" | "test-failed" | "test-impossible" | "test-parameters" | "test-timeout" | "test-workspace-kept" | "test-workspace-left" | "upgrade-untested" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-file" | "secret-not-compared" | "secrets-unknown" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "import-resets" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "mark-unwritten" | "no-older-version" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "version-untested" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "create-undone" | "declared-twice" | "deployment-changed" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "hash-mismatch" | "invalid-stack" | "mirror-conflict" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
+
+export type Decision = { kind: "needsHistory" } | { kind: "needsValues" } | { kind: "needsRisks"; sent: Record<string, string> } | { kind: "finish"; wanted: BuildTransition } | { kind: "move"; route: Route; sent: Record<string, string>; needsTrial: boolean } | { kind: "current"; trialId: string | null } | { kind: "waiting"; reasons: string[] } | { kind: "skipped"; reasons: string[] };
+
+export type Floating = "range" | "branch";
 
 export type Format = "directory" | "files" | "tar" | "tar.gz" | "zip";
 
@@ -1337,18 +1846,30 @@ export type Intent = "publish" | "promote" | "rollBack" | "hold";
 
 export type LineKind = "context" | "added" | "removed";
 
-export type Rollout = { kind: "promote"; version: string; test?: boolean } | { kind: "test"; version: string } | { kind: "rollback"; hold: boolean } | { kind: "prune"; keep: number };
+export type Move = { kind: "promote"; version: string; test?: boolean; force?: boolean } | { kind: "test"; version: string } | { kind: "rollback"; hold: boolean } | { kind: "prune"; keep: number };
 
 export type Severity = "error" | "warning";
 
 export type SourceKind = "archive" | "base64" | "stored" | "files" | "directory";
 
-export type Write = { kind: "message"; id: string; message: string } | { kind: "unarchive" } | { kind: "activate" };
+export type TestResult = "failed" | "passed" | "passedToGoLive";
 
+export type VersionState = "active" | "previous" | "staged" | "untested" | "rolled-back" | "held" | "failed";
+
+
+export function acceptance(request: SeenLoss): string;
 
 export function assess(request: Update): Assessed;
 
 export function checkContents(request: Snapshot): Diagnostic[];
+
+export function checkGiven(request: GivenRequest): Diagnostic[];
+
+export function checkImport(request: Import): Diagnostic[];
+
+export function checkRollout(request: RolloutOptions): CheckedRollout;
+
+export function checkSharedValues(request: SharedRequest): SharedProblems;
 
 export function checkStrictness(request: Strictness): Diagnostic[];
 
@@ -1358,6 +1879,8 @@ export function checkValues(request: ValuesRequest): Diagnostic[];
 
 export function compare(request: CompareRequest): Comparison;
 
+export function defaultParallel(request: Capacity): number;
+
 export function digestWithoutSecrets(request: Contents): string | null;
 
 export function encodeJson(request: string): string;
@@ -1366,7 +1889,11 @@ export function fillForm(request: [shown: Snapshot, answers: Record<string, stri
 
 export function formatBytes(request: number): string;
 
+export function isAccepted(request: [given: readonly string[], template: string, id: string, accept: string]): boolean;
+
 export function judge(request: JudgeRequest): Diagnostic[];
+
+export function judgeHarm(request: GateRequest): Verdict;
 
 export function limits(request: unknown): Limits;
 
@@ -1381,27 +1908,42 @@ export function lookUpVersion(request: VersionRequest): Answer<string>;
 
 export function mayDeclare(request: VariableRequest): boolean;
 
+export function moduleWarnings(request: ModuleWarningsRequest): Diagnostic[];
+
 export function pack(request: TemplateFile[]): Uint8Array;
 
 export function planActivation(request: ActivationRequest): Answer<ActivationPlan>;
 
 export function planDeletion(request: DeletionRequest): Answer<Diagnostic[]>;
 
-export function planRollout(request: RolloutRequest): Answer<RolloutPlan>;
+export function planMove(request: MoveRequest): Answer<MovePlan>;
 
 export function planTemplate(request: PlanRequest): Answer<Plan>;
 
 export function read(request: ReadRequest): Contents;
 
+/**
+ * Gives the version's new message, if it is to have one.
+ */
+export function recordTest(request: TestRecordRequest): Answer<string | null>;
+
 export function remember(request: RememberRequest): string;
+
+export function remoteCalls(request: CallsRequest): RemoteCall[];
 
 export function reword(request: [message: string, text: string]): string;
 
 export function risks(request: CompareRequest): Risk[];
 
+export function scheduleRollout(request: RolloutRequest): RolloutSchedule;
+
 export function screen(request: ScreenRequest): string;
 
 export function secretValues(request: Snapshot): string[];
+
+export function secretsInValueFiles(request: Contents): SecretInFile[];
+
+export function shareAcceptances(request: SharedAcceptances): OwnAcceptances;
 
 export function show(request: ShowRequest): Shown;
 
@@ -1410,17 +1952,21 @@ export function show(request: ShowRequest): Shown;
  */
 export function storedValues(request: StoredVariable[]): [string, string][];
 
-export function tally(request: Census): Tally;
-
-export function testLosses(request: Upgrade): string[];
+export function testLosses(request: Upgrade): TestLoss[];
 
 export function testValues(request: TestRequest): TestValues;
 
+export function undeletable(request: [snapshot: Snapshot, values: Record<string, string>]): string[];
+
 export function useWords(request: Partial<Record<Term, string>>): unknown;
+
+export function versionStates(request: Observed): Answer<VersionStanding[]>;
+
+export function wantedStates(request: RolloutRequest): BuildTransition[];
 
 export function withoutMark(request: string): string;
 
-export function wordsFor(request: Term): string;
+export function wordsFor(request: [term: Term, subject: string]): string;
 
 /**
  * What `null` comes to for a variable, which depends on its type.
@@ -1431,39 +1977,55 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
+    readonly acceptance: (a: any) => [number, number, number];
     readonly assess: (a: any) => [number, number, number];
     readonly checkContents: (a: any) => [number, number, number];
+    readonly checkGiven: (a: any) => [number, number, number];
+    readonly checkImport: (a: any) => [number, number, number];
+    readonly checkRollout: (a: any) => [number, number, number];
+    readonly checkSharedValues: (a: any) => [number, number, number];
     readonly checkStrictness: (a: any) => [number, number, number];
     readonly checkTemplate: (a: any) => [number, number, number];
     readonly checkValues: (a: any) => [number, number, number];
     readonly compare: (a: any) => [number, number, number];
+    readonly defaultParallel: (a: any) => [number, number, number];
     readonly digestWithoutSecrets: (a: any) => [number, number, number];
     readonly encodeJson: (a: any) => [number, number, number];
     readonly fillForm: (a: any) => [number, number, number];
     readonly formatBytes: (a: any) => [number, number, number];
+    readonly isAccepted: (a: any) => [number, number, number];
     readonly judge: (a: any) => [number, number, number];
+    readonly judgeHarm: (a: any) => [number, number, number];
     readonly limits: (a: any) => [number, number, number];
     readonly listParameters: (a: any) => [number, number, number];
     readonly listVariables: (a: any) => [number, number, number];
     readonly lookUpVersion: (a: any) => [number, number, number];
     readonly mayDeclare: (a: any) => [number, number, number];
+    readonly moduleWarnings: (a: any) => [number, number, number];
     readonly pack: (a: any) => [number, number, number];
     readonly planActivation: (a: any) => [number, number, number];
     readonly planDeletion: (a: any) => [number, number, number];
-    readonly planRollout: (a: any) => [number, number, number];
+    readonly planMove: (a: any) => [number, number, number];
     readonly planTemplate: (a: any) => [number, number, number];
     readonly read: (a: any) => [number, number, number];
+    readonly recordTest: (a: any) => [number, number, number];
     readonly remember: (a: any) => [number, number, number];
+    readonly remoteCalls: (a: any) => [number, number, number];
     readonly reword: (a: any) => [number, number, number];
     readonly risks: (a: any) => [number, number, number];
+    readonly scheduleRollout: (a: any) => [number, number, number];
     readonly screen: (a: any) => [number, number, number];
     readonly secretValues: (a: any) => [number, number, number];
+    readonly secretsInValueFiles: (a: any) => [number, number, number];
+    readonly shareAcceptances: (a: any) => [number, number, number];
     readonly show: (a: any) => [number, number, number];
     readonly storedValues: (a: any) => [number, number, number];
-    readonly tally: (a: any) => [number, number, number];
     readonly testLosses: (a: any) => [number, number, number];
     readonly testValues: (a: any) => [number, number, number];
+    readonly undeletable: (a: any) => [number, number, number];
     readonly useWords: (a: any) => [number, number, number];
+    readonly versionStates: (a: any) => [number, number, number];
+    readonly wantedStates: (a: any) => [number, number, number];
     readonly withoutMark: (a: any) => [number, number, number];
     readonly wordsFor: (a: any) => [number, number, number];
     readonly writeNull: (a: any) => [number, number, number];

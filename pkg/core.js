@@ -1,6 +1,18 @@
 /* @ts-self-types="./core.d.ts" */
 
 /**
+ * @param {SeenLoss} request
+ * @returns {string}
+ */
+export function acceptance(request) {
+    const ret = wasm.acceptance(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {Update} request
  * @returns {Assessed}
  */
@@ -18,6 +30,54 @@ export function assess(request) {
  */
 export function checkContents(request) {
     const ret = wasm.checkContents(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {GivenRequest} request
+ * @returns {Diagnostic[]}
+ */
+export function checkGiven(request) {
+    const ret = wasm.checkGiven(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Import} request
+ * @returns {Diagnostic[]}
+ */
+export function checkImport(request) {
+    const ret = wasm.checkImport(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {RolloutOptions} request
+ * @returns {CheckedRollout}
+ */
+export function checkRollout(request) {
+    const ret = wasm.checkRollout(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {SharedRequest} request
+ * @returns {SharedProblems}
+ */
+export function checkSharedValues(request) {
+    const ret = wasm.checkSharedValues(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -73,6 +133,18 @@ export function compare(request) {
 }
 
 /**
+ * @param {Capacity} request
+ * @returns {number}
+ */
+export function defaultParallel(request) {
+    const ret = wasm.defaultParallel(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {Contents} request
  * @returns {string | null}
  */
@@ -121,11 +193,35 @@ export function formatBytes(request) {
 }
 
 /**
+ * @param {[given: readonly string[], template: string, id: string, accept: string]} request
+ * @returns {boolean}
+ */
+export function isAccepted(request) {
+    const ret = wasm.isAccepted(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {JudgeRequest} request
  * @returns {Diagnostic[]}
  */
 export function judge(request) {
     const ret = wasm.judge(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {GateRequest} request
+ * @returns {Verdict}
+ */
+export function judgeHarm(request) {
+    const ret = wasm.judgeHarm(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -194,6 +290,18 @@ export function mayDeclare(request) {
 }
 
 /**
+ * @param {ModuleWarningsRequest} request
+ * @returns {Diagnostic[]}
+ */
+export function moduleWarnings(request) {
+    const ret = wasm.moduleWarnings(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {TemplateFile[]} request
  * @returns {Uint8Array}
  */
@@ -230,11 +338,11 @@ export function planDeletion(request) {
 }
 
 /**
- * @param {RolloutRequest} request
- * @returns {Answer<RolloutPlan>}
+ * @param {MoveRequest} request
+ * @returns {Answer<MovePlan>}
  */
-export function planRollout(request) {
-    const ret = wasm.planRollout(request);
+export function planMove(request) {
+    const ret = wasm.planMove(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -266,11 +374,36 @@ export function read(request) {
 }
 
 /**
+ * Gives the version's new message, if it is to have one.
+ * @param {TestRecordRequest} request
+ * @returns {Answer<string | null>}
+ */
+export function recordTest(request) {
+    const ret = wasm.recordTest(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {RememberRequest} request
  * @returns {string}
  */
 export function remember(request) {
     const ret = wasm.remember(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {CallsRequest} request
+ * @returns {RemoteCall[]}
+ */
+export function remoteCalls(request) {
+    const ret = wasm.remoteCalls(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -302,6 +435,18 @@ export function risks(request) {
 }
 
 /**
+ * @param {RolloutRequest} request
+ * @returns {RolloutSchedule}
+ */
+export function scheduleRollout(request) {
+    const ret = wasm.scheduleRollout(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {ScreenRequest} request
  * @returns {string}
  */
@@ -319,6 +464,30 @@ export function screen(request) {
  */
 export function secretValues(request) {
     const ret = wasm.secretValues(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Contents} request
+ * @returns {SecretInFile[]}
+ */
+export function secretsInValueFiles(request) {
+    const ret = wasm.secretsInValueFiles(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {SharedAcceptances} request
+ * @returns {OwnAcceptances}
+ */
+export function shareAcceptances(request) {
+    const ret = wasm.shareAcceptances(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -351,20 +520,8 @@ export function storedValues(request) {
 }
 
 /**
- * @param {Census} request
- * @returns {Tally}
- */
-export function tally(request) {
-    const ret = wasm.tally(request);
-    if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-    }
-    return takeFromExternrefTable0(ret[0]);
-}
-
-/**
  * @param {Upgrade} request
- * @returns {string[]}
+ * @returns {TestLoss[]}
  */
 export function testLosses(request) {
     const ret = wasm.testLosses(request);
@@ -387,11 +544,47 @@ export function testValues(request) {
 }
 
 /**
+ * @param {[snapshot: Snapshot, values: Record<string, string>]} request
+ * @returns {string[]}
+ */
+export function undeletable(request) {
+    const ret = wasm.undeletable(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {Partial<Record<Term, string>>} request
  * @returns {unknown}
  */
 export function useWords(request) {
     const ret = wasm.useWords(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {Observed} request
+ * @returns {Answer<VersionStanding[]>}
+ */
+export function versionStates(request) {
+    const ret = wasm.versionStates(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {RolloutRequest} request
+ * @returns {BuildTransition[]}
+ */
+export function wantedStates(request) {
+    const ret = wasm.wantedStates(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -411,7 +604,7 @@ export function withoutMark(request) {
 }
 
 /**
- * @param {Term} request
+ * @param {[term: Term, subject: string]} request
  * @returns {string}
  */
 export function wordsFor(request) {
@@ -517,10 +710,10 @@ function __wbg_get_imports() {
             const ret = arg0.call(arg1);
             return ret;
         }, arguments); },
-        __wbg_crc32_553f0ce86644a9f0: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+        __wbg_crc32_c7e77dc36da3a831: function(arg0, arg1, arg2, arg3) {
             const ret = arg0.crc32(getArrayU8FromWasm0(arg1, arg2), arg3 >>> 0);
             return ret;
-        }, arguments); },
+        },
         __wbg_done_57e08d0be6e30c02: function(arg0) {
             const ret = arg0.done;
             return ret;
@@ -669,13 +862,13 @@ function __wbg_get_imports() {
         __wbg_set_e4b9a833d288759a: function(arg0, arg1, arg2) {
             arg0[arg1] = arg2;
         },
-        __wbg_sha256_e0ef78878c20e92f: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+        __wbg_sha256_0e28a2620e03eeb0: function(arg0, arg1, arg2, arg3) {
             const ret = arg1.sha256(getArrayU8FromWasm0(arg2, arg3));
             const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             const len1 = WASM_VECTOR_LEN;
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
             getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
-        }, arguments); },
+        },
         __wbg_stat_982374cef68cb4ed: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.stat(getStringFromWasm0(arg1, arg2));
             return ret;
