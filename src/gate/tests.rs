@@ -1,3 +1,5 @@
+use std::slice::from_ref;
+
 use serde_json::json;
 
 use super::acceptance::share;
@@ -80,7 +82,7 @@ fn a_doubt_that_the_build_settles_waits_for_it() {
 #[test]
 fn harm_is_old_only_if_the_active_version_does_all_of_it() {
     let (cache, both) = (lost(&["vol[\"cache\"]"]), lost(&["vol[\"cache\"]", "vol[\"home\"]"]));
-    check(activation(&[both.clone()], &[cache.clone()]), &["!workspace-loses-data"]);
+    check(activation(from_ref(&both), from_ref(&cache)), &["!workspace-loses-data"]);
     check(activation(&[cache], &[both]), &["workspaces-behind"]);
     check(activation(&[doubt("2")], &[doubt("1")]), &["!workspace-may-lose-data"]);
     check(activation(&[doubt("1")], &[doubt("1")]), &["workspaces-behind"]);
