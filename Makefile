@@ -45,7 +45,7 @@ build:
 	@$(TOOLS) packages
 	npm run --silent build
 
-## Deploys examples/docker to a stand-in for Coder, edits it, and shows whom a change would hurt. It needs no Rust.
+## Deploys examples/docker to a stand-in for Coder, shows whom a change would hurt, and rolls it out. It needs no Rust.
 demo:
 	@$(TOOLS) packages terraform cdktf-node cdk-clis
 	npm run --silent build -- provider cdktf cli

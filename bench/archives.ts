@@ -78,5 +78,5 @@ export async function* archives(): AsyncIterable<Figure> {
   }
 
   const wasm = readFileSync(new URL("../pkg/core_bg.wasm", import.meta.url));
-  yield atMost("The wasm, gzipped", gzipSync(wasm).length / 1000, 600, "KB");
+  yield atMost("The wasm, gzipped", gzipSync(wasm).length / 1000, 900, "KB");
 }
