@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { checkContents, diff, listParameters, readFiles } from "../../ts/core/index.js";
 import { runCli } from "../support/cli.js";
-import { block, main, options, parameter, region, resource } from "../support/hcl.js";
+import { block, main, parameter, region, resource } from "../support/hcl.js";
 import { scratch, writeFiles } from "../support/terraform.js";
 import { CASES } from "./cases.js";
 
