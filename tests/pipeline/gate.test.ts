@@ -112,7 +112,8 @@ test("one template's acceptance is its own", async () => {
     expect.stringContaining("fits 2 templates"),
   ]);
 
-  const own = await pushAll("--accept", acceptances(shared.stderr)[0]);
+  // The test sees the same loss, and lets it through too.
+  const own = await pushAll("--test", "--accept", acceptances(shared.stderr)[0]);
   expect(own.statuses).toEqual(["published", "failed"]);
   expect(own.stderr).toContain("one: accepted: 1 workspace would lose data");
 });

@@ -239,7 +239,7 @@ export class Run {
       from,
       origin: { entry: versions?.[entry], donor },
       // The gate has checked their digests, against the source.
-      accept: [...this.#acceptances(entry), ...accepted.map((it) => it.slice(0, it.lastIndexOf("@")))],
+      accept: [...this.#acceptances(entry), ...accepted],
       strictness,
     });
     this.#applied.tests.push(report);
