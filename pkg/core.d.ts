@@ -869,7 +869,7 @@ export type ValueOrigin = "given" | "file" | "default" | "unset";
 /**
  * Which workspaces a comparison is about.
  */
-export interface Audience {
+export interface WorkspaceFilter {
     /**
      * One workspace, with these values and otherwise the defaults. Without them, any.
      */
@@ -975,7 +975,7 @@ export interface CheckedRollout {
 export interface CompareRequest {
     before: Snapshot;
     after: Snapshot;
-    audience: Audience;
+    filter: WorkspaceFilter;
 }
 
 export interface Comparison {

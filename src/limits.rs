@@ -45,12 +45,12 @@ pub fn check_input(bytes: u64) -> Result<(), Refusal> {
 
 /// Counts a source's entries and their names against [`ENTRIES`] and [`NAME_BYTES`].
 #[derive(Default)]
-pub struct Tally {
+pub struct EntryCount {
     entries: usize,
     name_bytes: u64,
 }
 
-impl Tally {
+impl EntryCount {
     pub fn add(&mut self, name_bytes: usize) -> Result<(), Refusal> {
         self.entries += 1;
         self.name_bytes += name_bytes as u64;

@@ -7,7 +7,7 @@ pub mod write;
 mod zip;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::{self, Refusal, Tally};
+use crate::limits::{self, EntryCount, Refusal};
 use crate::tree::Host;
 use crate::tree::path::quote;
 
@@ -91,14 +91,14 @@ fn is_executable(mode: u32) -> bool {
 }
 
 /// Counts an entry against the limits on their number and their names.
-pub fn admit(entry: &Entry, tally: &mut Tally) -> Result<(), Refusal> {
+pub fn admit(entry: &Entry, entry_count: &mut EntryCount) -> Result<(), Refusal> {
     let target = match &entry.kind {
         EntryKind::Symlink(target) | EntryKind::HardLink(target) => target.as_str(),
         _ => "",
     };
     match [entry.name.trim_end_matches('/'), target].iter().find(|path| path.len() > limits::PATH_BYTES) {
         Some(path) => Err(path_too_long(path)),
-        None => tally.add(entry.name.len() + target.len()),
+        None => entry_count.add(entry.name.len() + target.len()),
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
     Archive, BLOCK, Container, Entry, EntryKind, Payloads, admit, damaged, gzip, is_executable, truncated,
     unsupported,
 };
-use crate::limits::{self, Refusal, Tally, format_bytes};
+use crate::limits::{self, EntryCount, Refusal, format_bytes};
 use crate::tree::Host;
 
 /// Files are kept while listing until they add up to this, which spares a template a second pass.
@@ -54,9 +54,9 @@ pub fn open<'a>(
 ) -> Result<Archive<'a>, Refusal> {
     let mut files = Files { bytes, container, dialect, host, kept: Vec::new() };
     let mut stream = files.stream();
-    let (mut entries, mut tally, mut room) = (Vec::new(), Tally::default(), KEPT_BYTES);
+    let (mut entries, mut entry_count, mut room) = (Vec::new(), EntryCount::default(), KEPT_BYTES);
     while let Some((entry, data)) = stream.next_entry()? {
-        admit(&entry, &mut tally)?;
+        admit(&entry, &mut entry_count)?;
         let keep = matches!(entry.kind, EntryKind::File { .. }) && data.memory() <= room;
         if keep {
             room -= data.memory();

@@ -11,7 +11,7 @@ use super::{
     Archive, Container, Entry, EntryKind, Payloads, admit, damaged, is_executable, path_too_long, truncated,
 };
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::{self, Refusal, Tally};
+use crate::limits::{self, EntryCount, Refusal};
 use crate::tree::Host;
 use crate::tree::host::crc32;
 use crate::tree::path::quote;
@@ -34,7 +34,8 @@ pub fn open<'a>(bytes: &'a [u8], host: &'a dyn Host) -> Result<Archive<'a>, Refu
         _ => corrupt(),
     })?;
     let mut files = Files { zip: zip.clone(), members: Vec::new(), inflater: Decompress::new(false), host };
-    let (mut entries, mut tally, mut unclaimed) = (Vec::new(), Tally::default(), bytes.len() as u64);
+    let (mut entries, mut entry_count, mut unclaimed) =
+        (Vec::new(), EntryCount::default(), bytes.len() as u64);
     let mut start = zip.directory_offset();
     for record in zip.entries() {
         let record = record.map_err(|_| corrupt())?;
@@ -56,7 +57,7 @@ pub fn open<'a>(bytes: &'a [u8], host: &'a dyn Host) -> Result<Archive<'a>, Refu
             crc: record.crc32(),
         });
         let entry = Entry { kind: files.kind(&record, &name)?, name };
-        admit(&entry, &mut tally)?;
+        admit(&entry, &mut entry_count)?;
         entries.push(entry);
     }
     // In a zip that is cut short, the last directory may be that of another zip stored inside it.

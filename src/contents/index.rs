@@ -9,7 +9,7 @@ use super::storage::{Fault, Kind, Stat, Storage};
 use super::{Format, rules};
 use crate::archive::{Entry, EntryKind, Payloads};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::{self, Refusal, Tally};
+use crate::limits::{self, EntryCount, Refusal};
 use crate::tree::{Host, path};
 
 const ROOT: usize = 0;
@@ -55,7 +55,7 @@ pub struct Index<'a> {
     nodes: Vec<Node>,
     payloads: Box<dyn Payloads + 'a>,
     last_wins: bool,
-    tally: Tally,
+    entry_count: EntryCount,
 }
 
 impl<'a> Index<'a> {
@@ -69,7 +69,7 @@ impl<'a> Index<'a> {
             nodes: vec![Node::new("", ROOT, Content::Folder)],
             payloads,
             last_wins: matches!(format, Format::Tar | Format::TarGz),
-            tally: Tally::default(),
+            entry_count: EntryCount::default(),
         };
         for (position, entry) in entries.into_iter().enumerate() {
             index.add(position, entry, host)?;
@@ -123,7 +123,7 @@ impl<'a> Index<'a> {
                 id = child;
                 continue;
             }
-            self.tally.add(name.len())?;
+            self.entry_count.add(name.len())?;
             folder.children.insert(name.to_owned(), next);
             self.nodes.push(Node::new(name, id, Content::Folder));
             id = next;

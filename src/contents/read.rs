@@ -12,7 +12,7 @@ use super::{Contents, Format, Options, walk};
 use crate::archive::{self, Archive, Entry, EntryKind};
 use crate::diagnostic::Term::Subdirectory;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::{self, Refusal, Tally};
+use crate::limits::{self, EntryCount, Refusal};
 use crate::tree::path::{self, quote};
 use crate::tree::{Excluded, Host};
 
@@ -59,10 +59,10 @@ pub fn read_files(
     options: &Options,
     host: &dyn Host,
 ) -> Result<Contents, Refusal> {
-    let (mut entries, mut payloads, mut tally) = (Vec::new(), Vec::new(), Tally::default());
+    let (mut entries, mut payloads, mut entry_count) = (Vec::new(), Vec::new(), EntryCount::default());
     for (name, bytes) in files {
         let entry = Entry { name, kind: EntryKind::File { size: bytes.len() as u64, executable: false } };
-        archive::admit(&entry, &mut tally)?;
+        archive::admit(&entry, &mut entry_count)?;
         entries.push(entry);
         payloads.push(bytes);
     }

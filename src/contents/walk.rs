@@ -5,7 +5,7 @@ use super::storage::{Fault, Kind, Storage};
 use crate::archive::path_too_long;
 use crate::diagnostic::Term::{Exclude, Subdirectory};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::{self, Refusal, Tally};
+use crate::limits::{self, EntryCount, Refusal};
 use crate::tree::path::{self, quote};
 use crate::tree::{Excluded, Host};
 
@@ -37,7 +37,7 @@ pub struct Walk<'a> {
     host: &'a dyn Host,
     /// The source paths of the folders being walked, the root first.
     trail: Vec<String>,
-    seen: Tally,
+    seen: EntryCount,
     visited: usize,
     selection: Selection,
 }
@@ -49,7 +49,7 @@ impl<'a> Walk<'a> {
             rules,
             host,
             trail: Vec::new(),
-            seen: Tally::default(),
+            seen: EntryCount::default(),
             visited: 0,
             selection: Selection::default(),
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::shown::secrets_of;
-use super::{Audience, Snapshot};
+use super::{Snapshot, WorkspaceFilter};
 use crate::diagnostic::prose::nearest;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::identity::{Strings, Values};
@@ -210,14 +210,14 @@ pub fn compare(
     sides: [&Snapshot; 2],
     values: &[Values; 2],
     secrets: &Secrets,
-    audience: &Audience,
+    filter: &WorkspaceFilter,
     host: &dyn Host,
 ) -> (Vec<Risk>, Vec<Diagnostic>) {
     let pair = programs(sides, values.each_ref(), host);
-    let doubts = audience.parameters.iter().flat_map(|given| unknown_parameters(given, &pair[0])).collect();
-    let is_classic = audience.classic_parameter_flow == Some(true);
+    let doubts = filter.parameters.iter().flat_map(|given| unknown_parameters(given, &pair[0])).collect();
+    let is_classic = filter.classic_parameter_flow == Some(true);
     let change = Change::new(&pair, Surroundings { is_classic, ..Surroundings::default() });
-    let risks = match &audience.parameters {
+    let risks = match &filter.parameters {
         Some(had) => change.for_workspace(had, None),
         None => change.for_any().risks,
     };

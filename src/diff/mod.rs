@@ -85,7 +85,7 @@ pub struct Diff {
 /// Which workspaces a comparison is about.
 #[derive(Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Audience {
+pub struct WorkspaceFilter {
     /// One workspace, with these values and otherwise the defaults. Without them, any.
     #[tsify(optional, type = "Readonly<Record<string, string>>")]
     pub parameters: Option<Strings>,
@@ -144,7 +144,7 @@ pub struct Comparison {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn diff(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn Host) -> Comparison {
+pub fn diff(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter, host: &dyn Host) -> Comparison {
     let secrets = secrets_of(&[before, after]);
     let variables::Verdict { publishes, changes, mut diagnostics, values } =
         variables::compare(before, after, &secrets);
@@ -152,19 +152,19 @@ pub fn diff(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn
     let with_value_files = before.stored.is_none() && after.stored.is_none();
     let pairs = pairs::pair_up(&before.contents, &after.contents, with_value_files);
     let files = pairs.into_iter().map(|pair| compare(pair, &secrets, &mut differ)).collect();
-    let (risks, doubts) = evaluated::compare([before, after], &values, &secrets, audience, host);
+    let (risks, doubts) = evaluated::compare([before, after], &values, &secrets, filter, host);
     diagnostics.extend(doubts);
     Comparison { diff: Diff { publishes, files, variables: changes, risks }, diagnostics }
 }
 
 /// The risks of [`diff`], without the rest.
-pub fn risks(before: &Snapshot, after: &Snapshot, audience: &Audience, host: &dyn Host) -> Vec<Risk> {
+pub fn risks(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter, host: &dyn Host) -> Vec<Risk> {
     let secrets = secrets_of(&[before, after]);
     evaluated::compare(
         [before, after],
         &variables::compare(before, after, &secrets).values,
         &secrets,
-        audience,
+        filter,
         host,
     )
     .0

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use super::host::JsHost;
 use super::{Reply, answer};
 use crate::diagnostic::Diagnostic;
-use crate::diff::{self, Audience, Snapshot};
+use crate::diff::{self, Snapshot, WorkspaceFilter};
 use crate::hcl::Value;
 use crate::identity::{
     InEffect, Mention, StoredVariable, check_declared, check_secrecy, check_shared, check_types,
@@ -108,25 +108,25 @@ pub fn given_values(#[wasm_bindgen(unchecked_param_type = "StoredVariable[]")] r
 pub struct CompareRequest {
     before: Snapshot,
     after: Snapshot,
-    audience: Audience,
+    filter: WorkspaceFilter,
 }
 
 #[wasm_bindgen(unchecked_return_type = "Comparison")]
 pub fn compare(request: Ts<CompareRequest>) -> Reply {
-    answer(request, |CompareRequest { mut before, mut after, audience }| {
+    answer(request, |CompareRequest { mut before, mut after, filter }| {
         if before.lacks_modes == Some(true) {
             before.contents.borrow_modes(&after.contents, &JsHost(None));
         } else if after.lacks_modes == Some(true) {
             after.contents.borrow_modes(&before.contents, &JsHost(None));
         }
-        Ok(diff::diff(&before, &after, &audience, &JsHost(None)))
+        Ok(diff::diff(&before, &after, &filter, &JsHost(None)))
     })
 }
 
 #[wasm_bindgen(unchecked_return_type = "Risk[]")]
 pub fn risks(request: Ts<CompareRequest>) -> Reply {
-    answer(request, |CompareRequest { before, after, audience }| {
-        Ok(diff::risks(&before, &after, &audience, &JsHost(None)))
+    answer(request, |CompareRequest { before, after, filter }| {
+        Ok(diff::risks(&before, &after, &filter, &JsHost(None)))
     })
 }
 

@@ -38,7 +38,7 @@ export interface DiffOptions {
 
 /** Compares two templates. The result holds no value that either side calls sensitive. */
 export function diff(before: Contents, after: Contents, options: DiffOptions = {}): Diff {
-  const { beforeValues, afterValues, ...audience } = options;
-  return compare({ contents: before, given: beforeValues }, { contents: after, given: afterValues }, audience)
+  const { beforeValues, afterValues, ...filter } = options;
+  return compare({ contents: before, given: beforeValues }, { contents: after, given: afterValues }, filter)
     .diff;
 }

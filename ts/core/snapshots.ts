@@ -26,13 +26,13 @@ export function emptySnapshot(): StoredSnapshot {
 }
 
 /** Takes `before` for the active version, and `after` for what is proposed in its place. */
-export function compare(before: Snapshot, after: Snapshot, audience: wasm.Audience = {}): Comparison {
-  return call(wasm.compare, { before, after, audience });
+export function compare(before: Snapshot, after: Snapshot, filter: wasm.WorkspaceFilter = {}): Comparison {
+  return call(wasm.compare, { before, after, filter });
 }
 
 /** The risks of {@link compare}, without the rest. */
-export function risksOf(before: Snapshot, after: Snapshot, audience: wasm.Audience): wasm.Risk[] {
-  return call(wasm.risks, { before, after, audience });
+export function risksOf(before: Snapshot, after: Snapshot, filter: wasm.WorkspaceFilter): wasm.Risk[] {
+  return call(wasm.risks, { before, after, filter });
 }
 
 /** What a push of `after` would say of its values, onto `before` or onto no template. */

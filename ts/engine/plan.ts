@@ -86,7 +86,7 @@ export async function prepare(
   const tracked =
     desired.versions && !situation.observation ? remembered.entries.flatMap(({ id }) => id ?? []) : [];
   const [surroundings] = await Promise.all([
-    survey(deployment, desired, template),
+    readSurroundings(deployment, desired, template),
     observation.loadVersions(tracked),
   ]);
 
@@ -130,7 +130,7 @@ export async function capabilities({
   return { release: version, features: [...features] };
 }
 
-async function survey(
+async function readSurroundings(
   deployment: Deployment,
   desired: DesiredTemplate,
   template?: TemplateView,

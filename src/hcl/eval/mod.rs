@@ -90,7 +90,7 @@ enum Stop {
     Unknown,
 }
 
-type Outcome<T = Value> = Result<T, Stop>;
+type Computed<T = Value> = Result<T, Stop>;
 
 impl From<Reason> for Stop {
     fn from(reason: Reason) -> Self {

@@ -2,7 +2,7 @@
 
 use std::slice::from_ref;
 
-use super::{Evaluated, Evaluator, Operation, Outcome, Stop};
+use super::{Computed, Evaluated, Evaluator, Operation, Stop};
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Expression, Operator, Span};
 use crate::hcl::value::{Arithmetic, Likeness, Number, Type, Value};
@@ -16,7 +16,7 @@ pub(super) fn calculate(
     operation: Arithmetic,
     right: &Number,
     budget: &Budget,
-) -> Outcome<Number> {
+) -> Computed<Number> {
     let result = budget.spend(0).then(|| left.calculate(operation, right)).flatten().ok_or(Stop::Unknown)?;
     if ![left, right, &result].iter().all(|number| number.is_small_integer()) {
         budget.spend(DIGIT_WORK * (WIDEST_DIGITS + left.as_str().len() + right.as_str().len()));
@@ -28,7 +28,7 @@ fn operation(name: &'static str, returns: Type) -> Operation {
     Operation { name, returns, hazard: None, is_shallow: false }
 }
 
-fn number(value: &Value) -> Outcome<Number> {
+fn number(value: &Value) -> Computed<Number> {
     value.number().ok_or(Stop::Unknown)
 }
 

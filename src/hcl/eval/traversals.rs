@@ -2,7 +2,7 @@
 
 use std::slice::from_ref;
 
-use super::{Evaluated, Evaluator, Operation, Outcome, Stop, failure, too_much};
+use super::{Computed, Evaluated, Evaluator, Operation, Stop, failure, too_much};
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Span, Step};
 use crate::hcl::value::{Cause, Reason, Type, Value};
@@ -11,7 +11,7 @@ use crate::hcl::value::{Cause, Reason, Type, Value};
 const LONGEST_ADDRESS: usize = 3;
 
 /// `key` has the type that `subject` takes.
-fn element(subject: &Value, key: &Value) -> Outcome {
+fn element(subject: &Value, key: &Value) -> Computed {
     if subject.is_unknown() {
         return Ok(subject.part(&key.convert(&Type::String)?));
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::slice::from_ref;
 
 use super::{
-    Bound, Evaluated, Evaluation, Evaluator, Failure, Operation, Outcome, Scope, Stop, failure, too_much,
+    Bound, Computed, Evaluated, Evaluation, Evaluator, Failure, Operation, Scope, Stop, failure, too_much,
 };
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Expression, Kind, Part, Span};
@@ -151,7 +151,7 @@ impl<'a> Evaluator<'a> {
         operation: &Operation,
         operands: &[Value],
         span: &Span,
-        compute: &dyn Fn(&[Value]) -> Outcome,
+        compute: &dyn Fn(&[Value]) -> Computed,
     ) -> Evaluated {
         if !operation.is_shallow && !self.affords(operands) {
             return Ok(too_much());

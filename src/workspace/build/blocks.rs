@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::slice::from_ref;
 
-use super::Here;
+use super::CurrentBlock;
 use crate::hcl::syntax::{Block, Body, Kind};
 use crate::hcl::{Bound, Budget, Cause, Type, Value};
 use crate::terraform::declarations::Declaration;
@@ -76,7 +76,7 @@ fn keyed(collection: &Value, budget: &Budget) -> Result<Vec<(Key, Value)>, NoKey
     Ok(pairs.into_iter().map(|each| (Key::of(&each.0), pair(each))).collect())
 }
 
-impl<'a> Here<'_, 'a> {
+impl<'a> CurrentBlock<'_, 'a> {
     pub fn expand(&self, declaration: &Declaration) -> Expansion {
         let written =
             ["count", "for_each"].into_iter().find_map(|name| Some((name, declaration.argument(name)?)));

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::blocks::Instance;
-use super::{Caller, Frame, Here};
+use super::{Caller, CurrentBlock, Frame};
 use crate::hcl::syntax::{Expression, Kind};
 use crate::hcl::{Bound, Budget, Cause, Constraint, Id, Type, Value, constant};
 use crate::terraform::declarations::Declaration;
@@ -50,7 +50,7 @@ fn is_of_agent(value: &Value) -> bool {
     value.is_unknown() && value.causes().iter().all(is_agent)
 }
 
-impl<'a> Here<'_, 'a> {
+impl<'a> CurrentBlock<'_, 'a> {
     fn address_of(&self, call: &Declaration, instance: &Instance) -> Address {
         self.frame.address.with(&format!("module.{}", call.name), instance.key.clone())
     }

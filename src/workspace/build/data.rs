@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::blocks::Instance;
-use super::{Frame, Here};
+use super::{CurrentBlock, Frame};
 use crate::hcl::{Budget, Cause, Id, Scope, Type, Value, constant};
 use crate::terraform::declarations::Declaration;
 use crate::terraform::resolve;
@@ -31,7 +31,7 @@ fn depends_on(declaration: &Declaration) -> Vec<String> {
     found
 }
 
-impl<'a> Here<'_, 'a> {
+impl<'a> CurrentBlock<'_, 'a> {
     pub fn data(&self, kind: &'a str, declaration: &Declaration<'a>, instance: &Instance) -> Value {
         let address =
             self.frame.address.with(&format!("data.{kind}.{}", declaration.name), instance.key.clone());

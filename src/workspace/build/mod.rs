@@ -53,7 +53,7 @@ pub struct Build<'b, 'a> {
 
 /// A block that is being evaluated.
 #[derive(Clone)]
-pub struct Here<'b, 'a> {
+pub struct CurrentBlock<'b, 'a> {
     pub build: &'b Build<'b, 'a>,
     pub frame: Rc<Frame<'a>>,
     /// Its address in the module.
@@ -82,12 +82,12 @@ pub fn run<'a>(program: &'a Program<'a>, circumstances: Circumstances<'_, 'a>) -
             values: RefCell::default(),
             resources: RefCell::default(),
         };
-        Here::new(&build, Rc::new(root), "").walk();
+        CurrentBlock::new(&build, Rc::new(root), "").walk();
     }
     Inventory { is_cut_short: build.budget.is_spent(), work: build.budget.spent(), ..build.found.take() }
 }
 
-impl<'b, 'a> Here<'b, 'a> {
+impl<'b, 'a> CurrentBlock<'b, 'a> {
     fn new(build: &'b Build<'b, 'a>, frame: Rc<Frame<'a>>, subject: &str) -> Self {
         Self { build, conditions: frame.conditions.clone(), frame, subject: subject.into() }
     }
@@ -248,7 +248,7 @@ impl<'b, 'a> Here<'b, 'a> {
     }
 }
 
-impl Scope for Here<'_, '_> {
+impl Scope for CurrentBlock<'_, '_> {
     fn resolve(&self, root: &str, attributes: &[&str]) -> (Value, usize) {
         match (root, attributes, referent(root, attributes)) {
             ("path", ["module", ..], _) if !self.frame.folder.is_empty() => (self.frame.folder.into(), 1),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Here;
+use super::CurrentBlock;
 use super::blocks::Instance;
 use crate::hcl::{Bound, Budget, Cause, Type, Value, evaluate};
 use crate::terraform::declarations::Declaration;
@@ -12,7 +12,7 @@ use crate::workspace::problem::Fault;
 use crate::workspace::resource::{Action, ProviderBlock, Resource, Trigger};
 use crate::workspace::{catalogue, changes};
 
-impl<'a> Here<'_, 'a> {
+impl<'a> CurrentBlock<'_, 'a> {
     pub fn resource(&self, kind: &'a str, declaration: &Declaration<'a>, instance: &Instance) -> Value {
         let name = format!("{kind}.{}", declaration.name);
         let address = self.frame.address.with(&name, instance.key.clone());

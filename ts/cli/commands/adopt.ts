@@ -14,7 +14,7 @@ import {
   projectFiles,
   withKindOptions,
 } from "../project/scaffold.js";
-import { type Adopted, defaultSettings, referenceOf, survey } from "../project/survey.js";
+import { type Adopted, defaultSettings, referenceOf, readAdopted } from "../project/adopted.js";
 import { templateJson } from "../flags/changes.js";
 import { JSON_HELP, UsageError } from "../flags/values.js";
 import { withExamples } from "../flags/help.js";
@@ -66,7 +66,7 @@ async function surveyAll(deployment: Deployment, names: string[], options: Adopt
   const hasOneOrganization = new Set(templates.map((template) => template.organization_id)).size === 1;
   return pLimit(PARALLEL_TEMPLATES).map(templates, (template) => {
     const folder = `templates/${hasOneOrganization ? template.name : referenceOf(template)}`;
-    return survey(deployment, template, defaults, options.withVersions ? folder : undefined);
+    return readAdopted(deployment, template, defaults, options.withVersions ? folder : undefined);
   });
 }
 

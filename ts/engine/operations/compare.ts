@@ -24,12 +24,12 @@ export async function withBuiltModules<T extends Snapshot>(
 export async function compareWithModules(
   old: Comparand,
   next: Comparand,
-  audience: Parameters<typeof compare>[2],
+  filter: Parameters<typeof compare>[2],
 ): Promise<Compared> {
   if (old.snapshot.contents.contentHash === next.snapshot.contents.contentHash) {
-    const plain = compare(old.snapshot, next.snapshot, audience);
+    const plain = compare(old.snapshot, next.snapshot, filter);
     if (!plain.diff.publishes) return { ...plain, before: old.snapshot, after: next.snapshot };
   }
   const [before, after] = await Promise.all([old.withModules(), next.withModules()]);
-  return { ...compare(before, after, audience), before, after };
+  return { ...compare(before, after, filter), before, after };
 }

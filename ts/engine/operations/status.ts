@@ -48,7 +48,7 @@ export interface Status {
   diagnostics: Diagnostic[];
 }
 
-interface Surveyed {
+interface FleetReading {
   status: TemplateStatus;
   /** Of the outdated workspaces. */
   outcomes: Outcome[];
@@ -67,11 +67,11 @@ export async function everyTemplate(deployment: Deployment, organization?: strin
 export async function readStatus(deployment: Deployment, templates: readonly Template[]): Promise<Status> {
   let done = 0;
   const all = await pLimit(PARALLEL_TEMPLATES).map(templates, async (template) => {
-    const surveyed = await survey({ ...deployment, progress: undefined }, template);
+    const reading = await readFleet({ ...deployment, progress: undefined }, template);
     deployment.progress?.("Reading templates", ++done, templates.length);
-    return surveyed;
+    return reading;
   });
-  const warn = (code: string, fate: string, advice: string, countOf: (it: Surveyed) => number) => {
+  const warn = (code: string, fate: string, advice: string, countOf: (it: FleetReading) => number) => {
     const hit = all.filter((it) => countOf(it) > 0);
     if (hit.length === 0) return [];
     const summary = `${counted(hit.reduce((sum, it) => sum + countOf(it), 0))} ${fate}`;
@@ -91,7 +91,7 @@ export async function readStatus(deployment: Deployment, templates: readonly Tem
   return { templates: all.map(({ status }) => status), diagnostics: [...diagnostics, ...gaps.values()] };
 }
 
-async function survey(deployment: Deployment, template: Template): Promise<Surveyed> {
+async function readFleet(deployment: Deployment, template: Template): Promise<FleetReading> {
   const observation = new Observation(deployment, template.id);
   const fleet = new Fleet(deployment, observation);
   const { id, name, organization_id: organizationId, active_version_id: activeId } = template;

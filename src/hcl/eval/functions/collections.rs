@@ -7,15 +7,15 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Call, element_type, items, text, unfit};
 use crate::hcl::budget::Budget;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::{Likeness, Reason, Type, Value, unify};
 
 /// The items of a list or a tuple: a set has no indexes.
-fn ordered(value: &Value) -> Outcome<&[Value]> {
+fn ordered(value: &Value) -> Computed<&[Value]> {
     if let Type::Set(_) = value.ty() { Err(Reason::WrongType.into()) } else { items(value) }
 }
 
-fn entries(call: &Call, map: &Value) -> Outcome<Vec<(Rc<str>, Value)>> {
+fn entries(call: &Call, map: &Value) -> Computed<Vec<(Rc<str>, Value)>> {
     let entries = map.entries().ok_or_else(|| unfit(map))?;
     let entries: Vec<_> = entries.map(|(key, item)| (key.clone(), item.clone())).collect();
     call.spend(1, entries.iter().map(|(key, _)| Budget::STEP + key.len()).sum())?;
@@ -23,7 +23,7 @@ fn entries(call: &Call, map: &Value) -> Outcome<Vec<(Rc<str>, Value)>> {
 }
 
 /// A tuple if `source` has a type for each element, and else a list.
-fn like(call: &Call, source: &Value, items: Vec<Value>) -> Outcome {
+fn like(call: &Call, source: &Value, items: Vec<Value>) -> Computed {
     call.spend(items.len(), Budget::STEP)?;
     Ok(match source.ty().element() {
         Some(element) => Value::list(element.clone(), items),
@@ -31,7 +31,7 @@ fn like(call: &Call, source: &Value, items: Vec<Value>) -> Outcome {
     })
 }
 
-pub fn length(call: &Call) -> Outcome {
+pub fn length(call: &Call) -> Computed {
     let value = &call.arguments[0];
     match (value.elements(), value.ty()) {
         (Some(elements), _) => Ok(elements.len().into()),
@@ -42,18 +42,18 @@ pub fn length(call: &Call) -> Outcome {
     }
 }
 
-pub fn keys(call: &Call) -> Outcome {
+pub fn keys(call: &Call) -> Computed {
     let map = &call.arguments[0];
     let keys = entries(call, map)?.into_iter().map(|(key, _)| key.into());
     Ok(if let Type::Map(_) = map.ty() { Value::list(Type::String, keys) } else { Value::tuple(keys) })
 }
 
-pub fn values(call: &Call) -> Outcome {
+pub fn values(call: &Call) -> Computed {
     let map = &call.arguments[0];
     like(call, map, entries(call, map)?.into_iter().map(|(_, item)| item).collect())
 }
 
-pub fn lookup(call: &Call) -> Outcome {
+pub fn lookup(call: &Call) -> Computed {
     let (map, key) = (&call.arguments[0], call.text(1)?);
     call.spend(1, key.len())?;
     if map.is_unknown() {
@@ -67,7 +67,7 @@ pub fn lookup(call: &Call) -> Outcome {
     Ok(map.get(key).cloned().unwrap_or(default))
 }
 
-pub fn merge(call: &Call) -> Outcome {
+pub fn merge(call: &Call) -> Computed {
     let mut merged = Vec::new();
     for map in call.arguments {
         if !map.is_null() {
@@ -84,18 +84,18 @@ pub fn merge(call: &Call) -> Outcome {
     })
 }
 
-pub fn zipmap(call: &Call) -> Outcome {
+pub fn zipmap(call: &Call) -> Computed {
     let (keys, values) = (call.items(0)?, ordered(&call.arguments[1])?);
     call.check(keys.len() == values.len())?;
     let entry = |(key, value): (&Value, &Value)| Ok((text(key)?.into(), value.clone()));
-    let entries = keys.iter().zip(values).map(entry).collect::<Outcome<Vec<(Rc<str>, _)>>>()?;
+    let entries = keys.iter().zip(values).map(entry).collect::<Computed<Vec<(Rc<str>, _)>>>()?;
     Ok(match call.arguments[1].ty().element() {
         Some(element) => Value::map(element.clone(), entries),
         None => Value::object(entries),
     })
 }
 
-pub fn concat(call: &Call) -> Outcome {
+pub fn concat(call: &Call) -> Computed {
     let are_lists = call.arguments.iter().all(|list| matches!(list.ty(), Type::List(_)));
     let common = are_lists.then(|| unify(call.arguments.iter().map(Value::ty), call.budget())).flatten();
     let mut all = Vec::new();
@@ -110,7 +110,7 @@ pub fn concat(call: &Call) -> Outcome {
     })
 }
 
-pub fn element(call: &Call) -> Outcome {
+pub fn element(call: &Call) -> Computed {
     let (items, index) = (ordered(&call.arguments[0])?, call.integer(1)?);
     call.check(!items.is_empty())?;
     // Releases differ on whether a tuple takes a negative index.
@@ -120,25 +120,25 @@ pub fn element(call: &Call) -> Outcome {
     Ok(items[index.rem_euclid(items.len() as i64) as usize].clone())
 }
 
-pub fn slice(call: &Call) -> Outcome {
+pub fn slice(call: &Call) -> Computed {
     let list = &call.arguments[0];
     let part = ordered(list)?.get(call.count(1)?..call.count(2)?).ok_or_else(|| call.refusal())?;
     like(call, list, part.to_vec())
 }
 
-pub fn reverse(call: &Call) -> Outcome {
+pub fn reverse(call: &Call) -> Computed {
     like(call, &call.arguments[0], call.items(0)?.iter().rev().cloned().collect())
 }
 
-pub fn chunklist(call: &Call) -> Outcome {
+pub fn chunklist(call: &Call) -> Computed {
     let (items, element) = (call.items(0)?, element_type(&call.arguments[0]));
     let size = Some(call.count(1)?).filter(|&size| size > 0).unwrap_or(usize::MAX);
     let chunks = items.chunks(size).map(|chunk| Value::list(element.clone(), chunk.iter().cloned()));
     Ok(Value::list(Type::list(element.clone()), chunks))
 }
 
-pub fn flatten(call: &Call) -> Outcome {
-    fn add(call: &Call, list: &Value, flat: &mut Vec<Value>) -> Outcome<()> {
+pub fn flatten(call: &Call) -> Computed {
+    fn add(call: &Call, list: &Value, flat: &mut Vec<Value>) -> Computed<()> {
         call.spend(items(list)?.len(), Budget::STEP)?;
         for item in items(list)? {
             let item = item.clone().taken_from(from_ref(list));
@@ -153,7 +153,7 @@ pub fn flatten(call: &Call) -> Outcome {
     Ok(Value::tuple(flat))
 }
 
-pub fn one(call: &Call) -> Outcome {
+pub fn one(call: &Call) -> Computed {
     match call.items(0)? {
         [] => Ok(Value::null(call.arguments[0].ty().element().cloned().unwrap_or(Type::Any))),
         [only] => Ok(only.clone()),
@@ -161,7 +161,7 @@ pub fn one(call: &Call) -> Outcome {
     }
 }
 
-pub fn contains(call: &Call) -> Outcome {
+pub fn contains(call: &Call) -> Computed {
     let items = call.items(0)?;
     call.spend(items.len(), call.arguments[1].weight())?;
     match items.iter().map(|item| item.compare(&call.arguments[1])).min() {
@@ -170,7 +170,7 @@ pub fn contains(call: &Call) -> Outcome {
     }
 }
 
-pub fn index(call: &Call) -> Outcome {
+pub fn index(call: &Call) -> Computed {
     for (at, item) in ordered(&call.arguments[0])?.iter().enumerate() {
         call.spend(1, call.arguments[1].weight())?;
         match item.compare(&call.arguments[1]) {
@@ -183,7 +183,7 @@ pub fn index(call: &Call) -> Outcome {
 }
 
 /// Whether it is null or the empty string.
-fn is_blank(value: &Value) -> Outcome<bool> {
+fn is_blank(value: &Value) -> Computed<bool> {
     match [Value::NULL, "".into()].map(|blank| value.compare(&blank)) {
         [Likeness::Different, Likeness::Different] => Ok(false),
         _ if value.is_unknown() => Err(Stop::Unknown),
@@ -191,7 +191,7 @@ fn is_blank(value: &Value) -> Outcome<bool> {
     }
 }
 
-pub fn compact(call: &Call) -> Outcome {
+pub fn compact(call: &Call) -> Computed {
     let mut kept = Vec::new();
     for item in call.items(0)? {
         if !is_blank(item)? {
@@ -201,7 +201,7 @@ pub fn compact(call: &Call) -> Outcome {
     Ok(Value::list(Type::String, kept))
 }
 
-pub fn coalesce(call: &Call) -> Outcome {
+pub fn coalesce(call: &Call) -> Computed {
     let ty = unify(call.arguments.iter().map(Value::ty), call.budget()).ok_or(Reason::InconsistentTypes)?;
     for (at, value) in call.arguments.iter().enumerate() {
         let value = value.convert_within(&ty, call.budget())?;
@@ -216,7 +216,7 @@ pub fn coalesce(call: &Call) -> Outcome {
     Err(call.refusal())
 }
 
-pub fn coalescelist(call: &Call) -> Outcome {
+pub fn coalescelist(call: &Call) -> Computed {
     let is_list = |list: &Value| {
         list.is_unknown() || matches!(list.ty(), Type::List(_) | Type::Tuple(_) | Type::Unknown)
     };
@@ -230,16 +230,16 @@ pub fn coalescelist(call: &Call) -> Outcome {
 }
 
 /// Whether some item is `wanted`. A null counts as false.
-fn has_flag(call: &Call, wanted: bool) -> Outcome<bool> {
+fn has_flag(call: &Call, wanted: bool) -> Computed<bool> {
     let is_wanted = |item: &Value| item.is_known() && item.boolean().unwrap_or(false) == wanted;
     let is_found = call.items(0)?.iter().any(is_wanted);
     if is_found || call.arguments[0].is_known() { Ok(is_found) } else { Err(Stop::Unknown) }
 }
 
-pub fn alltrue(call: &Call) -> Outcome {
+pub fn alltrue(call: &Call) -> Computed {
     Ok((!has_flag(call, false)?).into())
 }
 
-pub fn anytrue(call: &Call) -> Outcome {
+pub fn anytrue(call: &Call) -> Computed {
     Ok(has_flag(call, true)?.into())
 }

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Datelike, FixedOffset, TimeDelta, Timelike};
 
 use super::Call;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::Number;
 
 const MONTHS: [&str; 12] = [
@@ -25,7 +25,7 @@ const SECOND_NANOS: i64 = 1_000_000_000;
 
 type Time = DateTime<FixedOffset>;
 
-fn time(call: &Call, at: usize) -> Outcome<Time> {
+fn time(call: &Call, at: usize) -> Computed<Time> {
     let text = call.text(at)?;
     // Go takes no small letters, no space and no leap second.
     let time =
@@ -83,7 +83,7 @@ fn formatted(pattern: &str, time: &Time) -> Option<String> {
     (!is_quoted).then_some(text)
 }
 
-pub fn formatdate(call: &Call) -> Outcome {
+pub fn formatdate(call: &Call) -> Computed {
     Ok(formatted(call.text(0)?, &time(call, 1)?).ok_or_else(|| call.refusal())?.into())
 }
 
@@ -118,12 +118,12 @@ fn duration(text: &str) -> Option<i64> {
     }
 }
 
-pub fn timeadd(call: &Call) -> Outcome {
+pub fn timeadd(call: &Call) -> Computed {
     let (time, nanos) = (time(call, 0)?, duration(call.text(1)?).ok_or_else(|| call.refusal())?);
     let later = time.checked_add_signed(TimeDelta::nanoseconds(nanos));
     Ok(later.and_then(|later| formatted("YYYY-MM-DD'T'hh:mm:ssZ", &later)).ok_or(Stop::Unknown)?.into())
 }
 
-pub fn timecmp(call: &Call) -> Outcome {
+pub fn timecmp(call: &Call) -> Computed {
     Ok(Number::from(time(call, 0)?.cmp(&time(call, 1)?) as i128).into())
 }

@@ -10,7 +10,7 @@ use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use super::Call;
 use super::hashes::base64;
 use crate::hcl::budget::Budget;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::syntax::json::parse_value;
 use crate::hcl::syntax::{Expression, Fault, Kind};
 use crate::hcl::value::{Number, Value};
@@ -38,12 +38,12 @@ pub fn json(value: &Value) -> String {
     value.encoded_with(go_string)
 }
 
-pub fn jsonencode(call: &Call) -> Outcome {
+pub fn jsonencode(call: &Call) -> Computed {
     Ok(json(call.known(0)?).into())
 }
 
-pub fn jsondecode(call: &Call) -> Outcome {
-    fn decoded(call: &Call, json: &Expression) -> Outcome {
+pub fn jsondecode(call: &Call) -> Computed {
+    fn decoded(call: &Call, json: &Expression) -> Computed {
         call.spend(1, Budget::STEP)?;
         Ok(match &json.kind {
             Kind::Bool(flag) => (*flag).into(),
@@ -54,11 +54,11 @@ pub fn jsondecode(call: &Call) -> Outcome {
             }
             Kind::Text(text) => call.string(text),
             Kind::Tuple(items) => {
-                Value::tuple(items.iter().map(|it| decoded(call, it)).collect::<Outcome<Vec<_>>>()?)
+                Value::tuple(items.iter().map(|it| decoded(call, it)).collect::<Computed<Vec<_>>>()?)
             }
             Kind::Object(pairs) => {
                 let entry = |(key, item): &(_, _)| Ok((decoded(call, key)?.plain(), decoded(call, item)?));
-                let object = Value::object(pairs.iter().map(entry).collect::<Outcome<Vec<_>>>()?);
+                let object = Value::object(pairs.iter().map(entry).collect::<Computed<Vec<_>>>()?);
                 // Releases differ on a repeated key.
                 Some(object)
                     .filter(|it| it.elements().map(<[_]>::len) == Some(pairs.len()))
@@ -88,7 +88,7 @@ fn has_sound_quotes(csv: &str) -> bool {
     last % 2 == 0 && between.iter().enumerate().step_by(2).all(is_sound)
 }
 
-pub fn csvdecode(call: &Call) -> Outcome {
+pub fn csvdecode(call: &Call) -> Computed {
     let text = call.text(0)?.replace("\r\n", "\n");
     call.check(has_sound_quotes(&text))?;
     if text.contains(['\r', '\u{FEFF}']) {
@@ -107,16 +107,16 @@ pub fn csvdecode(call: &Call) -> Outcome {
     Ok(Value::list(row(&names).ty().clone(), rows))
 }
 
-fn decoded_bytes(call: &Call) -> Outcome<Vec<u8>> {
+fn decoded_bytes(call: &Call) -> Computed<Vec<u8>> {
     GO_BASE64.decode(call.text(0)?.replace(['\r', '\n'], "")).map_err(|_| call.refusal())
 }
 
-pub fn base64decode(call: &Call) -> Outcome {
+pub fn base64decode(call: &Call) -> Computed {
     Ok(String::from_utf8(decoded_bytes(call)?).map_err(|_| call.refusal())?.into())
 }
 
 /// Of IANA's encodings, the two that templates use: Windows takes a script in UTF-16LE.
-fn is_utf16(call: &Call) -> Outcome<bool> {
+fn is_utf16(call: &Call) -> Computed<bool> {
     match call.text(1)?.to_ascii_uppercase().as_str() {
         "UTF-8" => Ok(false),
         "UTF-16LE" => Ok(true),
@@ -124,7 +124,7 @@ fn is_utf16(call: &Call) -> Outcome<bool> {
     }
 }
 
-pub fn textencodebase64(call: &Call) -> Outcome {
+pub fn textencodebase64(call: &Call) -> Computed {
     let text = call.text(0)?;
     let bytes = if is_utf16(call)? {
         text.encode_utf16().flat_map(u16::to_le_bytes).collect()
@@ -134,7 +134,7 @@ pub fn textencodebase64(call: &Call) -> Outcome {
     Ok(base64(&bytes).into())
 }
 
-pub fn textdecodebase64(call: &Call) -> Outcome {
+pub fn textdecodebase64(call: &Call) -> Computed {
     let (is_utf16, bytes) = (is_utf16(call)?, decoded_bytes(call)?);
     let text = match bytes.as_chunks() {
         _ if !is_utf16 => String::from_utf8(bytes).ok(),
@@ -146,7 +146,7 @@ pub fn textdecodebase64(call: &Call) -> Outcome {
     Ok(text.filter(|text| !text.contains(char::REPLACEMENT_CHARACTER)).ok_or_else(|| call.refusal())?.into())
 }
 
-pub fn urlencode(call: &Call) -> Outcome {
+pub fn urlencode(call: &Call) -> Computed {
     let mut encoded = String::new();
     for byte in call.text(0)?.bytes() {
         match byte {

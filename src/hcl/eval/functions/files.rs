@@ -4,7 +4,7 @@ use regex_lite::RegexBuilder;
 
 use super::Call;
 use crate::hcl::budget::Budget;
-use crate::hcl::eval::{File, Outcome, Stop};
+use crate::hcl::eval::{Computed, File, Stop};
 use crate::hcl::value::{Cause, Id, Reason, Type, Value};
 
 const LARGEST_GLOB_BYTES: usize = 1 << 16;
@@ -34,7 +34,7 @@ fn outside(call: &Call, ty: Type) -> Value {
     Value::derived(ty, call.name, &[&[unknown], call.arguments].concat())
 }
 
-pub fn basename(call: &Call) -> Outcome {
+pub fn basename(call: &Call) -> Computed {
     let path = call.text(0)?;
     Ok(path
         .rsplit('/')
@@ -43,12 +43,12 @@ pub fn basename(call: &Call) -> Outcome {
         .into())
 }
 
-pub fn dirname(call: &Call) -> Outcome {
+pub fn dirname(call: &Call) -> Computed {
     let folder = cleaned(call.text(0)?.trim_end_matches(|c| c != '/'));
     Ok(if folder.is_empty() { ".".into() } else { folder.into() })
 }
 
-pub fn abspath(call: &Call) -> Outcome {
+pub fn abspath(call: &Call) -> Computed {
     let path = cleaned(call.text(0)?);
     if path.starts_with('/') {
         return Ok(path.into());
@@ -61,7 +61,7 @@ pub fn working_folder() -> Value {
     Value::unknown(Type::String, Cause::Function("abspath".into()))
 }
 
-pub fn pathexpand(call: &Call) -> Outcome {
+pub fn pathexpand(call: &Call) -> Computed {
     let path = call.text(0)?;
     if path.starts_with('~') { Err(Stop::Unknown) } else { Ok(path.into()) }
 }
@@ -75,7 +75,7 @@ fn relative(path: &Value) -> Value {
 }
 
 /// The files that a path with unknown pieces could name: those that start and end as it does.
-fn candidates<'a>(call: &Call<'a>, path: &Value) -> Outcome<Vec<&'a File<'a>>> {
+fn candidates<'a>(call: &Call<'a>, path: &Value) -> Computed<Vec<&'a File<'a>>> {
     let known = |piece: Option<&'_ Value>| piece.and_then(Value::text).unwrap_or_default().to_owned();
     let (start, end) = (known(path.pieces().first()), known(path.pieces().last()));
     let climbs = path.pieces().iter().skip(1).filter_map(Value::text).any(|text| text.contains(".."));
@@ -105,7 +105,7 @@ enum Found<'a> {
     Unknown(Value),
 }
 
-fn find<'a>(call: &Call<'a>, ty: Type) -> Outcome<Found<'a>> {
+fn find<'a>(call: &Call<'a>, ty: Type) -> Computed<Found<'a>> {
     let path = relative(&call.arguments[0]);
     let Some(path) = path.text().map(cleaned) else {
         let files = candidates(call, &path)?;
@@ -123,7 +123,7 @@ fn find<'a>(call: &Call<'a>, ty: Type) -> Outcome<Found<'a>> {
     })
 }
 
-fn read(call: &Call, result: &dyn Fn(&[u8]) -> Outcome) -> Outcome {
+fn read(call: &Call, result: &dyn Fn(&[u8]) -> Computed) -> Computed {
     match find(call, Type::String)? {
         Found::File(File { unknown: Some(text), .. }) => {
             Ok(Value::derived(Type::String, call.name, std::slice::from_ref(text)))
@@ -134,15 +134,15 @@ fn read(call: &Call, result: &dyn Fn(&[u8]) -> Outcome) -> Outcome {
     }
 }
 
-pub fn file(call: &Call) -> Outcome {
+pub fn file(call: &Call) -> Computed {
     read(call, &|bytes| Ok(str::from_utf8(bytes).map_err(|_| call.refusal())?.into()))
 }
 
-pub fn encoded(call: &Call, encode: fn(&[u8]) -> String) -> Outcome {
+pub fn encoded(call: &Call, encode: fn(&[u8]) -> String) -> Computed {
     read(call, &|bytes| Ok(encode(bytes).into()))
 }
 
-pub fn fileexists(call: &Call) -> Outcome {
+pub fn fileexists(call: &Call) -> Computed {
     Ok(match find(call, Type::Bool)? {
         Found::File(_) => true.into(),
         Found::Missing => false.into(),
@@ -186,7 +186,7 @@ fn glob_to_regex(glob: &str) -> String {
     regex + "$"
 }
 
-pub fn fileset(call: &Call) -> Outcome {
+pub fn fileset(call: &Call) -> Computed {
     let (ty, folder) = (Type::set(Type::String), relative(&call.arguments[0]));
     let (Some(folder), Some(pattern)) = (folder.text().map(cleaned), call.arguments[1].text()) else {
         let any_name = Value::unknown(Type::String, Cause::Imprecise);

@@ -8,7 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::encodings::json;
 use super::{Call, items, number, text};
 use crate::hcl::budget::Budget;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::{Notation, Reason, Type, Value};
 
 /// What rounding a number counts as.
@@ -52,7 +52,7 @@ impl<'a> Verb<'a> {
         Some((Self { flags, width, precision, letter }, place))
     }
 
-    fn write(self, call: &Call, value: &Value) -> Outcome {
+    fn write(self, call: &Call, value: &Value) -> Computed {
         call.spend(1, value.weight().saturating_add(self.width))?;
         if value.is_null() && self.letter != 'v' {
             return Err(Reason::Null.into());
@@ -80,7 +80,7 @@ impl<'a> Verb<'a> {
         Ok(if self.flags.contains('-') { written + &padding } else { padding + &written }.into())
     }
 
-    fn write_unknown(self, call: &Call, value: &Value) -> Outcome {
+    fn write_unknown(self, call: &Call, value: &Value) -> Computed {
         let is_bare = self.flags.is_empty() && self.width == 0 && self.precision.is_none();
         Ok(match self.letter {
             's' if is_bare => value.convert(&Type::String)?,
@@ -96,7 +96,7 @@ impl<'a> Verb<'a> {
         })
     }
 
-    fn write_number(self, call: &Call, value: &Value) -> Outcome<String> {
+    fn write_number(self, call: &Call, value: &Value) -> Computed<String> {
         let number = number(value)?;
         call.spend(
             1,
@@ -146,7 +146,7 @@ impl<'a> Verb<'a> {
     }
 }
 
-fn formatted(call: &Call, values: &[Value]) -> Outcome {
+fn formatted(call: &Call, values: &[Value]) -> Computed {
     let (mut rest, mut pieces) = (call.text(0)?, Vec::new());
     call.spend(1, rest.len())?;
     let (mut next, mut used) = (0, 0);
@@ -169,16 +169,16 @@ fn formatted(call: &Call, values: &[Value]) -> Outcome {
     Ok(Value::joined(&pieces))
 }
 
-pub fn format(call: &Call) -> Outcome {
+pub fn format(call: &Call) -> Computed {
     formatted(call, &call.arguments[1..])
 }
 
-pub fn formatlist(call: &Call) -> Outcome {
+pub fn formatlist(call: &Call) -> Computed {
     let values = &call.arguments[1..];
     let may_be_list =
         |value: &&Value| !value.is_null() && (value.ty().is_sequence() || *value.ty() == Type::Unknown);
     let lengths = values.iter().filter(may_be_list).map(|list| Ok(items(list)?.len()));
-    let lengths = lengths.collect::<Outcome<Vec<_>>>()?;
+    let lengths = lengths.collect::<Computed<Vec<_>>>()?;
     let length = lengths.first().copied().unwrap_or(1);
     call.check(lengths.iter().all(|&other| other == length))?;
     let row = |at: usize| {
@@ -186,5 +186,5 @@ pub fn formatlist(call: &Call) -> Outcome {
             values.iter().map(|value| value.items().map_or(value, |items| &items[at]).clone()).collect();
         formatted(call, &row).map(|line| line.text().map_or_else(|| line.clone(), |text| call.string(text)))
     };
-    Ok(Value::list(Type::String, (0..length).map(row).collect::<Outcome<Vec<_>>>()?))
+    Ok(Value::list(Type::String, (0..length).map(row).collect::<Computed<Vec<_>>>()?))
 }

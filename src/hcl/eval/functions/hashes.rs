@@ -6,7 +6,7 @@ use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
 use super::Call;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 
 /// The namespaces of RFC 4122 differ in one digit.
 const DNS_NAMESPACE: u128 = 0x6ba7b810_9dad_11d1_80b4_00c04fd430c8;
@@ -43,11 +43,11 @@ pub fn base64_sha512(bytes: &[u8]) -> String {
     base64(&Sha512::digest(bytes))
 }
 
-pub fn of_text(call: &Call, encode: fn(&[u8]) -> String) -> Outcome {
+pub fn of_text(call: &Call, encode: fn(&[u8]) -> String) -> Computed {
     Ok(encode(call.text(0)?.as_bytes()).into())
 }
 
-pub fn uuidv5(call: &Call) -> Outcome {
+pub fn uuidv5(call: &Call) -> Computed {
     let named = |digit: u128| DNS_NAMESPACE + (digit << 96);
     let namespace = match call.text(0)? {
         "dns" => named(0),

@@ -18,7 +18,7 @@ pub use files::working_folder;
 pub use patterns::regex;
 pub(super) use table::find;
 
-use super::{Outcome, Scope, Stop};
+use super::{Computed, Scope, Stop};
 use crate::hcl::budget::Budget;
 use crate::hcl::value::{Number, Reason, Type, Value};
 
@@ -75,7 +75,7 @@ pub(super) struct Function {
     pub may_fail: bool,
     /// It picks or moves elements without looking into them, and pays for that itself.
     pub is_shallow: bool,
-    pub body: fn(&Call) -> Outcome,
+    pub body: fn(&Call) -> Computed,
 }
 
 impl Function {
@@ -107,7 +107,7 @@ impl Call<'_> {
         Reason::Refused(self.name).into()
     }
 
-    fn check(&self, holds: bool) -> Outcome<()> {
+    fn check(&self, holds: bool) -> Computed<()> {
         if holds { Ok(()) } else { Err(self.refusal()) }
     }
 
@@ -116,7 +116,7 @@ impl Call<'_> {
     }
 
     /// For a result that may be larger than the arguments, before it is made.
-    fn spend(&self, count: usize, work_each: usize) -> Outcome<()> {
+    fn spend(&self, count: usize, work_each: usize) -> Computed<()> {
         if self.budget().spend(count.saturating_mul(work_each)) { Ok(()) } else { Err(Stop::Unknown) }
     }
 
@@ -125,31 +125,31 @@ impl Call<'_> {
         if text.is_ascii() { text.into() } else { self.scope.compose(text).into() }
     }
 
-    fn text(&self, at: usize) -> Outcome<&str> {
+    fn text(&self, at: usize) -> Computed<&str> {
         text(&self.arguments[at])
     }
 
-    fn number(&self, at: usize) -> Outcome<Number> {
+    fn number(&self, at: usize) -> Computed<Number> {
         number(&self.arguments[at])
     }
 
-    fn integer(&self, at: usize) -> Outcome<i64> {
+    fn integer(&self, at: usize) -> Computed<i64> {
         self.number(at)?.integer().and_then(|integer| integer.try_into().ok()).ok_or_else(|| self.refusal())
     }
 
     /// An integer that is not negative.
-    fn count(&self, at: usize) -> Outcome<usize> {
+    fn count(&self, at: usize) -> Computed<usize> {
         let integer = self.integer(at)?;
         self.check(integer >= 0)?;
         Ok(integer.try_into().unwrap_or(usize::MAX))
     }
 
-    fn items(&self, at: usize) -> Outcome<&[Value]> {
+    fn items(&self, at: usize) -> Computed<&[Value]> {
         items(&self.arguments[at])
     }
 
     /// An argument of which nothing is unknown.
-    fn known(&self, at: usize) -> Outcome<&Value> {
+    fn known(&self, at: usize) -> Computed<&Value> {
         Some(&self.arguments[at]).filter(|value| value.is_known()).ok_or(Stop::Unknown)
     }
 }
@@ -163,16 +163,16 @@ fn unfit(value: &Value) -> Stop {
     }
 }
 
-fn text(value: &Value) -> Outcome<&str> {
+fn text(value: &Value) -> Computed<&str> {
     value.text().ok_or_else(|| unfit(value))
 }
 
-fn number(value: &Value) -> Outcome<Number> {
+fn number(value: &Value) -> Computed<Number> {
     let converted = value.convert(&Type::Number)?;
     converted.number().ok_or_else(|| unfit(&converted))
 }
 
-fn items(value: &Value) -> Outcome<&[Value]> {
+fn items(value: &Value) -> Computed<&[Value]> {
     value.items().ok_or_else(|| unfit(value))
 }
 

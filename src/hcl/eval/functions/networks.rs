@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use super::Call;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::{Type, Value};
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ fn ones(bits: u32) -> u128 {
 }
 
 impl Network {
-    fn of(call: &Call) -> Outcome<Self> {
+    fn of(call: &Call) -> Computed<Self> {
         let (address, length) = call.text(0)?.split_once('/').ok_or_else(|| call.refusal())?;
         let (address, address_bits) = match address.parse() {
             Ok(IpAddr::V4(address)) => (address.to_bits().into(), 32_u32),
@@ -55,13 +55,13 @@ impl Network {
     }
 
     /// The first subnet whose prefix is longer by the argument `at`.
-    fn narrowed(self, call: &Call, at: usize) -> Outcome<Self> {
+    fn narrowed(self, call: &Call, at: usize) -> Computed<Self> {
         let added = u32::try_from(call.integer(at)?).map_err(|_| Stop::Unknown)?;
         Ok(Self { host_bits: self.host_bits.checked_sub(added).ok_or_else(|| call.refusal())?, ..self })
     }
 }
 
-pub fn cidrhost(call: &Call) -> Outcome {
+pub fn cidrhost(call: &Call) -> Computed {
     let (network, host) = (Network::of(call)?, call.number(1)?.integer().ok_or(Stop::Unknown)?);
     // A negative number counts from the end.
     let distance = if host < 0 { host + 1 } else { host }.unsigned_abs();
@@ -69,13 +69,13 @@ pub fn cidrhost(call: &Call) -> Outcome {
     Ok(network.address(if host < 0 { network.last() - distance } else { network.first + distance }).into())
 }
 
-pub fn cidrnetmask(call: &Call) -> Outcome {
+pub fn cidrnetmask(call: &Call) -> Computed {
     let network = Network::of(call)?;
     call.check(network.address_bits == 32)?;
     Ok(network.address(!ones(network.host_bits)).into())
 }
 
-pub fn cidrsubnet(call: &Call) -> Outcome {
+pub fn cidrsubnet(call: &Call) -> Computed {
     let network = Network::of(call)?;
     let subnet = network.narrowed(call, 1)?;
     let place = call.number(2)?.integer().and_then(|it| u128::try_from(it).ok()).ok_or(Stop::Unknown)?;
@@ -83,7 +83,7 @@ pub fn cidrsubnet(call: &Call) -> Outcome {
     Ok(Network { first: network.first | place.unbounded_shl(subnet.host_bits), ..subnet }.written())
 }
 
-pub fn cidrsubnets(call: &Call) -> Outcome {
+pub fn cidrsubnets(call: &Call) -> Computed {
     let network = Network::of(call)?;
     let (mut free, mut subnets) = (Some(network.first), Vec::new());
     for at in 1..call.arguments.len() {

@@ -7,57 +7,57 @@ use num_bigint::BigUint;
 use super::{Call, number};
 use crate::hcl::budget::Budget;
 use crate::hcl::eval::operators::calculate;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::{Arithmetic, Number, Type, Value};
 
 /// Terraform's own limit.
 const LONGEST_RANGE: usize = 1024;
 const MOST_PARSED_DIGITS: usize = 256;
 
-fn all(values: &[Value]) -> Outcome<Vec<Number>> {
+fn all(values: &[Value]) -> Computed<Vec<Number>> {
     values.iter().map(number).collect()
 }
 
-fn finite(result: Option<Number>) -> Outcome {
+fn finite(result: Option<Number>) -> Computed {
     result.map(Value::from).ok_or(Stop::Unknown)
 }
 
-pub fn abs(call: &Call) -> Outcome {
+pub fn abs(call: &Call) -> Computed {
     Ok(call.number(0)?.abs().into())
 }
 
-pub fn ceil(call: &Call) -> Outcome {
+pub fn ceil(call: &Call) -> Computed {
     finite(call.number(0)?.whole(Ordering::Greater))
 }
 
-pub fn floor(call: &Call) -> Outcome {
+pub fn floor(call: &Call) -> Computed {
     finite(call.number(0)?.whole(Ordering::Less))
 }
 
-pub fn signum(call: &Call) -> Outcome {
+pub fn signum(call: &Call) -> Computed {
     Ok(Number::from(i128::from(call.integer(0)?.signum())).into())
 }
 
-pub fn min(call: &Call) -> Outcome {
+pub fn min(call: &Call) -> Computed {
     finite(all(call.arguments)?.into_iter().min_by(Number::compare))
 }
 
-pub fn max(call: &Call) -> Outcome {
+pub fn max(call: &Call) -> Computed {
     finite(all(call.arguments)?.into_iter().min_by(|a, b| b.compare(a)))
 }
 
-pub fn sum(call: &Call) -> Outcome {
+pub fn sum(call: &Call) -> Computed {
     let mut numbers = all(call.items(0)?)?.into_iter();
     let first = numbers.next().ok_or_else(|| call.refusal())?;
     Ok(numbers.try_fold(first, |sum, next| calculate(&sum, Arithmetic::Add, &next, call.budget()))?.into())
 }
 
-pub fn log(call: &Call) -> Outcome {
+pub fn log(call: &Call) -> Computed {
     finite(Number::from_float(libm::log(call.number(0)?.float()) / libm::log(call.number(1)?.float())))
 }
 
 /// Go multiplies out a whole exponent by squaring. For any other, its last digit depends on the processor.
-pub fn pow(call: &Call) -> Outcome {
+pub fn pow(call: &Call) -> Computed {
     let (mut square, exponent) = (call.number(0)?.float(), call.number(1)?);
     if exponent.as_str() == "0.5" {
         return finite(Number::from_float(square.sqrt()).filter(|_| square > 0.0));
@@ -76,7 +76,7 @@ pub fn pow(call: &Call) -> Outcome {
     )
 }
 
-pub fn parseint(call: &Call) -> Outcome {
+pub fn parseint(call: &Call) -> Computed {
     let (text, base) = (call.text(0)?, call.count(1)?);
     call.check(*call.arguments[0].ty() == Type::String && (2..=62).contains(&base))?;
     let digit = |c: char| {
@@ -95,7 +95,7 @@ pub fn parseint(call: &Call) -> Outcome {
     finite(parsed.map(|it| if text.starts_with('-') && magnitude.bits() > 0 { it.negated() } else { it }))
 }
 
-pub fn range(call: &Call) -> Outcome {
+pub fn range(call: &Call) -> Computed {
     let toward = |start: &Number, end: &Number| Number::from(if end.compare(start).is_lt() { -1 } else { 1 });
     let zero = Number::from(0);
     let (mut next, end, step) = match &all(call.arguments)?[..] {

@@ -4,7 +4,7 @@ use regex_lite::{Captures, Regex, RegexBuilder};
 
 use super::Call;
 use crate::hcl::budget::Budget;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::{Type, Value};
 
 /// A pattern's compiled size is found by trying these limits, in bytes.
@@ -42,7 +42,7 @@ impl Matcher {
     }
 
     /// It has paid for one search of `text`.
-    fn paid(call: &Call, pattern: &str, text: &str) -> Outcome<Self> {
+    fn paid(call: &Call, pattern: &str, text: &str) -> Computed<Self> {
         let matcher = Self::new(pattern, text);
         let tried = matcher.as_ref().map_or(SIZES[SIZES.len() - 1], |it| it.states * COMPILING);
         call.spend(1, tried + pattern.len() * COMPILING)?;
@@ -51,7 +51,7 @@ impl Matcher {
         Ok(matcher)
     }
 
-    fn matches<'a>(&self, call: &Call, text: &'a str) -> Outcome<Vec<Captures<'a>>> {
+    fn matches<'a>(&self, call: &Call, text: &'a str) -> Computed<Vec<Captures<'a>>> {
         let (mut all, mut total) = (Vec::new(), 0);
         for found in self.regex.captures_iter(text) {
             let rest = text.len() - found.get(0).map_or(0, |whole| whole.end());
@@ -74,7 +74,7 @@ pub fn regex(pattern: &str, text: &str) -> Option<Regex> {
 }
 
 /// The whole match, or else its groups by place or by name. Without a match, they are null.
-fn groups(call: &Call, regex: &Regex, found: Option<&Captures>) -> Outcome {
+fn groups(call: &Call, regex: &Regex, found: Option<&Captures>) -> Computed {
     let group =
         |at| found.and_then(|it| it.get(at)).map_or(Value::null(Type::String), |it| it.as_str().into());
     let (names, all) =
@@ -87,21 +87,21 @@ fn groups(call: &Call, regex: &Regex, found: Option<&Captures>) -> Outcome {
     }
 }
 
-pub fn first_match(call: &Call) -> Outcome {
+pub fn first_match(call: &Call) -> Computed {
     let (pattern, text) = (call.text(0)?, call.text(1)?);
     let regex = Matcher::paid(call, pattern, text)?.regex;
     groups(call, &regex, Some(&regex.captures(text).ok_or_else(|| call.refusal())?))
 }
 
-pub fn all_matches(call: &Call) -> Outcome {
+pub fn all_matches(call: &Call) -> Computed {
     let (pattern, text) = (call.text(0)?, call.text(1)?);
     let matcher = Matcher::paid(call, pattern, text)?;
     let (found, regex) = (matcher.matches(call, text)?, matcher.regex);
-    let found = found.iter().map(|found| groups(call, &regex, Some(found))).collect::<Outcome<Vec<_>>>()?;
+    let found = found.iter().map(|found| groups(call, &regex, Some(found))).collect::<Computed<Vec<_>>>()?;
     Ok(Value::list(groups(call, &regex, None)?.ty().clone(), found))
 }
 
-pub fn replace(call: &Call) -> Outcome {
+pub fn replace(call: &Call) -> Computed {
     let (text, old, new) = (call.text(0)?, call.text(1)?, call.text(2)?);
     let Some(pattern) = old.strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) else {
         call.spend(text.matches(old).count(), new.len())?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Call, element_type, items, text};
 use crate::hcl::budget::Budget;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::{Id, Reason, Type, Value, unify};
 
 /// The two zeros are one number.
@@ -14,12 +14,12 @@ fn identity(value: &Value) -> Id {
 }
 
 /// Of a sequence that is wholly known.
-fn members(sequence: &Value) -> Outcome<BTreeSet<Id>> {
+fn members(sequence: &Value) -> Computed<BTreeSet<Id>> {
     if sequence.is_known() { Ok(items(sequence)?.iter().map(identity).collect()) } else { Err(Stop::Unknown) }
 }
 
 /// The arguments as sets of one element type.
-fn alike(call: &Call) -> Outcome<(Type, Vec<Value>)> {
+fn alike(call: &Call) -> Computed<(Type, Vec<Value>)> {
     let is_blank = |set: &&Value| element_type(set) == Type::Any && set.items().is_some_and(<[_]>::is_empty);
     let types = call.arguments.iter().filter(|set| !is_blank(set)).filter_map(|set| set.ty().element());
     let element = unify(types, call.budget()).ok_or(Reason::InconsistentTypes)?;
@@ -33,13 +33,13 @@ fn alike(call: &Call) -> Outcome<(Type, Vec<Value>)> {
     Ok((element, sets))
 }
 
-pub fn setunion(call: &Call) -> Outcome {
+pub fn setunion(call: &Call) -> Computed {
     let (element, sets) = alike(call)?;
-    Ok(Value::set(element, sets.iter().map(items).collect::<Outcome<Vec<_>>>()?.concat()))
+    Ok(Value::set(element, sets.iter().map(items).collect::<Computed<Vec<_>>>()?.concat()))
 }
 
 /// Those of the first set that are in each of the others, or else in none.
-fn filtered(call: &Call, are_in_others: bool) -> Outcome {
+fn filtered(call: &Call, are_in_others: bool) -> Computed {
     let (element, sets) = alike(call)?;
     call.known(0)?;
     let mut kept = items(&sets[0])?.to_vec();
@@ -50,15 +50,15 @@ fn filtered(call: &Call, are_in_others: bool) -> Outcome {
     Ok(Value::set(element, kept))
 }
 
-pub fn setintersection(call: &Call) -> Outcome {
+pub fn setintersection(call: &Call) -> Computed {
     filtered(call, true)
 }
 
-pub fn setsubtract(call: &Call) -> Outcome {
+pub fn setsubtract(call: &Call) -> Computed {
     filtered(call, false)
 }
 
-pub fn setproduct(call: &Call) -> Outcome {
+pub fn setproduct(call: &Call) -> Computed {
     let (mut types, mut rows) = (Vec::new(), vec![Vec::new()]);
     for factor in call.arguments {
         let factor_items = items(factor)?;
@@ -82,7 +82,7 @@ pub fn setproduct(call: &Call) -> Outcome {
     Ok(if has_set { Value::set(element, rows) } else { Value::list(element, rows) })
 }
 
-pub fn distinct(call: &Call) -> Outcome {
+pub fn distinct(call: &Call) -> Computed {
     let mut seen = BTreeSet::new();
     let kept: Vec<_> = call.items(0)?.iter().filter(|item| seen.insert(identity(item))).cloned().collect();
     if kept.len() > 1 {
@@ -91,7 +91,7 @@ pub fn distinct(call: &Call) -> Outcome {
     Ok(Value::list(element_type(&call.arguments[0]), kept))
 }
 
-pub fn matchkeys(call: &Call) -> Outcome {
+pub fn matchkeys(call: &Call) -> Computed {
     let lists = &call.arguments[1..];
     let ty = unify(lists.iter().map(Value::ty), call.budget()).ok_or(Reason::InconsistentTypes)?;
     let (keys, wanted) = (call.known(1)?.convert(&ty)?, members(&lists[1].convert(&ty)?)?);
@@ -101,7 +101,7 @@ pub fn matchkeys(call: &Call) -> Outcome {
     Ok(Value::list(element_type(&call.arguments[0]), matching.map(|(value, _)| value.clone())))
 }
 
-pub fn transpose(call: &Call) -> Outcome {
+pub fn transpose(call: &Call) -> Computed {
     let mut keys_by_item = BTreeMap::<Rc<str>, Vec<Value>>::new();
     for (key, list) in call.known(0)?.pairs().unwrap_or_default() {
         for item in items(&list)? {

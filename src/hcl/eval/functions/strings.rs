@@ -7,12 +7,12 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Call, items, text};
 use crate::hcl::budget::Budget;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::{Reason, Type, Value};
 
 /// Go changes the case of one character to one character. Where Unicode's full mapping gives several, Go leaves
 /// most alone, and the rest are not worked out.
-fn one_to_one(c: char, mut mapped: impl ExactSizeIterator<Item = char>) -> Outcome<char> {
+fn one_to_one(c: char, mut mapped: impl ExactSizeIterator<Item = char>) -> Computed<char> {
     match (mapped.len(), c) {
         (1, _) => mapped.next().ok_or(Stop::Unknown),
         (_, 'ß') => Ok(c),
@@ -21,8 +21,8 @@ fn one_to_one(c: char, mut mapped: impl ExactSizeIterator<Item = char>) -> Outco
 }
 
 /// Piece by piece, so that it makes no difference whether a text is joined before or after.
-fn recased(call: &Call, recase: fn(char) -> Outcome<char>) -> Outcome {
-    let known = |text: &str| text.chars().map(recase).collect::<Outcome<String>>().map(Value::from);
+fn recased(call: &Call, recase: fn(char) -> Computed<char>) -> Computed {
+    let known = |text: &str| text.chars().map(recase).collect::<Computed<String>>().map(Value::from);
     let piece = |piece: &Value| {
         piece.text().map(known).unwrap_or_else(|| {
             let sample = piece.sample().and_then(|sample| known(sample.text()?).ok());
@@ -31,18 +31,18 @@ fn recased(call: &Call, recase: fn(char) -> Outcome<char>) -> Outcome {
                 .fold(Value::derived(Type::String, call.name, from_ref(piece)), Value::with_sample))
         })
     };
-    Ok(Value::joined(&call.arguments[0].pieces().iter().map(piece).collect::<Outcome<Vec<_>>>()?))
+    Ok(Value::joined(&call.arguments[0].pieces().iter().map(piece).collect::<Computed<Vec<_>>>()?))
 }
 
-pub fn lower(call: &Call) -> Outcome {
+pub fn lower(call: &Call) -> Computed {
     recased(call, |c| one_to_one(c, c.to_lowercase()))
 }
 
-pub fn upper(call: &Call) -> Outcome {
+pub fn upper(call: &Call) -> Computed {
     recased(call, |c| one_to_one(c, c.to_uppercase()))
 }
 
-pub fn title(call: &Call) -> Outcome {
+pub fn title(call: &Call) -> Computed {
     let (mut titled, mut starts_word) = (String::new(), true);
     for c in call.text(0)?.chars() {
         titled.push(match c {
@@ -56,7 +56,7 @@ pub fn title(call: &Call) -> Outcome {
     Ok(titled.into())
 }
 
-pub fn substr(call: &Call) -> Outcome {
+pub fn substr(call: &Call) -> Computed {
     let (text, offset, length) = (call.text(0)?, call.integer(1)?, call.integer(2)?);
     let start = if offset < 0 { offset + text.graphemes(true).count() as i64 } else { offset };
     // go-cty takes a length of 0 for the whole rest if the offset is negative.
@@ -66,53 +66,53 @@ pub fn substr(call: &Call) -> Outcome {
     Ok(characters.take(if is_rest { usize::MAX } else { size(length) }).collect::<String>().into())
 }
 
-pub fn strrev(call: &Call) -> Outcome {
+pub fn strrev(call: &Call) -> Computed {
     let characters: Vec<_> = call.text(0)?.graphemes(true).collect();
     Ok(characters.into_iter().rev().collect::<String>().into())
 }
 
-pub fn chomp(call: &Call) -> Outcome {
+pub fn chomp(call: &Call) -> Computed {
     Ok(call.text(0)?.trim_end_matches(['\r', '\n']).into())
 }
 
-pub fn trimspace(call: &Call) -> Outcome {
+pub fn trimspace(call: &Call) -> Computed {
     Ok(call.text(0)?.trim().into())
 }
 
-pub fn trim(call: &Call) -> Outcome {
+pub fn trim(call: &Call) -> Computed {
     let cut: BTreeSet<_> = call.text(1)?.chars().collect();
     Ok(call.text(0)?.trim_matches(|c| cut.contains(&c)).into())
 }
 
-pub fn trimprefix(call: &Call) -> Outcome {
+pub fn trimprefix(call: &Call) -> Computed {
     let text = call.text(0)?;
     Ok(text.strip_prefix(call.text(1)?).unwrap_or(text).into())
 }
 
-pub fn trimsuffix(call: &Call) -> Outcome {
+pub fn trimsuffix(call: &Call) -> Computed {
     let text = call.text(0)?;
     Ok(text.strip_suffix(call.text(1)?).unwrap_or(text).into())
 }
 
-pub fn startswith(call: &Call) -> Outcome {
+pub fn startswith(call: &Call) -> Computed {
     Ok(call.text(0)?.starts_with(call.text(1)?).into())
 }
 
-pub fn endswith(call: &Call) -> Outcome {
+pub fn endswith(call: &Call) -> Computed {
     Ok(call.text(0)?.ends_with(call.text(1)?).into())
 }
 
-pub fn strcontains(call: &Call) -> Outcome {
+pub fn strcontains(call: &Call) -> Computed {
     Ok(call.text(0)?.contains(call.text(1)?).into())
 }
 
-pub fn indent(call: &Call) -> Outcome {
+pub fn indent(call: &Call) -> Computed {
     let (spaces, text) = (call.count(0)?, call.text(1)?);
     call.spend(text.split('\n').count(), spaces)?;
     Ok(text.replace('\n', &("\n".to_owned() + &" ".repeat(spaces))).into())
 }
 
-pub fn split(call: &Call) -> Outcome {
+pub fn split(call: &Call) -> Computed {
     let (separator, text) = (call.text(0)?, call.text(1)?);
     call.spend(text.split(separator).count(), Budget::STEP)?;
     // An empty separator lies between characters, and not at the ends.
@@ -120,7 +120,7 @@ pub fn split(call: &Call) -> Outcome {
     Ok(Value::list(Type::String, parts.map(Value::from)))
 }
 
-pub fn join(call: &Call) -> Outcome {
+pub fn join(call: &Call) -> Computed {
     let (separator, mut pieces) = (&call.arguments[0], Vec::new());
     for list in &call.arguments[1..] {
         call.spend(items(list)?.len(), separator.weight())?;
@@ -132,8 +132,8 @@ pub fn join(call: &Call) -> Outcome {
     Ok(Value::joined(pieces.get(1..).unwrap_or_default()))
 }
 
-pub fn sort(call: &Call) -> Outcome {
-    let mut texts = call.items(0)?.iter().map(text).collect::<Outcome<Vec<_>>>()?;
+pub fn sort(call: &Call) -> Computed {
+    let mut texts = call.items(0)?.iter().map(text).collect::<Computed<Vec<_>>>()?;
     texts.sort();
     Ok(Value::list(Type::String, texts.into_iter().map(Value::from)))
 }

@@ -7,7 +7,7 @@ use super::{
     Call, Function, collections, dates, encodings, files, format, hashes, networks, numbers, patterns, sets,
     strings, yaml,
 };
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::value::{Cause, Id, Type, Value};
 
 const NULLABLE: Kind = OrNull(&Any);
@@ -16,7 +16,7 @@ const fn row(
     name: &'static str,
     parameters: &'static [Kind],
     returns: Kind,
-    body: fn(&Call) -> Outcome,
+    body: fn(&Call) -> Computed,
 ) -> Function {
     Function { name, parameters, rest: None, returns, may_fail: false, is_shallow: false, body }
 }
@@ -161,16 +161,16 @@ pub(in crate::hcl::eval) fn find(name: &str) -> Option<&'static Function> {
 }
 
 /// The conversion of the argument is all that there is to do.
-fn unchanged(call: &Call) -> Outcome {
+fn unchanged(call: &Call) -> Computed {
     Ok(call.arguments[0].clone())
 }
 
 /// The result is unknown, and equal for equal arguments.
-fn not_computed(_: &Call) -> Outcome {
+fn not_computed(_: &Call) -> Computed {
     Err(Stop::Unknown)
 }
 
-fn impure(call: &Call, cause: Cause) -> Outcome {
+fn impure(call: &Call, cause: Cause) -> Computed {
     Ok(Value::identified(Type::String, cause, Id::of((call.name, call.arguments, call.scope.moment()))))
 }
 

@@ -7,7 +7,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::{Call, text};
 use crate::hcl::budget::Budget;
-use crate::hcl::eval::{Outcome, Stop};
+use crate::hcl::eval::{Computed, Stop};
 use crate::hcl::syntax::MAX_NESTING;
 use crate::hcl::value::{Number, Type, Value};
 
@@ -23,7 +23,7 @@ struct Reader<'a> {
 }
 
 /// Terraform reads YAML 1.1 and our parser 1.2, so what the parser refuses is unknown, and no failure.
-pub fn yamldecode(call: &Call) -> Outcome {
+pub fn yamldecode(call: &Call) -> Computed {
     let source = call.text(0)?;
     // In YAML 1.1, the last three break a line.
     let is_odd = |c: char| c.is_control() && !"\n\r\t".contains(c) || "\u{FEFF}\u{2028}\u{2029}".contains(c);
@@ -42,13 +42,13 @@ pub fn yamldecode(call: &Call) -> Outcome {
 }
 
 impl<'a> Reader<'a> {
-    fn next(&mut self) -> Outcome<Event<'a>> {
+    fn next(&mut self) -> Computed<Event<'a>> {
         self.call.spend(1, Budget::STEP)?;
         self.parser.next().and_then(Result::ok).map(|(event, _)| event).ok_or(Stop::Unknown)
     }
 
     /// A node with a tag is not worked out.
-    fn node(&mut self, event: Event, depth: usize) -> Outcome {
+    fn node(&mut self, event: Event, depth: usize) -> Computed {
         let (anchor, value) = match event {
             _ if depth > MAX_NESTING => return Err(Stop::Unknown),
             Event::Alias(anchor) => {
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    fn sequence(&mut self, depth: usize) -> Outcome {
+    fn sequence(&mut self, depth: usize) -> Computed {
         let mut items = Vec::new();
         loop {
             match self.next()? {
@@ -76,7 +76,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn mapping(&mut self, depth: usize) -> Outcome {
+    fn mapping(&mut self, depth: usize) -> Computed {
         let mut entries = Vec::new();
         loop {
             let key = match self.next()? {
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn unquoted(&self, text: &str) -> Outcome {
+    fn unquoted(&self, text: &str) -> Computed {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let in_radix = |prefix, radix| {
             let digits = text.strip_prefix(prefix).filter(|digits| !digits.starts_with('+'))?;
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub fn yamlencode(call: &Call) -> Outcome {
+pub fn yamlencode(call: &Call) -> Computed {
     let mut events = vec![
         emitter::Event::stream_start(emitter::Encoding::Utf8),
         emitter::Event::document_start(None, &[], true),
@@ -150,7 +150,7 @@ pub fn yamlencode(call: &Call) -> Outcome {
     Ok(if is_plain { body + "...\n" } else { body }.into())
 }
 
-fn add_events(call: &Call, value: &Value, depth: usize, events: &mut Vec<emitter::Event>) -> Outcome<()> {
+fn add_events(call: &Call, value: &Value, depth: usize, events: &mut Vec<emitter::Event>) -> Computed<()> {
     use emitter::{Event, MappingStyle, ScalarStyle, SequenceStyle};
     if let Some(items) = value.items() {
         events.push(Event::sequence_start(None, None, true, SequenceStyle::Block));

@@ -50,14 +50,14 @@ export async function compareWithBase(
   const findings = { isNew: !base, hasChanges: settings.length > 0, settings, sides: { before, after } };
   if (!entry || !after) return findings;
 
-  const audience = { classicParameterFlow: desired.settings.useClassicParameterFlow };
+  const filter = { classicParameterFlow: desired.settings.useClassicParameterFlow };
   const old = before ?? emptySnapshot();
   // What does not parse would seem to be removed, and nothing of it can be published anyway.
   if (subject.diagnostics.some(isError))
-    return { ...findings, diff: { ...compare(old, after, audience).diff, risks: [] } };
+    return { ...findings, diff: { ...compare(old, after, filter).diff, risks: [] } };
 
   const side = (snapshot: Snapshot) => ({ snapshot, withModules: () => modules.attach(snapshot) });
-  const compared = await compareWithModules(side(old), side(after), audience);
+  const compared = await compareWithModules(side(old), side(after), filter);
   const { diff } = compared;
   const sides = { before: before && compared.before, after: compared.after };
   const { strictness = [] } = desired;

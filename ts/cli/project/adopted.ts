@@ -42,7 +42,7 @@ function warning(code: string, template: Template, summary: string, detail: stri
 }
 
 /** @param folder Where in the project the active version's files go. Without it, versions are not declared. */
-export async function survey(
+export async function readAdopted(
   deployment: Deployment,
   template: Template,
   defaults: Settings,
