@@ -96,8 +96,18 @@ export const rollout: Actor = async (world) => {
     const made = since.filter(({ initiator }) => initiator === admin);
     const [latest] = workspace.builds;
     const asked = workspace.builds.find(({ initiator }) => initiator === workspace.owner)!;
+    if (asked.transition === "delete") {
+      // A build that crosses its owner's delete makes a new disk, which the rollout must delete again.
+      expectNothingLost(
+        workspace,
+        made.filter(({ number }) => number < asked.number),
+        accept,
+      );
+      if (!asked.job.error)
+        expect([...workspace.resources.keys()], `left over: ${describe(workspace)}`).toEqual([]);
+      continue;
+    }
     expectNothingLost(workspace, made, accept);
-    if (asked.transition === "delete") continue;
     expect(latest.transition, `not as its owner asked: ${describe(workspace)}`).toBe(asked.transition);
     const wasRunning = latestBefore.transition === "start" && !latestBefore.job.error;
     if (wasRunning && !mayRestart && made.length === since.length)
