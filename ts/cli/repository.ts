@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type Contents, type Diagnostic, DiagnosticError, failure, isError } from "../core/index.js";
 import { checkTemplate } from "../core/plan.js";
 import { shareSecrets } from "../core/secrets.js";
+import { errorsOf } from "../engine/operations/diagnostics.js";
 import { systemReason } from "../engine/sources.js";
 import type { Proposal } from "../engine/operations/push.js";
 import { proposalOf, type ProposalOptions } from "./flags/proposal.js";
@@ -49,12 +50,6 @@ export function noTemplates(directory: string): DiagnosticError {
     ? "It looks like one template. Give the folder above it."
     : "Each template is a folder with a .tf file in it.";
   return failure("no-templates", `no folder of ${JSON.stringify(directory)} holds a template`, hint);
-}
-
-/** A failure that concerns one template, as its diagnostics. */
-export function errorsOf(error: unknown): readonly Diagnostic[] {
-  if (error instanceof DiagnosticError) return error.diagnostics;
-  throw error;
 }
 
 function checkName(name: string, all: readonly string[]): void {

@@ -1,9 +1,10 @@
 // What follows an activation: a rollout if one is asked for, and else a line on the workspaces left behind.
-import { DiagnosticError, isError } from "../../core/index.js";
+import { isError } from "../../core/index.js";
 import type { Step } from "../../core/plan.js";
 import { passed, type Strictness } from "../../core/strictness.js";
 import { type Deployment, requireTemplate } from "../../engine/deployment.js";
 import type { TemplateView } from "../../engine/observation.js";
+import { errorsOf } from "../../engine/operations/diagnostics.js";
 import type { PlannedPush, Pushed } from "../../engine/operations/push.js";
 import {
   checkRollout,
@@ -97,8 +98,7 @@ export class Sequel {
       if (!json) print([prefix + counts, ...reasons]);
       diagnostics = rollout.diagnostics;
     } catch (error) {
-      if (!(error instanceof DiagnosticError)) throw error;
-      diagnostics = error.diagnostics;
+      diagnostics = errorsOf(error);
     }
     printDiagnostics(diagnostics);
     if (diagnostics.some(isError)) process.exitCode = 1;

@@ -6,6 +6,7 @@ import { type Deployment, requireTemplate, type TemplateVersion } from "../deplo
 import { applyMove, type PreparedMove, prepareMove } from "../moves.js";
 import { viewOf } from "../observation.js";
 import type { TestOptions, TestReport } from "../testing/index.js";
+import { notShown } from "./diagnostics.js";
 
 export type Promotion = Extract<Move, { kind: "promote" | "rollback" }>;
 
@@ -63,9 +64,8 @@ export async function checkPromotion(
 export async function promote(deployment: Deployment, planned: PlannedPromotion): Promise<Promoted> {
   throwOnErrors(planned.diagnostics);
   const { error, activated, tests, diagnostics } = await applyMove(deployment, planned, planned.options);
-  const isNews = ({ summary }: Diagnostic) => !planned.diagnostics.some((it) => it.summary === summary);
   const { id, name } = activated?.previous ?? planned.live;
-  return { previous: { id, name }, test: tests[0], late: diagnostics.filter(isNews), error };
+  return { previous: { id, name }, test: tests[0], late: notShown(diagnostics, planned.diagnostics), error };
 }
 
 /**

@@ -1,9 +1,10 @@
 // Many templates in one run: all are checked first, and then built side by side.
 import pLimit from "p-limit";
 import { shareAcceptances } from "../../core/gate.js";
-import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
+import { type Diagnostic, isError } from "../../core/index.js";
 import { judge } from "../../core/strictness.js";
 import type { Deployment } from "../deployment.js";
+import { errorsOf } from "./diagnostics.js";
 import {
   checkPush,
   type PlannedPush,
@@ -52,8 +53,7 @@ export async function checkPushes(
     try {
       return { name, errors, planned: await checkPush(deployment, name, own, terms) };
     } catch (error) {
-      if (error instanceof DiagnosticError) return { name, errors: error.diagnostics };
-      throw error;
+      return { name, errors: errorsOf(error) };
     }
   };
   const given = options.accept ?? [];

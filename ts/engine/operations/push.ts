@@ -19,6 +19,7 @@ import { type DesiredVersion, prepare, type Prepared, PUSH } from "../plan.js";
 import type { Settings } from "../settings.js";
 import { readVersion } from "../stored.js";
 import type { TestReport } from "../testing/index.js";
+import { notShown } from "./diagnostics.js";
 
 /** A source with its values. */
 export interface Proposal {
@@ -148,8 +149,7 @@ export async function publish(deployment: Deployment, planned: PlannedPush): Pro
 export function resultOf({ prepared, entry, diff, diagnostics }: PlannedPush, applied?: Result): Pushed {
   const { plan, template, organization, desired } = prepared;
   const live = liveOf(prepared);
-  const isNews = ({ summary }: Diagnostic) => !diagnostics.some((it) => it.summary === summary);
-  const late = withoutAttributes(applied?.diagnostics ?? []).filter(isNews);
+  const late = notShown(withoutAttributes(applied?.diagnostics ?? []), diagnostics);
   const planned = (applied?.plan ?? plan).versions[0]!;
   const id = applied?.versionIds[0] ?? planned.id ?? null;
   const steps = applied?.done ?? plan.steps;
