@@ -2,17 +2,17 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
-import { type Explanation, diagnosticsPage } from "./generate/diagnostics.js";
+import { diagnosticsPage, type ProblemTables } from "./generate/diagnostics.js";
 import { constructSettings, type SettingsTables, settingsTable } from "./generate/settings.js";
 
 const printed = execFileSync("cargo", ["run", "--locked", "--quiet", "--bin", "tables"], {
   encoding: "utf8",
 });
-const tables = JSON.parse(printed) as SettingsTables & { codes: Explanation[] };
+const tables = JSON.parse(printed) as SettingsTables & ProblemTables;
 const files = {
   "ts/core/settings.generated.ts": settingsTable(tables),
   "ts/constructs/settings.generated.ts": constructSettings(tables),
-  "docs/diagnostics.md": diagnosticsPage(tables.codes),
+  "docs/diagnostics.md": diagnosticsPage(tables),
 };
 
 for (const [filepath, raw] of Object.entries(files)) {

@@ -3,10 +3,15 @@
 use cdktf_coder_core::diagnostic::CATALOGUE;
 use cdktf_coder_core::plan::ROLES;
 use cdktf_coder_core::plan::settings::{DAYS, SETTINGS};
+use cdktf_coder_core::risk::RISKS;
 
 fn main() {
-    println!(
-        "{}",
-        serde_json::json!({ "settings": SETTINGS, "days": DAYS, "roles": ROLES, "codes": CATALOGUE })
-    );
+    let tables = serde_json::json!({
+        "settings": SETTINGS,
+        "days": DAYS,
+        "roles": ROLES,
+        "codes": CATALOGUE,
+        "risks": RISKS,
+    });
+    println!("{tables}");
 }

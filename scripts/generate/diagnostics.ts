@@ -1,4 +1,4 @@
-// docs/diagnostics.md, from the catalogue in src/diagnostic/codes.rs.
+// docs/diagnostics.md, from the tables in src/diagnostic/codes.rs and src/risk/code.rs.
 
 export interface Explanation {
   code: string;
@@ -8,12 +8,17 @@ export interface Explanation {
   fix: string;
 }
 
+export interface ProblemTables {
+  codes: Explanation[];
+  risks: { code: string; change: string; outcome: string }[];
+}
+
 const INTRODUCTION = `# Diagnostics
 
-<!-- Generated from src/diagnostic/codes.rs by \`make pkg\`. -->
+<!-- Generated from src/diagnostic/codes.rs and src/risk/code.rs by \`make pkg\`. -->
 
-Every problem has a code. A warning prints its code, and \`--json\` gives that of every diagnostic. A check is an error
-only when the work cannot go on, so you decide which warnings stop a run:
+Every problem has a code. A warning prints its code, and \`--json\` gives that of every diagnostic. Errors
+[stop a run](concepts.md#what-stops-a-run), and you decide which warnings do too:
 
 | Command line | Prop of a template or the provider | Effect |
 | --- | --- | --- |
@@ -24,7 +29,15 @@ only when the work cannot go on, so you decide which warnings stop a run:
 the provider's, and failing for more than silence. So \`--fail-on warnings --silence drift\` stops at every warning but
 one. An error cannot be silenced, and a code that is not on this page is refused.`;
 
-export function diagnosticsPage(codes: Explanation[]): string {
+const RISKS = `## Risks
+
+A risk's id is its code and its subject, which is a parameter's name or a resource's address, as in
+\`option-removed:region\`. Ids go in [acceptances](concepts.md#accepting-a-risk), and not in \`--fail-on\`.
+
+| Code | Change | Outcome |
+| --- | --- | --- |`;
+
+export function diagnosticsPage({ codes, risks }: ProblemTables): string {
   const sections = [...new Set(codes.map(({ topic }) => topic))].map((topic) => {
     const rows = codes
       .filter((it) => it.topic === topic)
@@ -33,5 +46,6 @@ export function diagnosticsPage(codes: Explanation[]): string {
       "\n",
     );
   });
-  return [INTRODUCTION, ...sections].join("\n\n");
+  const riskRows = risks.map(({ code, change, outcome }) => `| \`${code}\` | ${change} | ${outcome} |`);
+  return [INTRODUCTION, ...sections, [RISKS, ...riskRows].join("\n")].join("\n\n");
 }

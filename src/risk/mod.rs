@@ -23,7 +23,7 @@ use tsify::Tsify;
 use crate::diagnostic::Location;
 use crate::identity::digest;
 pub use change::{Assessment, Change, Surroundings};
-pub use code::RiskCode;
+pub use code::{RISKS, RiskCode};
 pub use rules::Built;
 
 const DIGEST_DIGITS: usize = 8;
