@@ -4,7 +4,6 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { archives } from "./archives.js";
 import { firstDeploy, largePlan, plans, synth } from "./deploys.js";
-import { entryPoints } from "./entry-points.js";
 import { impact, risks } from "./impact.js";
 import { modules } from "./modules.js";
 import { preview } from "./preview.js";
@@ -27,7 +26,6 @@ const BENCHMARKS = {
   "beside-coder": besideCoder,
   preview,
   "first-deploy": firstDeploy,
-  "entry-points": entryPoints,
 };
 
 // No figure depends on a registry.

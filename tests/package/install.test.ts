@@ -155,7 +155,7 @@ test("the tarball holds only what users need", () => {
 
 test("the notices cover the provider, the constructs, the command, the previewer and the wasm", () => {
   const notices = readFileSync(join(source, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["@grpc/grpc-js", "semver", "commander", "preact", "zlib-rs"]) {
+  for (const name of ["@msgpack/msgpack", "semver", "commander", "preact", "zlib-rs"]) {
     expect(notices).toMatch(new RegExp(`^${name} \\d`, "m"));
   }
 });

@@ -1,7 +1,7 @@
 // Turns a failed exchange into an error that says what was tried, who answered and what to do.
 import type { Connection } from "./connection.js";
 import { CoderError } from "./error.js";
-import type { Method, Reply } from "./wire.js";
+import { type Method, NoReply, type Reply, TunnelRefused } from "./wire.js";
 
 /** What is being attempted. */
 export interface Attempt {
@@ -17,10 +17,8 @@ export interface Attempt {
 /** Shorter header values are no secrets, and masking them would garble messages. */
 const MIN_SECRET_LENGTH = 6;
 const UNKNOWN_OUTCOME = "Coder may have carried the request out all the same.";
-const NO_CONNECTION =
-  /^(ECONNREFUSED|EHOSTUNREACH|ENETUNREACH|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|UND_ERR_PRX_CONN)$/;
 const UNTRUSTED = /SELF_SIGNED|^UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)/;
-const BAD_TLS = /CERT|^ERR_(SSL|TLS)_|^EPROTO$|^UND_ERR_PRX_TLS$/;
+const BAD_TLS = /CERT|^ERR_(SSL|TLS)_|^EPROTO$/;
 
 /** The body as JSON, or undefined if it is something else. */
 export function parseJson({ body }: Reply): unknown {
@@ -50,19 +48,17 @@ export function explainSilence(attempt: Attempt, cause: unknown): CoderError {
       "CODER_CLIENT_TLS_CERT_FILE and CODER_CLIENT_TLS_KEY_FILE.";
     return unsent("coder-tls", `no secure connection to ${route}`, help);
   }
-  const tunnel = /^Proxy response \((\d+)\)/.exec(message)?.[1];
-  if (tunnel) {
+  if (cause instanceof TunnelRefused) {
     const help = "Check HTTPS_PROXY and its credentials, or list the host in NO_PROXY.";
-    return unsent("coder-unreachable", `the proxy refused to connect to ${url}`, help, tunnel >= "500");
+    return unsent("coder-unreachable", `the proxy refused to connect to ${url}`, help, cause.status >= 500);
   }
-  if (code === "ENOTFOUND" || NO_CONNECTION.test(code)) {
+  if (cause instanceof NoReply && !cause.wasConnected) {
     const help = "Check the URL, the network and any proxy.";
     return unsent("coder-unreachable", `no connection to ${route}`, help, code !== "ENOTFOUND");
   }
 
-  const summary = code.endsWith("_TIMEOUT")
-    ? `${route} did not answer in time`
-    : `the connection to ${route} broke`;
+  const summary =
+    code === "ETIMEDOUT" ? `${route} did not answer in time` : `the connection to ${route} broke`;
   const detail = lines(
     `${attempt.method} /api/v2${attempt.path}: ${reason}`,
     attempt.writes && UNKNOWN_OUTCOME,

@@ -1,9 +1,10 @@
-import type { Dispatcher } from "undici";
+import { setMaxListeners } from "node:events";
+import { type Agent, type ClientRequest, request as httpRequest } from "node:http";
+import { request as httpsRequest } from "node:https";
+import { agentFor } from "./agent.js";
 import type { Connection } from "./connection.js";
 
 const CONNECT_TIMEOUT_MS = 15_000;
-/** undici's defaults. Stated, Node sets them on a plain socket once it is connected; Wine 8 refuses them before. */
-const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 60_000 };
 
 export type Method = "GET" | "POST" | "PATCH" | "DELETE";
 
@@ -13,9 +14,31 @@ export interface Reply {
   body: Uint8Array;
 }
 
+/** An exchange that ended without a whole reply. */
+export class NoReply extends Error {
+  /** Node's, such as ECONNRESET. */
+  readonly code?: string;
+
+  constructor(
+    { message, code }: Pick<NodeJS.ErrnoException, "message" | "code">,
+    /** Without a connection, nothing has been sent. */
+    readonly wasConnected: boolean,
+  ) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** A proxy's answer to CONNECT, other than yes. */
+export class TunnelRefused extends Error {
+  constructor(readonly status: number) {
+    super(`The proxy answered CONNECT with status ${status}.`);
+  }
+}
+
 /** Single HTTP exchanges with one deployment, over kept-alive connections. It follows no redirect. */
 export class Wire {
-  #dispatcher: Promise<Dispatcher> | undefined;
+  #pool: { agent: Promise<Agent>; closing: AbortController } | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -24,46 +47,80 @@ export class Wire {
 
   /** A plain `body` is sent as JSON, and bytes as a tar. */
   async send(method: Method, path: string, body: object | undefined, signal?: AbortSignal): Promise<Reply> {
-    const { url, token, headers: extra = {} } = this.connection;
+    const { url, token, tls, headers: extra = {} } = this.connection;
     const headers: Record<string, string> = { "user-agent": "cdktf-coder" };
     // A header is bytes, and Coder's CLI sends UTF-8.
     for (const [name, value] of Object.entries(extra)) headers[name] = Buffer.from(value).toString("latin1");
     headers["coder-session-token"] = token;
     if (body) headers["content-type"] = body instanceof Uint8Array ? "application/x-tar" : "application/json";
 
-    const dispatcher = await (this.#dispatcher ??= this.#open());
-    const exchange = dispatcher.request({
-      origin: url,
-      path: `/api/v2${path}`,
-      method,
-      headers,
-      body: body instanceof Uint8Array ? body : JSON.stringify(body),
-      headersTimeout: this.timeoutMs,
-      bodyTimeout: this.timeoutMs,
-      signal,
-    });
-    const response = await exchange;
-    return { status: response.statusCode, headers: response.headers, body: await response.body.bytes() };
+    const agent = await this.#agent();
+    signal?.throwIfAborted();
+    const request = url.startsWith("https:") ? httpsRequest : httpRequest;
+    const exchange = request(url, { ...tls, agent, method, path: `/api/v2${path}`, headers });
+    // With a body of text, Node would encode the headers as UTF-8 once more.
+    exchange.end(body instanceof Uint8Array ? body : body && Buffer.from(JSON.stringify(body)));
+    return replyTo(exchange, this.timeoutMs, signal);
   }
 
   async close(): Promise<void> {
-    const dispatcher = this.#dispatcher;
-    this.#dispatcher = undefined;
-    await (await dispatcher)?.destroy();
+    const pool = this.#pool;
+    this.#pool = undefined;
+    (await pool?.agent)?.destroy();
+    pool?.closing.abort();
   }
 
-  async #open(): Promise<Dispatcher> {
-    // Loaded late: Terraform launches the provider several times, and most launches send nothing.
-    const { EnvHttpProxyAgent } = await import("./undici.js");
-    const { tls, proxy } = this.connection;
-    return new EnvHttpProxyAgent({
-      httpProxy: proxy?.url ?? "",
-      httpsProxy: "",
-      noProxy: "",
-      // Many proxies allow CONNECT to port 443 only, so plain HTTP is forwarded instead.
-      proxyTunnel: false,
-      connect: { ...tls, ...KEEP_ALIVE, timeout: CONNECT_TIMEOUT_MS },
-      proxyTls: { ca: tls?.ca, timeout: CONNECT_TIMEOUT_MS },
-    });
+  #agent(): Promise<Agent> {
+    if (!this.#pool) {
+      const closing = new AbortController();
+      setMaxListeners(0, closing.signal);
+      this.#pool = { agent: agentFor(this.connection, closing.signal), closing };
+    }
+    return this.#pool.agent;
   }
+}
+
+/** Node's own time limits and `signal` act on a socket, and a request has none while it waits for a proxy. */
+function replyTo(exchange: ClientRequest, timeoutMs: number, signal?: AbortSignal): Promise<Reply> {
+  const silence = (ms: number) => ({ message: `Nothing came for ${ms / 1000} s.`, code: "ETIMEDOUT" });
+  return new Promise((resolve, reject) => {
+    let isConnected = false;
+    const stop = (error: Error) => {
+      reject(error);
+      exchange.destroy();
+      stopWatching();
+    };
+    const fail = (cause: Pick<Error, "message">) => stop(new NoReply(cause, isConnected));
+    const abort = () => stop(new Error("Interrupted"));
+    const connecting = setTimeout(() => fail(silence(CONNECT_TIMEOUT_MS)), CONNECT_TIMEOUT_MS);
+    const connected = () => {
+      isConnected = true;
+      clearTimeout(connecting);
+      exchange.setTimeout(timeoutMs, () => fail(silence(timeoutMs)));
+    };
+    const stopWatching = () => {
+      clearTimeout(connecting);
+      signal?.removeEventListener("abort", abort);
+    };
+
+    signal?.addEventListener("abort", abort);
+    exchange.on("error", fail);
+    exchange.on("proxyConnect", ({ statusCode }: { statusCode: number }) => {
+      if (statusCode !== 200) stop(new TunnelRefused(statusCode));
+    });
+    exchange.on("socket", (socket) => {
+      if (exchange.protocol === "https:" && !exchange.reusedSocket) socket.once("secureConnect", connected);
+      else if (socket.connecting) socket.once("connect", connected);
+      else connected();
+    });
+    exchange.on("response", (response) => {
+      const chunks: Buffer[] = [];
+      response.on("error", fail);
+      response.on("data", (chunk: Buffer) => chunks.push(chunk));
+      response.on("end", () => {
+        stopWatching();
+        resolve({ status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks) });
+      });
+    });
+  });
 }

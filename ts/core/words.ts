@@ -1,6 +1,6 @@
 // The words in which the core's messages say what to change. It is not part of the public API.
 import * as wasm from "../../pkg/core.js";
-import { call } from "./call.js";
+import { beforeNextCall, call } from "./call.js";
 
 export type Words = Partial<Record<wasm.Term, string>>;
 
@@ -24,7 +24,7 @@ export const API_WORDS: Words = {
 
 /** A front end calls this once, as it starts. Terms that are left out keep the words that they have. */
 export function useWords(words: Words): void {
-  call(wasm.useWords, words);
+  beforeNextCall(() => wasm.useWords(words));
 }
 
 /** `subject` takes the place of `{}`, `{shell}` or `{quoted}`. */

@@ -1,6 +1,11 @@
-// Runs before any wasm is loaded. By default V8 starts optimizing undici's HTTP parser at the first
-// reply, and a process cannot exit until that is done, 100 ms later. With this budget, only wasm that
-// has run for a while is optimized.
+// V8's settings for a short-lived process of our own. An entry point imports this first, so that they
+// precede the wasm. They wait for it too: with any flag changed, Node compiles its own modules from source.
 import { setFlagsFromString } from "node:v8";
+import { beforeNextCall } from "../core/call.js";
 
-setFlagsFromString("--wasm-tiering-budget=500000000");
+beforeNextCall(() => {
+  // A function is checked when it is first called. Most of them never are.
+  setFlagsFromString("--wasm-lazy-validation");
+  // A process cannot exit while V8 is optimizing, so only what has run for a while is optimized.
+  setFlagsFromString("--wasm-tiering-budget=500000000");
+});

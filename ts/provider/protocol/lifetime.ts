@@ -8,7 +8,7 @@ const PARENT_CHECK_MS = 200;
 const ORPHAN_LIMIT_MS = 60 * 60_000;
 
 export class Lifetime {
-  readonly #calls = new Set<Promise<void>>();
+  readonly #calls = new Set<Promise<unknown>>();
   readonly #undos: (() => Promise<unknown>)[] = [];
   readonly #parent = process.ppid;
   #isStopping = false;
@@ -31,9 +31,9 @@ export class Lifetime {
     this.provider.stop();
   }
 
-  outlast(call: Promise<void>): void {
+  outlast<T>(call: Promise<T>): Promise<T> {
     this.#calls.add(call);
-    void call.finally(() => this.#calls.delete(call));
+    return call.finally(() => this.#calls.delete(call));
   }
 
   /** If Terraform did store a create that is undone, its next refresh finds that gone and makes it again. */

@@ -1,8 +1,4 @@
 // The process around the protocol: handshake and transport.
-import type { handleUnaryCall } from "@grpc/grpc-js";
-// The package's index also loads its client and load balancers, at each of a plan's three launches.
-import { ServerCredentials } from "@grpc/grpc-js/build/src/server-credentials.js";
-import { Server } from "@grpc/grpc-js/build/src/server.js";
 import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -11,9 +7,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createServer as createTlsServer } from "node:tls";
 import { createCertificate } from "./certificate.js";
+import { grpcServer, type Method } from "./grpc.js";
 import { handlersFor } from "./handlers.js";
 import { Lifetime } from "./lifetime.js";
-import { type MessageFns, Nothing, ProviderDefinition } from "./plugin.generated.js";
+import { type MessageFns, ProviderDefinition } from "./plugin.generated.js";
 import type { Provider } from "./types.js";
 
 /** The longest socket path that macOS takes; Linux takes a little more. */
@@ -28,36 +25,24 @@ export async function serve(provider: Provider): Promise<void> {
     process.exit(1);
   }
 
-  const server = new Server({ "grpc.max_receive_message_length": -1, "grpc.enable_channelz": 0 });
   const lifetime = new Lifetime(provider);
-  const route = (
-    path: string,
-    request: MessageFns<unknown>,
-    reply: MessageFns<unknown>,
-    handler: Handler,
-  ) => {
-    const handle: handleUnaryCall<unknown, unknown> = (call, respond) => {
-      lifetime.outlast(
-        Promise.resolve(call.request)
-          .then(handler)
-          .then((result) => respond(null, result), respond),
-      );
-    };
-    const serialize = (message: unknown) => Buffer.from(reply.encode(message).finish());
-    server.register(path, handle, serialize, (bytes) => request.decode(bytes), "unary");
-  };
   const handlers = handlersFor({ ...provider, stop: () => lifetime.stop() }, (stored) =>
     lifetime.applied(stored),
   ) as Record<string, Handler>;
+  const methods = new Map<string, Method>();
   for (const [key, { name, requestType, responseType }] of Object.entries(ProviderDefinition.methods)) {
-    route(`/${ProviderDefinition.fullName}/${name}`, requestType, responseType, handlers[key]!);
+    const handle: Method = async (request) =>
+      (responseType as MessageFns<unknown>)
+        .encode(await handlers[key]!(requestType.decode(request)))
+        .finish();
+    methods.set(`/${ProviderDefinition.fullName}/${name}`, (request) => lifetime.outlast(handle(request)));
   }
   // Terraform waits two seconds for a provider that lingers, and needs no reply.
-  route("/plugin.GRPCController/Shutdown", Nothing, Nothing, () => process.exit(0));
+  methods.set("/plugin.GRPCController/Shutdown", () => process.exit(0));
 
-  const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
+  const server = grpcServer(methods);
   const { listener, announced } = listenerFor(process.env.PLUGIN_CLIENT_CERT, (socket) =>
-    injector.injectConnection(socket),
+    server.emit("connection", socket),
   );
   process.stdout.write(`1|6|${await listen(listener)}|grpc|${announced}\n`);
 }
