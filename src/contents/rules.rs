@@ -14,6 +14,7 @@ pub fn never_uploaded(name: &str) -> Option<&'static str> {
     match name {
         ".git" => Some("Git's own data is never uploaded"),
         ".terraform" => Some("Terraform's working folder is never uploaded"),
+        ".cdktf-coder.yaml" | ".cdktf-coder.yml" => Some("a template's own file is never uploaded"),
         _ if name == ".DS_Store" || name == "__MACOSX" || name.starts_with("._") => {
             Some("macOS metadata is never uploaded")
         }

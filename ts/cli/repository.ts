@@ -7,7 +7,8 @@ import { shareSecrets } from "../core/secrets.js";
 import { errorsOf } from "../engine/operations/diagnostics.js";
 import { systemReason } from "../engine/sources.js";
 import type { Proposal } from "../engine/operations/push.js";
-import { proposalOf, type ProposalOptions } from "./flags/proposal.js";
+import type { OwnFile } from "../engine/own-file.js";
+import { ownFileOf, proposalOf, type ProposalOptions } from "./flags/proposal.js";
 import { readSource, type SourceOptions } from "./flags/source.js";
 import { GivenValues } from "./flags/variables.js";
 
@@ -16,6 +17,7 @@ export interface Folder {
   directory: string;
   /** Absent if it cannot be read. */
   contents?: Contents;
+  ownFile?: OwnFile;
   /** Beside those of its contents. */
   errors: readonly Diagnostic[];
 }
@@ -77,6 +79,7 @@ export async function readFolders(directory: string, options: SourceOptions): Pr
     try {
       folder.contents = (await readSource(folder.directory, options)).contents;
       checkName(name, names);
+      folder.ownFile = ownFileOf(folder.directory, options);
     } catch (error) {
       folder.errors = errorsOf(error);
     }
@@ -95,9 +98,10 @@ export async function readRepository(directory: string, options: ProposalOptions
     folders.flatMap(({ contents }, at) => (contents ? { contents, given: values[at]!.tfVars } : [])),
   );
   return folders.map((folder, at): Member => {
-    if (!folder.contents || folder.errors.length > 0) return folder;
+    const { contents, ownFile } = folder;
+    if (!contents || folder.errors.length > 0) return folder;
     try {
-      return { ...folder, proposal: proposalOf(folder.contents, values[at]!, options) };
+      return { ...folder, proposal: proposalOf({ contents, ownFile }, values[at]!, options) };
     } catch (error) {
       return { ...folder, errors: errorsOf(error) };
     }

@@ -6,7 +6,7 @@ import { readFrontMatter } from "../engine/front-matter.js";
 import type { Subject } from "../engine/operations/review/index.js";
 import { PUSH } from "../engine/plan.js";
 import { readStack, stackFolders } from "../provider/stack.js";
-import type { ProposalOptions } from "./flags/proposal.js";
+import { entryOf, organizationOf, type ProposalOptions } from "./flags/proposal.js";
 import { GivenValues, type OwnValues } from "./flags/variables.js";
 import { type Folder, holdsTerraform, noTemplates, readFolders, templateFolders } from "./repository.js";
 
@@ -67,17 +67,20 @@ function ofStacks(stacks: string[], options: ProposalOptions): Subject[] {
   }));
 }
 
-function ofFolder(folder: Folder, values: OwnValues, { failOn, silence }: ProposalOptions): Subject {
-  const { name, directory, contents, errors } = folder;
+function ofFolder(folder: Folder, values: OwnValues, options: ProposalOptions): Subject {
+  const { name, directory, contents, ownFile, errors } = folder;
+  const { failOn, silence } = options;
   const desiredOf = (contents: Contents) => ({
     settings: { ...readFrontMatter(contents).settings, name },
-    versions: [{ contents, tfVars: values.tfVars, reset: values.reset, active: true }],
+    versions: [entryOf(contents, values, ownFile)],
+    organization: organizationOf(ownFile, options),
     policy: PUSH,
     strictness: [{ failOn, silence }],
   });
   return {
     name,
     directory,
+    ownFile,
     desired: contents && desiredOf(contents),
     unknown: [],
     isDeletedIfRemoved: false,

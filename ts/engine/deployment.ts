@@ -75,18 +75,26 @@ export async function findOrganization(
   throw failure("organization-not-found", `there is no organization "${nameOrId}"`, detail, "organization");
 }
 
-/** Finds a template by its id, `organization/name` or name. Null if there is none. */
-export async function findTemplate(deployment: Deployment, reference: string): Promise<Template | null> {
+/** Finds a template by its id, `organization/name` or name, which is looked up in `home`. Null if there is none. */
+export async function findTemplate(
+  deployment: Deployment,
+  reference: string,
+  home?: string,
+): Promise<Template | null> {
   if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(reference))
     return deployment.client.template(reference);
   const slash = reference.indexOf("/");
-  const organization = await findOrganization(deployment, slash < 0 ? undefined : reference.slice(0, slash));
+  const organization = await findOrganization(deployment, slash < 0 ? home : reference.slice(0, slash));
   return deployment.client.templateByName(organization.id, reference.slice(slash + 1));
 }
 
 /** As {@link findTemplate}, but fails if there is none. */
-export async function requireTemplate(deployment: Deployment, reference: string): Promise<Template> {
-  const template = await findTemplate(deployment, reference);
+export async function requireTemplate(
+  deployment: Deployment,
+  reference: string,
+  home?: string,
+): Promise<Template> {
+  const template = await findTemplate(deployment, reference, home);
   if (template) return template;
   const detail = "Check the name and the organization, and that this token's user may see the template.";
   throw failure("template-not-found", `there is no template "${reference}"`, detail);

@@ -29,7 +29,7 @@ function nearestWith(marker: string, folder: string): string | undefined {
 }
 
 /** The folder that a template's links must stay inside. It always holds the template. */
-function findProject(directory: string, given: string | undefined): string {
+export function findProject(directory: string, given: string | undefined): string {
   const ifItHolds = (folder: string | undefined) => {
     const real = folder !== undefined && existsSync(folder) ? realpathSync.native(folder) : undefined;
     return real !== undefined && within(real, directory) !== undefined ? real : undefined;

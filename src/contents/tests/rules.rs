@@ -34,6 +34,17 @@ fn upload_is_pinned() {
 }
 
 #[test]
+fn own_file_is_neither_uploaded_nor_hashed() {
+    let paths = [".cdktf-coder.yaml", "main.tf", "module/.cdktf-coder.yml"];
+    let plain = from_paths(&["main.tf"], &Options::default()).unwrap().content_hash;
+    for options in [Options::default(), including(&[".*"]), including(&[".cdktf-coder.yaml"])] {
+        for contents in [from_paths(&paths, &options).unwrap(), from_tar(&paths, &options).unwrap()] {
+            assert_eq!((&contents.content_hash, &contents.excluded[0].path[..]), (&plain, paths[0]));
+        }
+    }
+}
+
+#[test]
 fn litter_state_and_values_stay_out_whatever_include_says() {
     let paths = [
         "main.tf",

@@ -2,11 +2,13 @@ import type { Command } from "commander";
 import { DiagnosticError, isError, throwOnErrors } from "../../core/index.js";
 import { requireTemplate } from "../../engine/deployment.js";
 import { impactOfSource, impactOfVersion } from "../../engine/operations/impact.js";
+import { acceptancesOf } from "../../engine/own-file.js";
 import { templateJson, withAcceptOption } from "../flags/changes.js";
 import { JSON_HELP, TEMPLATE_HELP, UsageError } from "../flags/values.js";
 import { withExamples } from "../flags/help.js";
 import { withDeployment } from "../flags/login.js";
-import { type ProposalOptions, readProposal } from "../flags/proposal.js";
+import { findOwnFile } from "../own-file/find.js";
+import { organizationOf, type ProposalOptions, readProposal } from "../flags/proposal.js";
 import { withValueOptions } from "../flags/variables.js";
 import { causeLines, countOutcomes, summarizeImpact } from "../render/risk-text.js";
 import { withSourceOptions } from "../flags/source.js";
@@ -41,16 +43,20 @@ async function impact(reference: string, wanted: string | undefined, options: Im
   if (directory === undefined && (variable ?? variablesFile ?? resetVar))
     throw new UsageError("values need --directory: a version in Coder has its own");
   const proposal = directory === undefined ? undefined : await readProposal(directory, options);
+  const ownFile = proposal ? proposal.ownFile : findOwnFile(reference, {});
 
   await withDeployment(options, async (deployment) => {
-    const template = await requireTemplate(deployment, reference);
+    const template = await requireTemplate(deployment, reference, organizationOf(ownFile, options));
     const {
       version,
       impact,
       diagnostics: ofSource,
     } = await (proposal
       ? impactOfSource(deployment, template, proposal, options)
-      : impactOfVersion(deployment, template, wanted, options));
+      : impactOfVersion(deployment, template, wanted, {
+          ...options,
+          accept: acceptancesOf(ownFile, options.accept),
+        }));
     throwOnErrors(ofSource.filter(({ code }) => code !== "version-untested"));
     const { workspaces, causes } = impact;
     if (!workspaces) throw new DiagnosticError(impact.gaps.map((it) => ({ ...it, severity: "error" })));

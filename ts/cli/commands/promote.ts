@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { throwOnErrors } from "../../core/index.js";
 import { viewOf } from "../../engine/observation.js";
 import { checkPromotion, promote, type Promotion } from "../../engine/operations/promote.js";
+import { acceptancesOf } from "../../engine/own-file.js";
 import { contentHashOf } from "../../engine/stored.js";
 import {
   approve,
@@ -18,6 +19,7 @@ import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/lo
 import { printDiagnostics, printNote, visible } from "../render/terminal.js";
 import {
   readTest,
+  requireTest,
   showTest,
   type Tested,
   type TestFlags,
@@ -25,9 +27,11 @@ import {
   withTestOptions,
 } from "../flags/testing.js";
 import { type RolloutFlags, withRolloutOptions } from "../flags/rollout.js";
+import { organizationOf } from "../flags/proposal.js";
+import { findOwnFile, type FolderOptions, withFolderOption } from "../own-file/find.js";
 import { Sequel } from "./sequel.js";
 
-interface Options extends LoginOptions, ChangeOptions, TestFlags, RolloutFlags {
+interface Options extends LoginOptions, ChangeOptions, TestFlags, RolloutFlags, FolderOptions {
   hold?: boolean;
   force?: boolean;
 }
@@ -43,14 +47,16 @@ export function registerPromote(program: Command): void {
       withJunit(options, (tested) =>
         activate(
           template,
-          { kind: "promote", version, test: !!options.test, force: !!options.force },
+          { kind: "promote", version, test: false, force: !!options.force },
           options,
           tested,
         ),
       ),
     );
   withExamples(
-    withLoginOptions(withRolloutOptions(withTestOptions(withChangeOptions(withAcceptOption(command))))),
+    withLoginOptions(
+      withRolloutOptions(withTestOptions(withChangeOptions(withAcceptOption(withFolderOption(command))))),
+    ),
     ["promote docker canary-7 --test --yes"],
   );
 }
@@ -65,10 +71,10 @@ export function registerRollback(program: Command): void {
     .action((template: string, options: Options) =>
       activate(template, { kind: "rollback", hold: options.hold ?? true }, options),
     );
-  withExamples(withLoginOptions(withRolloutOptions(withChangeOptions(withAcceptOption(command)))), [
-    "rollback docker --dry-run",
-    "rollback docker --rollout --yes",
-  ]);
+  withExamples(
+    withLoginOptions(withRolloutOptions(withChangeOptions(withAcceptOption(withFolderOption(command))))),
+    ["rollback docker --dry-run", "rollback docker --rollout --yes"],
+  );
 }
 
 function activate(
@@ -77,11 +83,17 @@ function activate(
   options: Options,
   tested: Tested[] = [],
 ): Promise<void> {
-  const test = readTest(options);
+  const ownFile = findOwnFile(reference, options);
+  requireTest(options, [ownFile]);
+  // A rollback is no time to wait for a test.
+  const test = wanted.kind === "promote" ? readTest(options, ownFile) : undefined;
   const sequel = new Sequel(options);
   return withDeployment(options, async (deployment) => {
-    const { accept, failOn, silence } = options;
-    const planned = await checkPromotion(deployment, reference, wanted, {
+    const { failOn, silence } = options;
+    const accept = acceptancesOf(ownFile, options.accept);
+    const move = wanted.kind === "promote" ? { ...wanted, test: !!test } : wanted;
+    const planned = await checkPromotion(deployment, reference, move, {
+      organization: organizationOf(ownFile, options),
       test,
       accept,
       strictness: [{ failOn, silence }],
@@ -104,7 +116,7 @@ function activate(
     throwOnErrors(diagnostics);
     printDiagnostics(diagnostics);
 
-    await sequel.check(deployment, viewOf(template));
+    await sequel.check(deployment, viewOf(template), ownFile);
     const isApproved = await approve(deployment, [...plan.steps, ...sequel.steps], options);
     const promoted = isApproved ? await promote(deployment, planned) : undefined;
     if (promoted?.test) {
@@ -136,7 +148,9 @@ function activate(
     const activation = promoted && {
       templateId: template.id,
       isNew: version !== live,
-      accept: [...(accept ?? []), ...planned.accepted],
+      given: accept,
+      verdict: planned.impact,
+      ownFile,
     };
     await sequel.conclude(deployment, activation, { steps: plan.steps, sentence, result });
   });

@@ -53,7 +53,8 @@ export async function pushAll(
   }
   throwOnErrors(diagnostics);
   printDiagnostics(diagnostics);
-  for (const { planned } of templates) await sequel.check(deployment, planned?.prepared.template);
+  for (const { planned } of templates)
+    await sequel.check(deployment, planned?.prepared.template, planned?.ownFile);
 
   const steps = templates.flatMap(
     ({ name, planned }) =>

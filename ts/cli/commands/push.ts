@@ -29,7 +29,14 @@ import { activationOf, Sequel } from "./sequel.js";
 import { noTemplates, readRepository } from "../repository.js";
 import { SOURCE_HELP, withSourceOptions } from "../flags/source.js";
 import { print, printDiagnostics, printNote, visible } from "../render/terminal.js";
-import { readTest, showTest, type TestFlags, withJunit, withTestOptions } from "../flags/testing.js";
+import {
+  readTest,
+  requireTest,
+  showTest,
+  type TestFlags,
+  withJunit,
+  withTestOptions,
+} from "../flags/testing.js";
 import { passed } from "../../core/strictness.js";
 
 interface PushOptions extends ProposalOptions, ChangeOptions, TestFlags, RolloutFlags {
@@ -94,10 +101,10 @@ export function registerPush(program: Command): void {
   );
 }
 
-function readTags(texts: string[] = []): Record<string, string> {
+function readTags(texts: string[] = [], own?: Record<string, string>): Record<string, string> {
   // Coder gives every job this tag, so asking for it alone asks for none.
   if (texts.length === 1 && texts[0]?.trim() === "-") return { scope: "organization" };
-  return readPairs("--provisioner-tag", texts);
+  return { ...own, ...readPairs("--provisioner-tag", texts) };
 }
 
 async function push(reference: string | undefined, options: PushOptions): Promise<void> {
@@ -105,14 +112,19 @@ async function push(reference: string | undefined, options: PushOptions): Promis
   const labels = { name: options.name || undefined, message: options.message };
   const doubts = checkFlags(options);
   if (options.ifActive === "") throw new UsageError("--if-active is empty; give a version's name or id");
-  const provisionerTags = readTags(options.provisionerTag);
-  const test = readTest(options);
   const sequel = new Sequel(options);
   if (options.rollout && !options.activate)
     throw new UsageError("a version that is not activated cannot be rolled out");
   const early = passed(doubts, options);
-  const complete = ({ entry, warnings }: Proposal): Proposal => ({
-    entry: { ...entry, ...labels, provisionerTags, active: options.activate, test },
+  const complete = ({ entry, warnings, ...rest }: Proposal): Proposal => ({
+    ...rest,
+    entry: {
+      ...entry,
+      ...labels,
+      provisionerTags: readTags(options.provisionerTag, entry.provisionerTags),
+      active: options.activate,
+      test: readTest(options, rest.ownFile),
+    },
     warnings: [...early, ...warnings],
     ...((options.frontMatter || options.all !== undefined) && readFrontMatter(entry.contents)),
   });
@@ -123,13 +135,19 @@ async function push(reference: string | undefined, options: PushOptions): Promis
       proposal: it.proposal && complete(it.proposal),
     }));
     if (members.length === 0) throw noTemplates(options.all);
+    requireTest(
+      options,
+      members.map(({ ownFile }) => ownFile),
+    );
     return withJunit(options, (tested) =>
       withDeployment(options, (deployment) => pushAll(deployment, members, options, sequel, tested)),
     );
   }
   if (options.all !== undefined || reference === undefined)
     throw new UsageError("give either a template or --all");
-  await pushOne(reference, complete(await readProposal(options.directory, options)), options, sequel);
+  const proposal = await readProposal(options.directory, options);
+  requireTest(options, [proposal.ownFile]);
+  await pushOne(reference, complete(proposal), options, sequel);
 }
 
 async function pushOne(
@@ -152,7 +170,7 @@ async function pushOne(
       throwOnErrors(planned.diagnostics);
       showPlanned(planned, options);
       const { plan, template } = planned.prepared;
-      await sequel.check(deployment, template);
+      await sequel.check(deployment, template, planned.ownFile);
       const isApproved = await approve(deployment, [...plan.steps, ...sequel.steps], options);
       const pushed = isApproved ? await publish(deployment, planned) : resultOf(planned);
       const { result, steps, late, error } = pushed;

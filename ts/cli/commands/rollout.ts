@@ -1,6 +1,8 @@
-import type { Command } from "commander";
+import { join } from "node:path";
+import { type Command, Option } from "commander";
 import { type Diagnostic, DiagnosticError, failure, isError, throwOnErrors } from "../../core/index.js";
-import { type Deployment, requireTemplate, type Template } from "../../engine/deployment.js";
+import { type Deployment, findTemplate, requireTemplate, type Template } from "../../engine/deployment.js";
+import { errorsOf } from "../../engine/operations/diagnostics.js";
 import {
   carryOutRollout,
   type PlannedRollout,
@@ -8,6 +10,7 @@ import {
   type RolloutReport,
 } from "../../engine/operations/rollout.js";
 import { everyTemplate, leftBehind } from "../../engine/operations/status.js";
+import type { OwnFile } from "../../engine/own-file.js";
 import { countResults } from "../../engine/rollout/report.js";
 import {
   type ChangeOptions,
@@ -18,13 +21,28 @@ import {
 } from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
-import { readRollout, type RolloutFlags, withRolloutOptions } from "../flags/rollout.js";
+import { organizationOf } from "../flags/proposal.js";
+import {
+  readRollout,
+  type RolloutFlags,
+  rolloutStrictness,
+  withOwnRollout,
+  withRolloutOptions,
+} from "../flags/rollout.js";
 import { TEMPLATE_HELP, UsageError } from "../flags/values.js";
+import { findOwnFile, findRepository, type FolderOptions, withFolderOption } from "../own-file/find.js";
+import { readOwnFile } from "../own-file/read.js";
 import { rolloutLines, rolloutPlanLines } from "../render/rollout.js";
 import { print, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
+import { noTemplates, templateFolders } from "../repository.js";
 
-interface Options extends LoginOptions, ChangeOptions, RolloutFlags {
-  all?: boolean;
+interface Options extends LoginOptions, ChangeOptions, RolloutFlags, FolderOptions {
+  all?: boolean | string;
+}
+
+interface Target {
+  template: Template;
+  ownFile?: OwnFile;
 }
 
 export function registerRollout(program: Command): void {
@@ -32,37 +50,48 @@ export function registerRollout(program: Command): void {
     .command("rollout")
     .description("move workspaces to their template's active version, as far as that is safe")
     .argument("[template]", TEMPLATE_HELP)
-    .option("--all", "every template that the token's user can see, or with --org those of one organization")
+    .addOption(
+      new Option(
+        "--all [directory]",
+        "the templates of a directory, as push --all has them; or else all that the token's user can see, or with --org those of one organization",
+      ).conflicts("directory"),
+    )
     .action(run);
-  withAcceptOption(withChangeOptions(command));
+  withAcceptOption(withChangeOptions(withFolderOption(command)));
   withExamples(withLoginOptions(withRolloutOptions(command, { isOptional: false })), [
     "rollout docker --dry-run",
     "rollout docker --restart-idle 2h --answer image=ubuntu24 --bake 10m",
-    "rollout --all --json",
+    "rollout --all ./templates --json",
   ]);
 }
 
 function run(reference: string | undefined, options: Options): Promise<void> {
   if ((reference === undefined) === !options.all) throw new UsageError("give either a template or --all");
   const wanted = readRollout({ ...options, rollout: true })!;
-  const { all, dryRun, failOn, silence } = options;
-  const settings = { dryRun, strictness: [{ failOn, silence }], isOneOfSeveral: all };
+  const { all, dryRun } = options;
+  const ownFile = reference === undefined ? undefined : findOwnFile(reference, options);
   return withDeployment(options, async (deployment) => {
-    const templates: Template[] =
+    const { targets, unplanned } =
       reference === undefined
-        ? await everyTemplate(deployment, options.org)
-        : [await requireTemplate(deployment, reference)];
+        ? await everyTarget(deployment, options)
+        : {
+            targets: [
+              {
+                template: await requireTemplate(deployment, reference, organizationOf(ownFile, options)),
+                ownFile,
+              },
+            ],
+            unplanned: [] as Diagnostic[],
+          };
     const plans: PlannedRollout[] = [];
-    const unplanned: Diagnostic[] = [];
-    for (const template of templates) {
+    for (const { template, ownFile } of targets) {
+      const settings = { dryRun, strictness: rolloutStrictness(options, ownFile), isOneOfSeveral: !!all };
       try {
-        plans.push(await planRollout(deployment, template, wanted, settings));
+        plans.push(await planRollout(deployment, template, withOwnRollout(wanted, ownFile), settings));
       } catch (error) {
         // One template that cannot be read must not hold back a fix for the others.
         if (!all || !(error instanceof DiagnosticError) || deployment.signal.aborted) throw error;
-        unplanned.push(
-          ...error.diagnostics.map((it) => ({ ...it, summary: `${template.name}: ${it.summary}` })),
-        );
+        unplanned.push(...about(template.name, error));
       }
     }
     const warnings = new Map(plans.flatMap((it) => it.preview.diagnostics).map((it) => [it.summary, it]));
@@ -81,6 +110,39 @@ function run(reference: string | undefined, options: Options): Promise<void> {
       printJson(all ? { dryRun: !!dryRun, counts, templates: reports, diagnostics } : reports[0]);
     if (diagnostics.some(isError)) process.exitCode = 1;
   });
+}
+
+function about(name: string, error: unknown): Diagnostic[] {
+  return errorsOf(error).map((it) => ({ ...it, summary: `${name}: ${it.summary}` }));
+}
+
+/** A template whose own file cannot be read is left out, since that file may narrow its rollout. */
+async function everyTarget(deployment: Deployment, options: Options) {
+  const named = typeof options.all === "string" ? options.all : undefined;
+  const directory = named ?? findRepository();
+  const folders = directory === undefined ? [] : templateFolders(directory);
+  if (named !== undefined && folders.length === 0) throw noTemplates(named);
+
+  const targets = new Map<string, Target>();
+  if (named === undefined)
+    for (const template of await everyTemplate(deployment, options.org))
+      targets.set(template.id, { template });
+  const unplanned: Diagnostic[] = [];
+  for (const name of folders) {
+    try {
+      const ownFile = readOwnFile(join(directory!, name));
+      if (named === undefined && !ownFile) continue;
+      const find = named === undefined ? findTemplate : requireTemplate;
+      const template = await find(deployment, name, organizationOf(ownFile, options));
+      if (template) targets.set(template.id, { template, ownFile });
+    } catch (error) {
+      if (deployment.signal.aborted) throw error;
+      unplanned.push(...about(name, error));
+      for (const [id, { template }] of targets)
+        if (template.name.toLowerCase() === name.toLowerCase()) targets.delete(id);
+    }
+  }
+  return { targets: [...targets.values()], unplanned };
 }
 
 async function approve({ signal }: Deployment, plans: PlannedRollout[], options: Options): Promise<void> {

@@ -1,8 +1,9 @@
 // What follows an activation: a rollout if one is asked for, and else a line on the workspaces left behind.
-import { isError } from "../../core/index.js";
+import { isError, throwOnErrors } from "../../core/index.js";
 import type { Step } from "../../core/plan.js";
-import { passed, type Strictness } from "../../core/strictness.js";
+import { judge, type Strictness } from "../../core/strictness.js";
 import { type Deployment, requireTemplate } from "../../engine/deployment.js";
+import type { Impact } from "../../engine/gate/index.js";
 import type { TemplateView } from "../../engine/observation.js";
 import { errorsOf } from "../../engine/operations/diagnostics.js";
 import type { PlannedPush, Pushed } from "../../engine/operations/push.js";
@@ -13,8 +14,9 @@ import {
   type RolloutReport,
 } from "../../engine/operations/rollout.js";
 import { leftBehind } from "../../engine/operations/status.js";
+import type { OwnFile } from "../../engine/own-file.js";
 import { type ChangeOptions, conclude } from "../flags/changes.js";
-import { readRollout, type RolloutFlags } from "../flags/rollout.js";
+import { readRollout, type RolloutFlags, rolloutStrictness, withOwnRollout } from "../flags/rollout.js";
 import { rolloutLines } from "../render/rollout.js";
 import { print, printDiagnostics, printNote } from "../render/terminal.js";
 
@@ -22,8 +24,11 @@ export interface Activation {
   templateId: string;
   /** The run has made the version active, and may so have left workspaces behind. */
   isNew: boolean;
-  /** What lets harm through in this template. */
-  accept: readonly string[];
+  /** The acceptances that this template was given. */
+  given: readonly string[];
+  /** Those that the gate has used, and the ids of the risks that they fit. */
+  verdict?: Pick<Impact, "used" | "accepted">;
+  ownFile?: OwnFile;
   /** What each line begins with, in a run of several templates. */
   prefix?: string;
 }
@@ -31,12 +36,12 @@ export interface Activation {
 /** Absent unless the push has left its version active. */
 export function activationOf(
   { result, steps, error }: Pushed,
-  { entry, impact }: PlannedPush,
+  { entry, ownFile, impact }: PlannedPush,
 ): Activation | undefined {
   const templateId = result.template.id;
   if (error || !result.active || !templateId) return undefined;
   const isNew = steps.some(({ action }) => action.kind === "activate") && impact?.workspaces?.length !== 0;
-  return { templateId, isNew, accept: [...(entry.accept ?? []), ...(impact?.accepted ?? [])] };
+  return { templateId, isNew, given: entry.accept ?? [], verdict: impact, ownFile };
 }
 
 export class Sequel {
@@ -53,15 +58,17 @@ export class Sequel {
   }
 
   /** Throws if the rollout could not follow. It comes before any write. A new template has no workspaces. */
-  async check(deployment: Deployment, template?: TemplateView): Promise<void> {
+  async check(deployment: Deployment, template?: TemplateView, file?: OwnFile): Promise<void> {
     if (!this.#rollout || !template) return;
     const terms = {
       dryRun: this.options.dryRun,
       template: { id: template.id, name: template.settings.name ?? "" },
     };
-    printDiagnostics(
-      passed(await checkRollout(deployment, template.organizationId, this.#rollout, terms), this.options),
-    );
+    const options = withOwnRollout(this.#rollout, file);
+    const found = await checkRollout(deployment, template.organizationId, options, terms);
+    const diagnostics = judge(found, ...rolloutStrictness(this.options, file));
+    throwOnErrors(diagnostics);
+    printDiagnostics(diagnostics);
   }
 
   /** Prints a command's sentence and goes on, or goes on and prints its JSON. */
@@ -87,15 +94,20 @@ export class Sequel {
       return {};
     }
     if (!activation) return { rollout: null };
-    const { failOn, silence, json } = this.options;
+    const { ownFile } = activation;
     let rollout = null;
     let diagnostics;
     try {
       const template = await requireTemplate(deployment, activation.templateId);
-      const options = { ...this.#rollout, accept: [...activation.accept] };
-      rollout = await rollOut(deployment, template, options, { strictness: [{ failOn, silence }] });
+      const options = withOwnRollout(
+        { ...this.#rollout, accept: this.#acceptedByFlags(activation) },
+        ownFile,
+      );
+      rollout = await rollOut(deployment, template, options, {
+        strictness: rolloutStrictness(this.options, ownFile),
+      });
       const [counts = "", ...reasons] = rolloutLines(rollout);
-      if (!json) print([prefix + counts, ...reasons]);
+      if (!this.options.json) print([prefix + counts, ...reasons]);
       diagnostics = rollout.diagnostics;
     } catch (error) {
       diagnostics = errorsOf(error);
@@ -103,5 +115,16 @@ export class Sequel {
     printDiagnostics(diagnostics);
     if (diagnostics.some(isError)) process.exitCode = 1;
     return { rollout };
+  }
+
+  /**
+   * `--accept` holds for the whole run. The `accept` of a template's own file only lets a version go live, as the
+   * prop does: what is done to people's workspaces takes its `rollout.accept`.
+   */
+  #acceptedByFlags({ verdict, given }: Activation): string[] {
+    const flagged = given.filter((it) => this.options.accept?.includes(it));
+    const used = flagged.filter((it) => verdict?.used.includes(it)).map((it) => it.trim());
+    const ids = verdict?.accepted.filter((id) => used.some((it) => it === id || it.startsWith(`${id}@`)));
+    return [...flagged, ...(ids ?? [])];
   }
 }

@@ -1,14 +1,17 @@
 import type { Command } from "commander";
 import { requireTemplate } from "../../engine/deployment.js";
 import { applyMove, prepareMove } from "../../engine/moves.js";
+import { acceptancesOf } from "../../engine/own-file.js";
 import { FailureWithResult, templateJson, withAcceptOption } from "../flags/changes.js";
 import { JSON_HELP, TEMPLATE_HELP } from "../flags/values.js";
 import { withExamples } from "../flags/help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
+import { organizationOf } from "../flags/proposal.js";
+import { findOwnFile, type FolderOptions, withFolderOption } from "../own-file/find.js";
 import { print, printDiagnostics, printJson, visible } from "../render/terminal.js";
 import { readTest, showTest, type TestFlags, withJunit, withTestOptions } from "../flags/testing.js";
 
-interface Options extends LoginOptions, TestFlags {
+interface Options extends LoginOptions, TestFlags, FolderOptions {
   accept?: string[];
   json?: boolean;
 }
@@ -23,18 +26,22 @@ export function registerTest(program: Command): void {
     .argument("[version]", "a version's name or id, or latest (default: the active one)")
     .option("--json", JSON_HELP)
     .action(run);
-  withExamples(withLoginOptions(withTestOptions(withAcceptOption(command), { isOptional: false })), [
-    "test docker canary-7 --parameter region=eu --junit test.xml",
-    "test docker --keep-failed",
-  ]);
+  withExamples(
+    withLoginOptions(withTestOptions(withAcceptOption(withFolderOption(command)), { isOptional: false })),
+    [
+      "test docker canary-7 --parameter region=eu --junit test.xml",
+      "test docker --cover in-use --keep-failed",
+    ],
+  );
 }
 
 function run(reference: string, wanted: string | undefined, options: Options): Promise<void> {
-  const { accept, failOn, silence, json } = options;
-  const test = readTest({ ...options, test: true });
+  const { failOn, silence, json } = options;
+  const ownFile = findOwnFile(reference, options);
+  const test = readTest({ ...options, test: true }, ownFile);
   return withJunit(options, (tested) =>
     withDeployment(options, async (deployment) => {
-      const template = await requireTemplate(deployment, reference);
+      const template = await requireTemplate(deployment, reference, organizationOf(ownFile, options));
       const prepared = await prepareMove(deployment, template, {
         kind: "test",
         version: wanted ?? template.active_version_id,
@@ -42,7 +49,7 @@ function run(reference: string, wanted: string | undefined, options: Options): P
       const { id, name } = prepared.observation.versions.find((it) => it.id === prepared.plan.versionId)!;
       const { error, tests, diagnostics } = await applyMove(deployment, prepared, {
         test,
-        accept,
+        accept: acceptancesOf(ownFile, options.accept),
         strictness: [{ failOn, silence }],
       });
 

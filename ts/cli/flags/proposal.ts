@@ -1,9 +1,14 @@
 // A source with its values, as the commands that would publish it read it.
+import { join } from "node:path";
 import { type Contents, type Diagnostic, isError } from "../../core/index.js";
+import { ownFileIn } from "../../core/own-file.js";
 import { checkTemplate } from "../../core/plan.js";
 import { passed } from "../../core/strictness.js";
 import { type Proposal, type PushOptions, withoutAttributes } from "../../engine/operations/push.js";
-import { readSource, type SourceOptions } from "./source.js";
+import { acceptancesOf, type OwnFile } from "../../engine/own-file.js";
+import { readOwnFile } from "../own-file/read.js";
+import type { LoginOptions } from "./login.js";
+import { isDirectory, readSource, type SourceOptions } from "./source.js";
 import { UsageError } from "./values.js";
 import { GivenValues, type OwnValues, type ValueOptions } from "./variables.js";
 
@@ -21,21 +26,54 @@ export function checkFlags({ name, buildTimeoutMs }: ProposalOptions): Diagnosti
   return withoutAttributes(diagnostics);
 }
 
-/** Throws if the source or the values have an error. */
+/** Throws if the source, its own file or the values have an error. */
 export async function readProposal(source: string, options: ProposalOptions): Promise<Proposal> {
   const given = new GivenValues(options);
   const { contents } = await readSource(source, options);
-  return proposalOf(contents, given.shareAmong([contents])[0]!, options);
+  const values = given.shareAmong([contents])[0]!;
+  if (isDirectory(source))
+    return proposalOf({ contents, ownFile: ownFileOf(source, options) }, values, options);
+  return proposalOf(
+    { contents },
+    { ...values, diagnostics: [...values.diagnostics, ...ignored(contents)] },
+    options,
+  );
+}
+
+export function ownFileOf(directory: string, options: SourceOptions): OwnFile | undefined {
+  return readOwnFile(join(directory, options.subdirectory ?? ""), options);
+}
+
+function ignored(contents: Contents): Diagnostic[] {
+  const name = ownFileIn(contents);
+  if (name === undefined) return [];
+  const detail = "It is read only from a folder. Unpack the archive, or give its choices as flags.";
+  return [
+    { severity: "warning", code: "own-file-ignored", summary: `the archive's ${name} is not read`, detail },
+  ];
+}
+
+/** `--org` is the deployment's organization, so the file's counts only without it. */
+export function organizationOf(file: OwnFile | undefined, { org }: LoginOptions): string | undefined {
+  return org ? undefined : file?.organization;
 }
 
 /** Throws if the contents or the values have an error. */
 export function proposalOf(
-  contents: Contents,
-  { tfVars, reset, diagnostics }: OwnValues,
+  { contents, ownFile }: { contents: Contents; ownFile?: OwnFile },
+  values: OwnValues,
   options: ProposalOptions,
 ): Proposal {
   return {
-    entry: { contents, tfVars, reset, accept: options.accept, active: true },
-    warnings: passed([...contents.diagnostics, ...diagnostics], options),
+    entry: { ...entryOf(contents, values, ownFile), accept: acceptancesOf(ownFile, options.accept) },
+    ownFile,
+    organization: organizationOf(ownFile, options),
+    warnings: passed([...contents.diagnostics, ...values.diagnostics], options),
   };
+}
+
+/** The version that a push with no further flags would publish. */
+export function entryOf(contents: Contents, { tfVars, reset }: OwnValues, file?: OwnFile): Proposal["entry"] {
+  const { test, provisionerTags } = file ?? {};
+  return { contents, tfVars, reset, accept: acceptancesOf(file), test, provisionerTags, active: true };
 }

@@ -1,6 +1,8 @@
 // The flags of a rollout.
 import type { Command } from "commander";
 import { checkRolloutOptions, type RolloutOptions } from "../../core/rollout.js";
+import type { Strictness } from "../../core/strictness.js";
+import type { OwnFile } from "../../engine/own-file.js";
 import { append, UsageError, wholeNumber } from "./values.js";
 
 export interface RolloutFlags {
@@ -78,4 +80,30 @@ export function readRollout(flags: RolloutFlags): RolloutOptions | undefined {
   const [fault] = checkRolloutOptions(options);
   if (fault) throw new UsageError(`${fault.summary}. ${fault.detail}`.trim());
   return { ...options, accept: flags.accept };
+}
+
+/** What the flags say, over what a template's own file does. */
+export function withOwnRollout(flags: RolloutOptions, file: OwnFile | undefined): RolloutOptions {
+  const own = file?.rollout;
+  if (!own) return flags;
+  const given: RolloutOptions = Object.fromEntries(
+    Object.entries(flags).filter(([, it]) => it !== undefined),
+  );
+  // The two are one choice.
+  const { restartIdle, restartRunning } =
+    (flags.restartIdle ?? flags.restartRunning) === undefined ? own : flags;
+  return {
+    ...own,
+    ...given,
+    restartIdle,
+    restartRunning,
+    answer: { ...own.answer, ...flags.answer },
+    carry: { ...own.carry, ...flags.carry },
+    accept: [...(own.accept ?? []), ...(flags.accept ?? [])],
+  };
+}
+
+/** The flags' level, and then the file's. */
+export function rolloutStrictness(flags: Strictness, file: OwnFile | undefined): Strictness[] {
+  return [flags, file?.rollout ?? {}].map(({ failOn, silence }) => ({ failOn, silence }));
 }

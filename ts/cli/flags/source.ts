@@ -70,7 +70,7 @@ async function readStandardInput(): Promise<Uint8Array> {
   return buffer.subarray(0, length);
 }
 
-function isDirectory(path: string): boolean {
+export function isDirectory(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch {

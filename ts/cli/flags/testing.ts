@@ -1,7 +1,9 @@
 // The flags of a test, and what is made of its report.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import XmlBuilder from "fast-xml-builder";
 import { formatDiagnostic, isError } from "../../core/index.js";
+import { OWN_FILE } from "../../core/own-file.js";
+import type { OwnFile } from "../../engine/own-file.js";
 import type { Rehearsal, TestOptions, TestReport } from "../../engine/testing/index.js";
 import { writeOut } from "../output/files.js";
 import { append, readParameters, UsageError, wholeNumber } from "./values.js";
@@ -11,6 +13,7 @@ export interface TestFlags {
   test?: boolean;
   parameter?: string[];
   preset?: string[];
+  cover?: TestOptions["cover"] | "none";
   testTimeoutMs?: number;
   upgrade?: boolean;
   keepFailed?: boolean;
@@ -20,31 +23,57 @@ export interface TestFlags {
 
 export function withTestOptions(command: Command, { isOptional = true } = {}): Command {
   command.optionsGroup("Test:");
-  if (isOptional) command.option("--test", "prove the version with real workspaces before it goes live");
+  if (isOptional)
+    command
+      .option(
+        "--test",
+        `prove the version with real workspaces before it goes live (default: as ${OWN_FILE} says)`,
+      )
+      .option("--no-test", "do not, whatever that file says");
   return command
     .option("--parameter <name=value>", "a value for the test workspaces (repeatable)", append)
     .option("--preset <name>", "a preset whose values they get (repeatable, for a test of each)", append)
+    .addOption(
+      new Option("--cover <what>", "also test every option that people use, or each preset").choices([
+        "in-use",
+        "presets",
+        "none",
+      ]),
+    )
     .option(
       "--test-timeout-ms <ms>",
       "how long the test may take (default: 15 minutes)",
       wholeNumber(1, 86_400_000),
     )
-    .option("--no-upgrade", "do not rehearse an update from the active version")
+    .option("--upgrade", "rehearse an update from the active version (the default)")
+    .option("--no-upgrade", "do not rehearse an update")
     .option("--keep-failed", "keep a workspace that failed, until a later test")
     .option("--show-log", "show a failing script's log, even if it may repeat a secret that only Coder has")
     .option("--junit <file>", "write the result as JUnit XML")
     .optionsGroup("Options:");
 }
 
-export function readTest(flags: TestFlags): TestOptions | undefined {
-  const { test, parameter, preset, testTimeoutMs: timeoutMs, upgrade, keepFailed, showLog, junit } = flags;
-  if (test) return { parameters: readParameters(parameter), preset, timeoutMs, upgrade, keepFailed, showLog };
-  if (
-    upgrade === false ||
-    [parameter, preset, timeoutMs, keepFailed, showLog, junit].some((it) => it !== undefined)
-  )
+/** Undefined if neither the flags nor the file ask for a test. */
+export function readTest(flags: TestFlags, file?: OwnFile): TestOptions | undefined {
+  const own = file?.test;
+  if (!(flags.test ?? own)) return undefined;
+  return {
+    parameters: { ...own?.parameters, ...readParameters(flags.parameter) },
+    preset: flags.preset ?? own?.preset,
+    cover: flags.cover === "none" ? undefined : (flags.cover ?? own?.cover),
+    timeoutMs: flags.testTimeoutMs ?? own?.timeoutMs,
+    upgrade: flags.upgrade ?? own?.upgrade,
+    keepFailed: flags.keepFailed,
+    showLog: flags.showLog,
+  };
+}
+
+/** Throws if a flag is for a test, and none of the run's templates has one. */
+export function requireTest(flags: TestFlags, files: readonly (OwnFile | undefined)[]): void {
+  const { parameter, preset, cover, testTimeoutMs, upgrade, keepFailed, showLog, junit } = flags;
+  const given = [parameter, preset, cover, testTimeoutMs, upgrade, keepFailed, showLog, junit];
+  if (given.some((it) => it !== undefined) && !files.some((file) => readTest(flags, file)))
     throw new UsageError("the flags of a test need --test");
-  return undefined;
 }
 
 export interface Tested {

@@ -3,6 +3,7 @@ import { type Diagnostic, type DiagnosticError, throwOnErrors } from "../../core
 import type { Move } from "../../core/plan.js";
 import type { Strictness } from "../../core/strictness.js";
 import { type Deployment, requireTemplate, type TemplateVersion } from "../deployment.js";
+import type { Impact } from "../gate/index.js";
 import { applyMove, type PreparedMove, prepareMove } from "../moves.js";
 import { viewOf } from "../observation.js";
 import type { TestOptions, TestReport } from "../testing/index.js";
@@ -14,6 +15,8 @@ export interface PromotionOptions {
   accept?: readonly string[];
   strictness?: Strictness[];
   test?: TestOptions;
+  /** For a reference that names none. @default - the deployment's */
+  organization?: string;
 }
 
 export interface PlannedPromotion extends PreparedMove {
@@ -24,8 +27,8 @@ export interface PlannedPromotion extends PreparedMove {
   live: TemplateVersion;
   /** The gate's. With an error among them, the promotion must not go ahead. */
   diagnostics: Diagnostic[];
-  /** The ids of the risks that are accepted. */
-  accepted: string[];
+  /** Absent if the version is active already. */
+  impact?: Impact;
 }
 
 export interface Promoted {
@@ -44,12 +47,16 @@ export async function checkPromotion(
   wanted: Promotion,
   options: PromotionOptions = {},
 ): Promise<PlannedPromotion> {
-  const prepared = await prepareMove(deployment, await requireTemplate(deployment, reference), wanted);
+  const prepared = await prepareMove(
+    deployment,
+    await requireTemplate(deployment, reference, options.organization),
+    wanted,
+  );
   const { plan, template, observation, gate } = prepared;
   const version = observation.versions.find(({ id }) => id === plan.versionId)!;
   const live = observation.versions.find(({ id }) => id === template.active_version_id)!;
-  if (version === live) return { ...prepared, options, version, live, diagnostics: [], accepted: [] };
-  const { diagnostics, accepted } = await gate.measure({
+  if (version === live) return { ...prepared, options, version, live, diagnostics: [] };
+  const impact = await gate.measure({
     template: viewOf(template),
     target: { versionId: version.id },
     stakes: "activation",
@@ -58,7 +65,7 @@ export async function checkPromotion(
     isRollback: wanted.kind === "rollback",
     isTested: !!options.test,
   });
-  return { ...prepared, options, version, live, diagnostics, accepted };
+  return { ...prepared, options, version, live, diagnostics: impact.diagnostics, impact };
 }
 
 export async function promote(deployment: Deployment, planned: PlannedPromotion): Promise<Promoted> {

@@ -4,6 +4,7 @@ import { shareAcceptances } from "../../core/gate.js";
 import { type Diagnostic, isError } from "../../core/index.js";
 import { judge } from "../../core/strictness.js";
 import type { Deployment } from "../deployment.js";
+import { acceptancesOf } from "../own-file.js";
 import { errorsOf } from "./diagnostics.js";
 import {
   checkPush,
@@ -48,7 +49,10 @@ export async function checkPushes(
   const limit = pLimit(PARALLEL_CHECKS);
   const check = async ({ name, proposal, errors }: Candidate, accept: readonly string[]) => {
     if (!proposal) return { name, errors };
-    const own = { ...proposal, entry: { ...proposal.entry, accept } };
+    const own = {
+      ...proposal,
+      entry: { ...proposal.entry, accept: acceptancesOf(proposal.ownFile, accept) },
+    };
     const terms = { ...options, isOneOfSeveral: candidates.length > 1 };
     try {
       return { name, errors, planned: await checkPush(deployment, name, own, terms) };

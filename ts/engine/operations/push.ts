@@ -15,6 +15,7 @@ import { type Deployment, findTemplate } from "../deployment.js";
 import { foresee } from "../gate/foresight.js";
 import type { Impact } from "../gate/index.js";
 import { viewOf } from "../observation.js";
+import type { OwnFile } from "../own-file.js";
 import { type DesiredVersion, prepare, type Prepared, PUSH } from "../plan.js";
 import type { Settings } from "../settings.js";
 import { readVersion } from "../stored.js";
@@ -25,6 +26,10 @@ import { notShown } from "./diagnostics.js";
 export interface Proposal {
   entry: DesiredVersion & { contents: Contents };
   warnings: Diagnostic[];
+  /** What it says is in `entry` already. */
+  ownFile?: OwnFile;
+  /** For a template that no reference places. @default - the deployment's */
+  organization?: string;
   /** For a template that does not exist yet. */
   settings?: Settings;
   notes?: string[];
@@ -42,6 +47,7 @@ export interface PushOptions extends Strictness {
 export interface PlannedPush {
   prepared: Prepared;
   entry: Proposal["entry"];
+  ownFile?: OwnFile;
   /** Null if nothing changes, or there is nothing to compare with. */
   diff: Diff | null;
   /** Absent if no version would be built or activated. */
@@ -84,11 +90,11 @@ export class InvalidTemplateName extends DiagnosticError {}
 export async function planPush(
   deployment: Deployment,
   reference: string,
-  { entry, settings }: Proposal,
+  { entry, settings, organization }: Proposal,
   options: PushOptions,
 ): Promise<Prepared> {
   const { force = false, buildTimeoutMs, ifActive, onDrift, isOneOfSeveral, failOn, silence } = options;
-  const template = await findTemplate(deployment, reference);
+  const template = await findTemplate(deployment, reference, organization);
   const slash = reference.indexOf("/");
   const name = template?.name ?? reference.slice(slash + 1);
   const faults = template ? [] : checkTemplate({ name }).filter(isError);
@@ -99,7 +105,7 @@ export async function planPush(
       settings: { ...(!template && settings), name },
       versions: [entry],
       policy: { ...PUSH, rebuilds: force },
-      organization: template || slash < 0 ? undefined : reference.slice(0, slash),
+      organization: template ? undefined : slash < 0 ? organization : reference.slice(0, slash),
       buildTimeoutMs,
       ifActive,
       onDrift,
@@ -121,7 +127,7 @@ export async function checkPush(
   proposal: Proposal,
   options: PushOptions,
 ): Promise<PlannedPush> {
-  const { entry, warnings } = proposal;
+  const { entry, ownFile, warnings } = proposal;
   const prepared = await planPush(deployment, reference, proposal, options);
   const planned = passed([...warnings, ...withoutAttributes(prepared.plan.diagnostics)], options);
   const live = prepared.plan.steps.length > 0 && liveOf(prepared);
@@ -132,6 +138,7 @@ export async function checkPush(
   return {
     prepared,
     entry,
+    ownFile,
     diff,
     impact,
     diagnostics: [...planned, ...withoutAttributes(foreseen)],

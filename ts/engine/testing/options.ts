@@ -3,6 +3,11 @@ export interface TestOptions {
   parameters?: Readonly<Record<string, string>>;
   /** With several, both rehearsals run for each. */
   preset?: string | readonly string[];
+  /**
+   * `"in-use"` adds the fewest workspaces that take in every option in use, and an update from the oldest
+   * version in use. `"presets"` takes each preset.
+   */
+  cover?: "in-use" | "presets";
   /** For both rehearsals of a preset together, without the deletes. @default - 15 minutes */
   timeoutMs?: number;
   /** @default true */

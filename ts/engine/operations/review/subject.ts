@@ -1,6 +1,7 @@
 // A template that is up for review.
 import type { Diagnostic } from "../../../core/index.js";
 import type { Snapshot } from "../../../core/snapshots.js";
+import type { OwnFile } from "../../own-file.js";
 import type { DesiredTemplate, DesiredVersion } from "../../plan.js";
 
 export interface Subject {
@@ -9,6 +10,8 @@ export interface Subject {
   desired?: DesiredTemplate;
   /** Where its files are, unless they are staged in a stack. */
   directory?: string;
+  /** What it says is in `desired` already. */
+  ownFile?: OwnFile;
   /** The deployment that its provider names. */
   url?: string;
   /** What only Terraform can work out. */
