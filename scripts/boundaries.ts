@@ -1,4 +1,4 @@
-// Fails when an import crosses a boundary of the table in ARCHITECTURE.md, or closes a circle.
+// Fails when an import crosses one of the boundaries below, or closes a circle.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -7,17 +7,58 @@ import ts from "typescript";
 /** Each file with the files that it imports, by their paths in the project. */
 type Graph = Map<string, string[]>;
 
-/** Each place of the table with the places that it may import. */
-function readTable(page: string): Map<string, string[]> {
-  const paths = (cell = "") => [...cell.matchAll(/`((?:src|ts|pkg)\/[^`]*)`/g)].map(([, path]) => path!);
-  const places = new Map<string, string[]>();
-  for (const cells of page.split("\n").map((line) => line.split("|").slice(1, -1))) {
-    const imports = cells.at(-1);
-    const above = imports?.includes("rows above") ? [...places.keys()] : [];
-    for (const place of paths(cells[0])) places.set(place, [...above, ...paths(imports)]);
-  }
-  return places;
-}
+/** The core's places, lowest first. Each may import those before it. */
+const CORE_LAYERS = [
+  "src/diagnostic/",
+  "src/limits.rs",
+  "src/tree/",
+  "src/archive/",
+  "src/hcl/",
+  "src/terraform/",
+  "src/contents/",
+  "src/identity/",
+  "src/workspace/",
+  "src/risk/",
+  "src/gate/",
+  "src/diff/",
+  "src/plan/",
+  "src/rollout/",
+  "src/wasm/",
+];
+
+/** Each place with the places and single files that it may import. A folder inside a place may be one of its own. */
+const MAY_IMPORT: Record<string, string[]> = {
+  ...Object.fromEntries(CORE_LAYERS.map((place, position) => [place, CORE_LAYERS.slice(0, position)])),
+  // The language knows nothing of Coder or of trees of files.
+  "src/hcl/": [],
+  "pkg/": [],
+  "ts/core/": ["pkg/"],
+  "ts/client/": ["ts/core/diagnostics.ts", "ts/core/settings.generated.ts"],
+  "ts/engine/": ["ts/core/", "ts/client/"],
+  "ts/report/": ["ts/core/", "ts/engine/"],
+  "ts/provider/protocol/": ["ts/core/diagnostics.ts"],
+  "ts/provider/": [
+    "ts/core/",
+    "ts/engine/",
+    "ts/report/",
+    "ts/provider/protocol/index.ts",
+    "ts/provider/protocol/types.ts",
+  ],
+  "ts/installation/": [],
+  "ts/constructs/": ["ts/core/", "ts/engine/sources.ts", "ts/installation/"],
+  "ts/preview/": ["ts/core/", "ts/report/"],
+  "ts/cli/": [
+    "ts/core/",
+    "ts/engine/",
+    "ts/report/",
+    "ts/preview/",
+    "ts/client/csv.ts",
+    "ts/provider/stack.ts",
+    "ts/installation/",
+  ],
+  // A stand-in that shared code with the core or the client would repeat their mistakes.
+  "ts/sandbox/": [],
+};
 
 /** The paths of a `use` tree, such as `a::b` and `a::c` for `a::{b, c}`. */
 function expand(tree: string): string[] {
@@ -84,14 +125,13 @@ function circles(graph: Graph): string[] {
 }
 
 export function violations(root: string): string[] {
-  const places = readTable(readFileSync(join(root, "ARCHITECTURE.md"), "utf8"));
-  const longestFirst = [...places.keys()].sort((a, b) => b.length - a.length);
+  const longestFirst = Object.keys(MAY_IMPORT).sort((a, b) => b.length - a.length);
   const placeOf = (file: string) => longestFirst.find((place) => file.startsWith(place));
   const graph = readGraph(root);
   const crossings = [...graph].flatMap(([file, imports]) => {
     const place = placeOf(file);
-    if (!place) return [`${file} is in no place of ARCHITECTURE.md`];
-    const allowed = [place, ...places.get(place)!];
+    if (!place) return [`${file} is in no place of scripts/boundaries.ts`];
+    const allowed = [place, ...MAY_IMPORT[place]!];
     return imports
       .filter((imported) => !allowed.includes(imported) && !allowed.includes(placeOf(imported) ?? ""))
       .map((imported) => `${file} may not import ${imported}`);

@@ -1,4 +1,4 @@
-// The checks that keep the code to ARCHITECTURE.md and to the catalogue of codes.
+// The checks that keep the code to its boundaries and to the catalogue of codes.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -14,7 +14,7 @@ test.for([
   ],
   [{ "src/hcl/a.rs": "fn f() { crate::limits::check(); }" }, ["src/hcl/a.rs may not import src/limits.rs"]],
   [{ "ts/cli/a.ts": 'import "../client/index.js";' }, ["ts/cli/a.ts may not import ts/client/index.ts"]],
-  [{ "ts/other/a.ts": "" }, ["ts/other/a.ts is in no place of ARCHITECTURE.md"]],
+  [{ "ts/other/a.ts": "" }, ["ts/other/a.ts is in no place of scripts/boundaries.ts"]],
   [
     { "src/plan/a.rs": "use super::b::B;", "src/plan/b.rs": "use super::a::A;" },
     ["circle: src/plan/a.rs -> src/plan/b.rs -> src/plan/a.rs"],
@@ -27,7 +27,7 @@ test.for([
 ])("the boundary check of %j finds %j", ([files, expected]) => {
   const root = scratch();
   const rest = { "src/limits.rs": "", "src/plan/mod.rs": "", "ts/client/index.ts": "" };
-  writeFiles(root, { "ARCHITECTURE.md": read("ARCHITECTURE.md"), ...rest, ...files });
+  writeFiles(root, { ...rest, ...files });
   expect(violations(root)).toEqual(expected);
 });
 
