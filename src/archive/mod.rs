@@ -109,7 +109,7 @@ pub fn path_too_long(path: &str) -> Refusal {
 }
 
 fn truncated() -> Refusal {
-    Diagnostic::error(Code::ArchiveTruncated, "The archive is truncated")
+    Diagnostic::error(Code::ArchiveDamaged, "The archive is truncated")
         .detail("It ends too early, as after an interrupted download. Download or pack it again.")
         .into()
 }

@@ -134,7 +134,7 @@ impl Files<'_> {
         let member = &self.members[position];
         let name = || quote(&member.name);
         if member.encrypted {
-            return Err(Diagnostic::error(Code::ArchiveEncrypted, "The zip is encrypted")
+            return Err(Diagnostic::error(Code::UnsupportedFormat, "The zip is encrypted")
                 .detail(format!("{} needs a password. Pack it again without one.", name()))
                 .into());
         }

@@ -106,12 +106,12 @@ impl Obstacle {
                 format!("There is no folder at {source}. Correct the path."),
             ),
             Self::LinkLoop => (
-                Code::LinkCycle,
+                Code::InvalidLink,
                 "cannot be reached",
                 format!("The links on the way to {source} make a cycle."),
             ),
             Self::Cycle => (
-                Code::ModuleCycle,
+                Code::InvalidTerraform,
                 "makes a cycle",
                 format!("{source} is the template itself. Remove one of the calls."),
             ),

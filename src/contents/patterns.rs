@@ -42,7 +42,7 @@ impl Patterns {
             let body = if body.starts_with("./") { &body[1..] } else { body };
             if body.split('/').any(|name| name == "..") {
                 let summary = format!("The {term} pattern {} leaves the template", quote(spelling));
-                return Err(Diagnostic::error(Code::InvalidPattern, summary)
+                return Err(Diagnostic::error(Code::InvalidOption, summary)
                     .detail(
                         "Patterns match paths inside the template. To bring in another folder, link to it.",
                     )

@@ -47,7 +47,7 @@ pub fn read_archive_base64(text: String, options: &Options, host: &dyn Host) -> 
             }
             _ => "It ends in the middle of a byte, so it may have been cut short.".to_owned(),
         };
-        Diagnostic::error(Code::InvalidBase64, "The archive is not valid base64").detail(cause)
+        Diagnostic::error(Code::InvalidSource, "The archive is not valid base64").detail(cause)
     })?;
     drop(text);
     read_archive(&bytes, options, host)
@@ -163,7 +163,7 @@ fn open_folder(
         Err(Fault::Loop) => "is a link that makes a cycle",
         Err(fault) => return Err(walk::problem(wanted, fault).attribute("subdirectory").into()),
     };
-    Err(Diagnostic::error(Code::SubdirectoryNotFound, format!("The subdirectory {} {fault}", quote(wanted)))
+    Err(Diagnostic::error(Code::InvalidSource, format!("The subdirectory {} {fault}", quote(wanted)))
         .detail(suggest(known, wanted))
         .attribute("subdirectory")
         .into())

@@ -136,14 +136,14 @@ impl<'a> Walk<'a> {
             let summary = format!("The link {} makes a cycle", quote(&path));
             let detail =
                 format!("It leads to a folder that holds it. Remove it, or leave it out with {Exclude}.");
-            return self.report(Diagnostic::error(Code::LinkCycle, summary).detail(detail));
+            return self.report(Diagnostic::error(Code::InvalidLink, summary).detail(detail));
         }
         let uploads = kind == Kind::File && matches!(verdict, Verdict::Keep(_));
         if let Some(reason) = self.privacy(&target, uploads) {
             let summary =
                 format!("The link {} leads to {}, which is never uploaded", quote(&path), quote(&target));
             let detail = format!("{reason}. Remove the link, or leave it out with {Exclude}.");
-            return self.report(Diagnostic::error(Code::LinkToExcluded, summary).detail(detail));
+            return self.report(Diagnostic::error(Code::InvalidLink, summary).detail(detail));
         }
         self.take(path, target, kind, verdict)
     }
@@ -223,21 +223,16 @@ impl<'a> Walk<'a> {
     fn link_problem(&self, path: &str, fault: Fault) -> Diagnostic {
         let project = self.storage.project();
         let pack_targets = "Pack the target too, as `tar -h` does";
-        let (code, what, fix) = match (fault, project) {
-            (Fault::Missing, Some(_)) => (Code::LinkDangling, "is dangling".to_owned(), "Restore its target"),
+        let (what, fix) = match (fault, project) {
+            (Fault::Missing, Some(_)) => ("is dangling".to_owned(), "Restore its target"),
             (Fault::Missing, None) => {
-                (Code::LinkDangling, "is dangling: its target is not in the archive".to_owned(), pack_targets)
+                ("is dangling: its target is not in the archive".to_owned(), pack_targets)
             }
-            (Fault::Outside, Some(project)) => (
-                Code::LinkOutside,
-                format!("leads outside the project {}", quote(project)),
-                "Move its target into the project",
-            ),
-            (Fault::Outside, None) => {
-                (Code::LinkOutside, "leads outside the archive".to_owned(), pack_targets)
+            (Fault::Outside, Some(project)) => {
+                (format!("leads outside the project {}", quote(project)), "Move its target into the project")
             }
+            (Fault::Outside, None) => ("leads outside the archive".to_owned(), pack_targets),
             (Fault::Loop, _) => (
-                Code::LinkCycle,
                 format!(
                     "makes a cycle, or leads through more links than the limit of {}",
                     limits::LINK_DEPTH
@@ -246,7 +241,7 @@ impl<'a> Walk<'a> {
             ),
             (fault, _) => return problem(path, fault),
         };
-        Diagnostic::error(code, format!("The link {} {what}", quote(path))).detail(format!(
+        Diagnostic::error(Code::InvalidLink, format!("The link {} {what}", quote(path))).detail(format!(
             "Coder drops links, so each is replaced by its target. {fix}, or leave the link out with {Exclude}."
         ))
     }
@@ -257,11 +252,11 @@ pub fn problem(path: &str, fault: Fault) -> Diagnostic {
     let path = quote(path);
     let reason = match fault {
         Fault::Collision => {
-            return Diagnostic::error(Code::PathCollision, format!("Two entries collide at the path {path}"))
+            return Diagnostic::error(Code::InvalidPath, format!("Two entries collide at the path {path}"))
                 .detail("They are the same, or differ only in `./`, slashes or how accents are encoded. Keep one.");
         }
         Fault::FileAndFolder => {
-            return Diagnostic::error(Code::PathCollision, format!("{path} is both a file and a folder"))
+            return Diagnostic::error(Code::InvalidPath, format!("{path} is both a file and a folder"))
                 .detail("Rename or remove one of them.");
         }
         Fault::Unreadable(reason) => reason,

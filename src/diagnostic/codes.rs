@@ -1,5 +1,6 @@
 //! The catalogue of diagnostic codes, for every layer. docs/diagnostics.md is generated from it.
-//! Programs match on codes, so none is ever renamed.
+//! Errors share a code when the user's next step is the same: the message tells them apart. Programs
+//! match on codes, so changing one is a breaking change.
 
 use serde::Serialize;
 use tsify::Tsify;
@@ -48,71 +49,43 @@ macro_rules! catalogue {
 catalogue! {
     "Archives and files" {
         ArchiveDamaged "archive-damaged" Error
-            "An archive fails its checksums or has a corrupt header." "Download or pack it again."
-        ArchiveEncrypted "archive-encrypted" Error
-            "A zip needs a password." "Pack it again without one."
-        ArchiveTruncated "archive-truncated" Error
-            "An archive ends too early." "Download or pack it again."
+            "An archive ends too early, fails its checksums or has a corrupt header." "Download or pack it again."
         BackslashInPath "backslash-in-path" Warning
             "A path in a map of files has a backslash, which stays part of the name." "Separate folders with `/`."
-        InvalidBase64 "invalid-base64" Error
-            "An archive or a file given as base64 is not base64." "Encode it again, and give all of it."
-        InvalidOption "invalid-option" Error
-            "An option that chooses or limits files has the wrong type or range." "Give what the message asks for."
+        InvalidLink "invalid-link" Error
+            "A link is dangling, makes a cycle, leaves the project, or leads to a file that is never uploaded." "Point it elsewhere, or exclude it."
         InvalidPath "invalid-path" Error
-            "A name has a control character, is not UTF-8, is too long, or names no file." "Rename it, or exclude it."
-        InvalidPattern "invalid-pattern" Error
-            "A pattern leads out of the template with `..`." "Link the other folder into the template."
+            "A path is absolute, leaves the root or collides with another, or a name is malformed or too long." "Rename it, or exclude it."
         InvalidSource "invalid-source" Error
-            "A source is empty, of the wrong kind, or not the only one." "Give one folder, archive or map of files."
+            "A source is missing, empty, not the only one, of the wrong kind or not base64, or it lacks the subdirectory." "Give one folder, archive or map of files, as the message asks."
         LimitExceeded "limit-exceeded" Error
-            "The input is past a limit on its size, entries or paths." "Give only the template's folder."
+            "The input is past a limit on its size, entries, paths or nesting." "Give only the template's folder, or shrink what the message names."
         LinkAsText "link-as-text" Error
             "Git has checked a link out as a text file, as it does on Windows by default." "Set `core.symlinks`, or name the module by a relative path."
-        LinkCycle "link-cycle" Error
-            "A link leads back to itself or to a folder that holds it." "Point it elsewhere, or exclude it."
-        LinkDangling "link-dangling" Error
-            "A link's target is missing." "Restore or pack the target, or exclude the link."
-        LinkOutside "link-outside" Error
-            "A link leads out of the project or the archive." "Move the target inside, or exclude the link."
-        LinkToExcluded "link-to-excluded" Error
-            "A link leads to state, values or other files that are never uploaded." "Remove the link, or exclude it."
         NearSizeCeiling "near-size-ceiling" Warning
             "The upload leaves little of Coder's 4 MiB for a workspace's state." "Move large files to the image, or fetch them at start."
         NoTerraform "no-terraform" Error
             "The template's root has no `.tf` or `.tf.json` file." "Give the template's own folder, or a subdirectory."
-        PathCollision "path-collision" Error
-            "Two entries have one path, or a path is both a file and a folder." "Keep one."
-        SubdirectoryNotFound "subdirectory-not-found" Error
-            "The subdirectory is missing, or is not a folder." "Pick one of the folders that the message lists."
         TooLarge "too-large" Error
             "The upload is not under the size limit." "Exclude files, or raise the limit to at most 4 MiB."
         TooManyProblems "too-many-problems" Either
             "There are more problems than are listed." "Fix those that are listed, and run it again."
         Unreadable "unreadable" Error
             "A file or folder cannot be read." "Check its path and permissions, or exclude it."
-        UnsafePath "unsafe-path" Error
-            "A path is absolute, or leaves the root." "Pack relative paths that stay inside."
         UnsupportedFormat "unsupported-format" Error
-            "The input is not a tar, a gzipped tar or a deflated zip." "Pack it as one, or give the folder."
+            "The input is not a tar, a gzipped tar, or a deflated zip with no password." "Pack it as one, or give the folder."
     }
     "Terraform source" {
-        DuplicateVariable "duplicate-variable" Error
-            "A variable is declared twice outside an override file." "Remove one declaration."
         FileNotUploaded "file-not-uploaded" Warning
             "`file()` or the like names a literal path that is not uploaded." "Add the file, include it, or link it in."
-        ModuleCycle "module-cycle" Error
-            "Local modules call each other in a circle." "Remove one of the calls."
+        InvalidTerraform "invalid-terraform" Error
+            "A variable is declared twice, or local modules call each other in a circle." "Remove one of the declarations or calls."
         ModuleNotUploaded "module-not-uploaded" Either
             "A local module is missing or left out. A warning if its path is not ASCII." "Include its folder, or link it in."
         ModuleOutsideTemplate "module-outside-template" Error
             "A local module's `source` leads to no folder of the project, or to one that holds the template." "Link the module in, as the message shows."
         ModuleUnread "module-unread" Warning
             "A remote module could not be fetched, so what it does is unknown." "Remove the cause that the message gives."
-        NestingTooDeep "nesting-too-deep" Error
-            "Blocks, brackets and templates nest more than 128 levels deep." "Move inner parts into locals."
-        SourceTooLarge "source-too-large" Error
-            "The Terraform source that is reached is over 4 MiB in all." "Make it smaller: Coder cannot build it."
         SyntaxError "syntax-error" Either
             "A file does not parse. A warning for a tfvars file that is only uploaded." "Correct the line that is named."
         UnreadFile "unread-file" Warning
@@ -179,8 +152,6 @@ catalogue! {
             "The token's user may not build other people's workspaces. A warning in a dry run." "Use an owner's or an organization admin's token."
         RolloutHalted "rollout-halted" Either
             "A rollout stopped before its last wave. A warning if nothing failed." "Remove the cause that the message gives, and run it again."
-        RolloutOptions "rollout-options" Error
-            "A rollout's waves, answers or limits make no sense." "Correct what the message names."
         WorkspacesFailed "workspaces-failed" Warning
             "The latest build of some workspaces has failed." "Fix the template or roll it back, and then roll it out."
         WorkspacesOutdated "workspaces-outdated" Warning
@@ -205,22 +176,16 @@ catalogue! {
             "No workspace can be built on the active version, so the update from it was not rehearsed." "Read the risks of the change instead."
     }
     "Values" {
-        AmbiguousValue "ambiguous-value" Error
-            "A comma in a flag's value could also start another `name=value`." "Repeat the flag, or quote the whole pair."
         CrlfInValue "crlf-in-value" Warning
             "A heredoc keeps the CRLF line ends of its file, so another checkout gives another value." "Save the file with LF."
         DefaultUnknown "default-unknown" Either
             "A variable should return to a default that cannot be worked out, so it keeps its value. An error when a reset is asked for." "Write the default's result, or give a value."
-        DuplicateValue "duplicate-value" Error
-            "One tfvars file sets a name twice." "Remove one."
         EmptyTag "empty-tag" Warning
             "A provisioner tag is given empty. Coder skips it, and keeps the source's own." "Give a value, or change `coder_workspace_tags`."
         EmptyValue "empty-value" Warning
             "A variables file sets nothing, or leaves a value out." "Write `\"\"` to mean the empty string."
         InvalidValue "invalid-value" Error
-            "A value cannot be worked out or encoded, or holds a NUL." "Write it as a constant."
-        InvalidVariablesFile "invalid-variables-file" Error
-            "A variables file is not flat YAML in UTF-8." "Write one `name: value` a line."
+            "A value is set twice, cannot be worked out or holds a NUL, or a variables file is not flat YAML." "Write each value once, as a constant."
         NullValue "null-value" Warning
             "Coder cannot pass `null` to this variable, so it counts as no value." "Give a value, or remove it."
         UntypedVariable "untyped-variable" Warning
@@ -236,15 +201,13 @@ catalogue! {
     }
     "Secrets" {
         LiteralSecret "literal-secret" Error
-            "A secret or a token would be written to the synth output as plain text." "Give it as a `CoderSecret`."
+            "A secret or a token, in a prop or a tfvars file, would be written to the synth output as plain text." "Give it as a `CoderSecret`."
         SecretFile "secret-file" Error
             "A tfvars or `.env` file would upload a secret." "Exclude the file, or include it by name."
         SecretNotCompared "secret-not-compared" Warning
             "Coder does not reveal a stored secret, so a comparison cannot tell whether it changed." "Give a secret only when it changes."
         SecretsUnknown "secrets-unknown" Error
             "A file that may set a secret does not parse, so a report could repeat that secret in clear." "Mend the file."
-        StagedSecret "staged-secret" Error
-            "A secret in a tfvars file would be copied to the synth output." "Give it as a `CoderSecret`."
         TagNeedsSecret "tag-needs-secret" Warning
             "A workspace tag uses a secret that is not given. Coder works the tag out as if the secret had its default." "Give the secret, or set the tag yourself."
         VariableExposed "variable-exposed" Error
@@ -255,46 +218,22 @@ catalogue! {
             "Terraform or OpenTofu is older than 1.11, and would store a secret." "Upgrade it."
     }
     "Props and settings" {
-        DurationTooShort "duration-too-short" Error
-            "A duration is so short that it was surely not meant as milliseconds." "Multiply it: an hour is 3600000."
         ImportResets "import-resets" Error
             "An import would reset settings that the code does not mention." "Add the props that the message gives."
-        InvalidLookup "invalid-lookup" Error
-            "A template lookup has both an id and a name, or neither." "Give one."
-        InvalidNodeBinary "invalid-node-binary" Error
-            "The Node executable to copy is not a file, is a token, or differs between providers." "Give one path to `bin/node`."
+        InvalidProp "invalid-prop" Error
+            "A prop is missing, does not exist, holds the wrong kind of value or conflicts with another." "Give what the message asks for."
         InvalidSetting "invalid-setting" Error
-            "A name, setting or option has a value that Coder would refuse." "Give what the message asks for."
+            "A name, setting or ACL has a value that Coder would refuse, or a duration is too short to be meant." "Give what the message asks for."
         LicenceRequired "licence-required" Either
             "The server's licence lacks the feature that a setting or an ACL needs. A warning while planning, since the same apply may add it." "Remove it, or add a licence."
-        MissingProp "missing-prop" Error
-            "A required prop is missing." "Give it."
-        NoActiveVersion "no-active-version" Error
-            "A new template has no active entry." "Make one entry active."
-        NoVersions "no-versions" Error
-            "The list of versions is empty, or a new template has none." "List a version, or import the template."
+        InvalidVersions "invalid-versions" Error
+            "The list of versions is empty, repeats a name or has several active entries, or a new template has no active one." "List each version once, and make one active."
         SettingUnsupported "setting-unsupported" Error
             "This release of Coder does not have a setting." "Remove it, or upgrade Coder."
-        SeveralActive "several-active" Error
-            "More than one entry is active." "Keep one active."
-        SourceCount "source-count" Error
-            "An entry has no source, or several." "Give exactly one."
-        UnknownCode "unknown-code" Error
-            "A code to fail on or to silence is not on this page." "Correct it."
-        UnknownProp "unknown-prop" Error
-            "A prop does not exist." "Use one of those that the message lists."
-        VersionNameRepeated "version-name-repeated" Error
-            "Two entries have one name." "Give each its own, or none."
-        WrongType "wrong-type" Error
-            "A prop holds the wrong kind of value." "Give the kind that the message names."
     }
     "Access" {
-        AclRepeated "acl-repeated" Error
-            "An ACL lists one user or group twice." "Keep one entry."
         AclUnknown "acl-unknown" Either
             "An ACL names a user or group that cannot be found. A warning while planning, since the same apply may make it." "Give a username, a group's exact name, or an id."
-        InvalidAcl "invalid-acl" Error
-            "An ACL entry has both an id and a name, or neither." "Give one."
     }
     "Templates and versions" {
         ActiveChanged "active-changed" Error
@@ -311,8 +250,6 @@ catalogue! {
             "A version name is given, but an equal version exists, so none is made." "Force a build, or leave the name out."
         MarkUnwritten "mark-unwritten" Warning
             "An activation succeeded, but what became of a version could not be written to its message." "Run it again, and check `cdktf-coder versions` before a rollback."
-        NoOlderVersion "no-older-version" Error
-            "There is no version to roll back to." "Promote one by name."
         OrganizationChanged "organization-changed" Error
             "A template is asked to move to another organization, which Coder cannot do." "Restore the organization, and declare a second template."
         OrganizationNotFound "organization-not-found" Either
@@ -332,7 +269,7 @@ catalogue! {
         VersionNotBuilt "version-not-built" Error
             "A version to activate did not build." "Choose another, or push again."
         VersionNotFound "version-not-found" Error
-            "The template has no such version." "Choose one that the message lists."
+            "The template has no such version, or none to roll back to." "Choose one by name."
         VersionUnreadable "version-unreadable" Error
             "A version's files are refused, or cannot be unpacked." "Use a token that may edit the template."
         VersionUntested "version-untested" Error
@@ -361,18 +298,14 @@ catalogue! {
             "Two resources declare one template. A warning if both have been applied before." "Keep one. Give the other the `deletionPolicy` `abandon` before you remove it."
         DeploymentChanged "deployment-changed" Error
             "The state belongs to another Coder deployment than the one that the provider reaches." "Point the provider at the first deployment, or use a state of its own for each."
-        MoveUnsupported "move-unsupported" Error
-            "A `moved` block starts at a resource that is not a `coderd_template`." "Import the template instead."
         PlanStale "plan-stale" Error
-            "The contents, the template's versions or its active version changed after the plan was made. Nothing was written." "Plan again."
+            "The contents, the staged archive or the template's versions changed after synth or the plan. Nothing was written." "Synthesize and plan again."
         ProviderUnknown "provider-unknown" Error
             "The provider's configuration depends on a resource that does not exist yet." "Apply that resource first."
-        StagedMismatch "staged-mismatch" Error
-            "A staged archive is missing, or changed after synth." "Synthesize and plan again."
         StateFormat "state-format" Error
             "The state is damaged, or from a newer release." "Upgrade, or remove the template from the state and import it."
-        UnknownType "unknown-type" Error
-            "Terraform asked for a resource type that the provider does not have." "Use `codercdk_template`."
+        WrongResourceType "wrong-resource-type" Error
+            "The provider has no such resource type, or cannot take over from the type that a `moved` block names." "Use `codercdk_template`, and import the template."
     }
     "Connecting to Coder" {
         CoderForbidden "coder-forbidden" Error
@@ -381,36 +314,20 @@ catalogue! {
             "A connection broke or timed out. A write may have been carried out." "Run it again."
         CoderRateLimited "coder-rate-limited" Error
             "Coder kept refusing requests for its rate limit." "Wait, and run fewer jobs as this user."
-        CoderRedirect "coder-redirect" Error
-            "The URL redirects, and redirects are not followed." "Use Coder's access URL, or give a sign-in proxy its headers."
         CoderRefused "coder-refused" Error
             "Coder refused a request." "Read Coder's own message."
-        CoderTls "coder-tls" Error
-            "No secure connection could be made." "Check the URL, the CA and any client certificate."
         CoderUnauthorized "coder-unauthorized" Error
             "Coder did not accept the token." "Log in again, or give a valid token."
         CoderUnreachable "coder-unreachable" Error
-            "No connection could be made." "Check the URL, the network and any proxy."
-        HeaderCommandFailed "header-command-failed" Error
-            "`CODER_HEADER_COMMAND` failed or took too long." "Run it in a shell to see why."
-        InvalidHeader "invalid-header" Error
-            "An extra header is malformed or reserved." "Write it as `Name=value`."
-        InvalidProxy "invalid-proxy" Error
-            "A proxy variable does not hold a URL." "Write it as `http://host:port`."
-        InvalidTls "invalid-tls" Error
-            "A CA, certificate or key file is missing or unusable." "Give PEM files, and a key with no passphrase."
-        InvalidToken "invalid-token" Error
-            "The token has a space or a character outside ASCII." "Copy it again."
-        InvalidUrl "invalid-url" Error
-            "The Coder URL is malformed, or holds a password." "Write it as `https://coder.example.com`."
+            "No connection could be made, or no secure one." "Check the URL, the network, any proxy and the certificates."
+        InvalidConnection "invalid-connection" Error
+            "The URL, token, stored login, headers, header command, proxy or TLS files cannot be used." "Correct the one that the message names."
         NoToken "no-token" Error
             "There is no token for this URL." "Set `CODER_SESSION_TOKEN`, or run `coder login`."
         NoUrl "no-url" Error
             "No deployment is named." "Set `CODER_URL`, or run `coder login`."
         NotCoder "not-coder" Error
-            "A proxy or another server answered in Coder's place." "Check the URL, and give the proxy its headers."
-        UnreadableLogin "unreadable-login" Error
-            "The files of `coder login` cannot be read." "Make them readable, or use the environment."
+            "A proxy or another server answered in Coder's place, or the URL redirects." "Use Coder's access URL, and give a proxy its headers."
     }
     "The command line" {
         CannotListen "cannot-listen" Error
@@ -429,14 +346,10 @@ catalogue! {
             "A template has a name or setting that the construct would refuse, so it is left out." "Change it in Coder, and adopt it again."
         NotReproducible "not-reproducible" Warning
             "A push of the pulled files would differ from the version." "Compare the two with `diff`."
-        OutputInSource "output-in-source" Error
-            "The output is one of the template's own files." "Write it elsewhere, or exclude it."
         SettingsOnly "settings-only" Warning
             "A template's active version cannot be declared without a build, so only its settings are." "Declare the version by hand when a build is welcome."
-        UnsafeTarget "unsafe-target" Error
-            "A link, file or folder is in the way of what is to be written. Nothing was written." "Choose another folder."
         Unwritable "unwritable" Error
-            "Output cannot be written." "Check the path, its permissions and the free space."
+            "Output cannot be written, something is in its way, or it would be one of the template's own files." "Check the path, its permissions and the free space."
         WouldOverwrite "would-overwrite" Error
             "Files are there already. Nothing was written." "Force it, or choose another folder."
     }
@@ -445,7 +358,7 @@ catalogue! {
             "A step failed in a way that cdktf-coder does not expect." "Run it again, and report it."
         Interrupted "interrupted" Error
             "The run was interrupted. A build that it began is cancelled." "Run it again."
-        ProviderBug "provider-bug" Error
-            "The provider failed in a way that it does not expect." "Report it, with the stack trace."
+        InvalidOption "invalid-option" Error
+            "A flag or option has a value that makes no sense, such as an unknown code or a rollout's waves." "Give what the message asks for."
     }
 }

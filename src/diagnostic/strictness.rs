@@ -38,7 +38,7 @@ impl Strictness {
         let unknown = |field, code: &String| {
             let near = nearest(code, known()).or_else(|| known().find(|it| it.contains(code.as_str())));
             let hint = near.filter(|_| !code.is_empty()).map(|near| format!("Did you mean \"{near}\"? "));
-            Diagnostic::error(Code::UnknownCode, format!("there is no diagnostic code \"{code}\""))
+            Diagnostic::error(Code::InvalidOption, format!("there is no diagnostic code \"{code}\""))
                 .detail(format!("{}docs/diagnostics.md lists them.", hint.unwrap_or_default()))
                 .attribute(field)
         };

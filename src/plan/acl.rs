@@ -50,7 +50,7 @@ fn roles(kind: &str, grants: &[Grant], list: &AccessList, diagnostics: &mut Vec<
             )
             .detail("Give a username (not an email address), a group's exact name, or an id. If it exists, this token may not see it."),
             Some(principal) if roles.insert(principal.id.clone(), role.clone()).is_some() => {
-                Diagnostic::error(Code::AclRepeated, format!("{kind} \"{who}\" is listed twice"))
+                Diagnostic::error(Code::InvalidSetting, format!("{kind} \"{who}\" is listed twice"))
                     .detail("Keep one entry, with the role that it should have.")
             }
             Some(_) => continue,

@@ -136,7 +136,7 @@ impl Checker {
         let summary = format!("{} is {ms} milliseconds, which is less than {sensible}", spoken(attribute));
         let fix =
             format!("For {ms} minutes write {}, and for {ms} hours {}.", ms * MINUTE_MS, ms * 60 * MINUTE_MS);
-        self.fail(Code::DurationTooShort, attribute, summary, &fix);
+        self.fail(Code::InvalidSetting, attribute, summary, &fix);
     }
 
     fn time_limit(&mut self, attribute: &str, value: &Value) {
@@ -162,7 +162,7 @@ impl Checker {
                 if grant["id"].is_null() == grant["name"].is_null() && grant["unknown"] != true {
                     let summary = format!("an entry of {attribute} needs exactly one of id and name");
                     self.fail(
-                        Code::InvalidAcl,
+                        Code::InvalidSetting,
                         &attribute,
                         summary,
                         "Name the user or group, or give its id.",
@@ -180,7 +180,7 @@ impl Checker {
     fn versions(&mut self, versions: &[Value]) {
         if versions.is_empty() {
             let fix = "List at least one version, or leave the list out to manage only the settings.";
-            self.fail(Code::NoVersions, "versions", format!("{} is an empty list", Term::Entries), fix);
+            self.fail(Code::InvalidVersions, "versions", format!("{} is an empty list", Term::Entries), fix);
         }
         for (index, version) in versions.iter().enumerate() {
             let at = |prop: &str| format!("versions.{index}.{prop}");
@@ -194,7 +194,7 @@ impl Checker {
                 let attribute = at(sources.last().unwrap_or(&"directory"));
                 let summary = format!("{this} has {has}");
                 self.fail(
-                    Code::SourceCount,
+                    Code::InvalidSource,
                     &attribute,
                     summary,
                     &format!("Give exactly one of {}.", Term::Sources),
@@ -208,16 +208,11 @@ impl Checker {
             if let Some(first) = earlier("name").filter(|_| version["name"].is_string()) {
                 let summary =
                     format!("{} and {this} are both named {}", Term::Entry.of(first), version["name"]);
-                self.fail(
-                    Code::VersionNameRepeated,
-                    &at("name"),
-                    summary,
-                    "Give each its own name, or none.",
-                );
+                self.fail(Code::InvalidVersions, &at("name"), summary, "Give each its own name, or none.");
             }
             if let Some(first) = earlier("active").filter(|_| version["active"] == true) {
                 let summary = format!("{} and {this} are both active", Term::Entry.of(first));
-                self.fail(Code::SeveralActive, &at("active"), summary, "Keep one of them active.");
+                self.fail(Code::InvalidVersions, &at("active"), summary, "Keep one of them active.");
             }
         }
     }

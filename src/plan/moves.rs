@@ -56,7 +56,7 @@ pub fn plan(wanted: &Move, observed: &Observed) -> OrNeed<MovePlan> {
         }
         Move::Rollback { hold } => {
             let found = lineage.way_back(None).ok_or_else(|| {
-                Diagnostic::error(Code::NoOlderVersion, "there is no older version to roll back to").detail(
+                Diagnostic::error(Code::VersionNotFound, "there is no older version to roll back to").detail(
                     "Versions that failed, are archived, were rolled back or were never active are passed over. \
                      Promote one by name instead.",
                 )

@@ -49,9 +49,9 @@ pub fn check(request: &PlanRequest) -> Vec<Diagnostic> {
 pub fn cannot_create(entries: Option<&[Entry]>, request: &PlanRequest) -> Option<Diagnostic> {
     let error = match entries {
         Some(entries) if entries.iter().any(|entry| entry.unknown) => return None,
-        Some(_) => Diagnostic::error(Code::NoActiveVersion, "a new template needs an active version")
+        Some(_) => Diagnostic::error(Code::InvalidVersions, "a new template needs an active version")
             .detail(Term::HowToActivate.to_string()),
-        None => Diagnostic::error(Code::NoVersions, "a new template needs versions").detail(format!(
+        None => Diagnostic::error(Code::InvalidVersions, "a new template needs versions").detail(format!(
             "List an active version. Only the settings of a template that exists can be managed without one. {}",
             how_to_import(request)
         )),

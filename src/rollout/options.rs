@@ -100,7 +100,7 @@ impl Policy {
     }
 
     fn refuse(&mut self, attribute: &str, summary: String, detail: &str) {
-        let error = Diagnostic::error(Code::RolloutOptions, summary).detail(detail).attribute(attribute);
+        let error = Diagnostic::error(Code::InvalidOption, summary).detail(detail).attribute(attribute);
         self.diagnostics.push(error);
     }
 

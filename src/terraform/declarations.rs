@@ -83,7 +83,7 @@ fn variable(declaration: &Declaration, constants: &mut Constants, report: &mut R
     let location = declaration.location();
     if let Some((source, again)) = declaration.blocks.get(1).filter(|(source, _)| !is_override(source.path)) {
         report.add(
-            Diagnostic::error(Code::DuplicateVariable, format!("variable \"{name}\" is declared twice"))
+            Diagnostic::error(Code::InvalidTerraform, format!("variable \"{name}\" is declared twice"))
                 .detail(format!("It is also declared at {}. Remove one of the two.", super::place(&location)))
                 .at(source.locate(again.offset)),
         );

@@ -100,7 +100,7 @@ impl<'a> Upload<'a> {
                     return Some(target);
                 }
                 let callee = if target.is_empty() { "The template's root" } else { &target };
-                Diagnostic::error(Code::ModuleCycle, format!("module \"{name}\" makes a cycle"))
+                Diagnostic::error(Code::InvalidTerraform, format!("module \"{name}\" makes a cycle"))
                     .detail(format!("{callee} is this module, or calls it in turn. Remove one of the calls."))
             }
             None => Diagnostic::error(

@@ -123,7 +123,7 @@ impl<'a> Source<'a> {
         let path = self.path;
         let diagnostic = if error.fault == Fault::TooDeep {
             Diagnostic::error(
-                Code::NestingTooDeep,
+                Code::LimitExceeded,
                 format!("{path} nests deeper than the limit of {MAX_NESTING} levels"),
             )
             .detail("Blocks, brackets and templates count together. Move inner parts into locals.")
@@ -163,7 +163,7 @@ impl Allowance {
     pub fn open<'a>(&mut self, file: &'a TemplateFile) -> Result<Source<'a>, Box<Diagnostic>> {
         self.0 = self.0.checked_sub(file.bytes.len()).ok_or_else(|| {
             let summary = format!("{} takes the Terraform source past the limit of 4 MiB", file.path);
-            Diagnostic::error(Code::SourceTooLarge, summary)
+            Diagnostic::error(Code::LimitExceeded, summary)
                 .detail("Coder cannot build a template of this size.")
                 .at(Location { file: file.path.clone(), line: None, column: None })
         })?;

@@ -51,9 +51,7 @@ fn read_file(
         if !names.insert(name) {
             let summary = format!("variable \"{name}\" is set twice in {}", source.path);
             report.add(
-                Diagnostic::error(Code::DuplicateValue, summary)
-                    .detail("Remove one of the two.")
-                    .at(location),
+                Diagnostic::error(Code::InvalidValue, summary).detail("Remove one of the two.").at(location),
             );
             continue;
         }

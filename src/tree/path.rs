@@ -51,7 +51,7 @@ pub fn clean(path: &str) -> Option<String> {
 /// The error for a path that [`clean`] refuses.
 pub fn not_local(path: &str) -> Diagnostic {
     let fault = if is_absolute(path) { "is absolute" } else { "leaves the root" };
-    Diagnostic::error(Code::UnsafePath, format!("The path {} {fault}", quote(path))).detail(
+    Diagnostic::error(Code::InvalidPath, format!("The path {} {fault}", quote(path))).detail(
         "Coder unpacks a template into one folder, so every path must be relative and stay inside it.",
     )
 }

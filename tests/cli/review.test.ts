@@ -122,8 +122,10 @@ test("a looping link, a cycle of modules and a missing module each fail their ow
     },
   );
   symlinkSync("loop", join(it.root, "templates/loop"));
-  expect(it.json().templates.map((it) => [it.name, ...codes(it)])).toEqual([
-    ["cycle", "error module-cycle"],
+  const { templates } = it.json();
+  expect(templates[0].diagnostics[0].summary).toContain("makes a cycle");
+  expect(templates.map((it) => [it.name, ...codes(it)])).toEqual([
+    ["cycle", "error invalid-terraform"],
     ["loop", "error unreadable"],
     ["missing", "error module-not-uploaded"],
     ["a"],

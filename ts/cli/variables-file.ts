@@ -3,7 +3,7 @@ import { isMap, isScalar, type ScalarTag } from "yaml";
 import { type Diagnostic, encodeValue, failure, type JsonValue, type Location } from "../core/index.js";
 import { QUOTE_IT, YamlFile, type YamlKind } from "./yaml-file.js";
 
-const CODE = "invalid-variables-file";
+const CODE = "invalid-value";
 const NAME = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
 
 /** In a list or a map, these keep their type. Any other number would not be written back as it was typed. */

@@ -78,20 +78,31 @@ test("joins the headers of the variable and the command, and lets given ones rep
 });
 
 test.for([
-  ["no-url", { url: "" }, {}],
-  ["invalid-url", { url: "https://user:s3cret@coder.example.com" }, {}],
-  ["invalid-token", { token: "s3cret\nmore" }, {}],
-  ["invalid-header", { headers: { Key: "s3cret\r\nOther: 1" } }, {}],
-  ["invalid-header", { headers: { "Coder-Session-Token": "s3cret" } }, {}],
-  ["invalid-header", {}, { CODER_HEADER: "Authorization: Bearer s3cret" }],
-  ["invalid-header", {}, { CODER_HEADER: "Authorization: Basic s3cret==" }],
-  ["invalid-header", {}, { CODER_HEADER: 'Key="s3cret' }],
-  ["header-command-failed", {}, { CODER_HEADER_COMMAND: "echo s3cret; exit 3" }],
-  ["invalid-proxy", {}, { HTTPS_PROXY: "ftp://user:s3cret@proxy.example.com" }],
-  ["invalid-tls", {}, { CODER_CLIENT_TLS_KEY_FILE: "-----BEGIN s3cret" }],
-  ["invalid-tls", {}, { CODER_CLIENT_TLS_CA_FILE: join(import.meta.dirname, "index.ts") }],
-] as const)("fails with %s for %j in %j, and shows no secret", async ([code, given, env]) => {
+  ["no-url", "No Coder deployment", { url: "" }, {}],
+  ["invalid-connection", "URL is not valid", { url: "https://user:s3cret@coder.example.com" }, {}],
+  ["invalid-connection", "token is not valid", { token: "s3cret\nmore" }, {}],
+  ["invalid-connection", "has an invalid value", { headers: { Key: "s3cret\r\nOther: 1" } }, {}],
+  ["invalid-connection", "cannot be set", { headers: { "Coder-Session-Token": "s3cret" } }, {}],
+  ["invalid-connection", "has no", {}, { CODER_HEADER: "Authorization: Bearer s3cret" }],
+  ["invalid-connection", "has an invalid name", {}, { CODER_HEADER: "Authorization: Basic s3cret==" }],
+  ["invalid-connection", "has a misplaced quote", {}, { CODER_HEADER: 'Key="s3cret' }],
+  ["invalid-connection", "CODER_HEADER_COMMAND", {}, { CODER_HEADER_COMMAND: "echo s3cret; exit 3" }],
+  [
+    "invalid-connection",
+    "is not the URL of a proxy",
+    {},
+    { HTTPS_PROXY: "ftp://user:s3cret@proxy.example.com" },
+  ],
+  ["invalid-connection", "Cannot read the file", {}, { CODER_CLIENT_TLS_KEY_FILE: "-----BEGIN s3cret" }],
+  [
+    "invalid-connection",
+    "is not PEM text",
+    {},
+    { CODER_CLIENT_TLS_CA_FILE: join(import.meta.dirname, "index.ts") },
+  ],
+] as const)("fails with %s, %j, for %j in %j, and shows no secret", async ([code, words, given, env]) => {
   const message = await refusal(resolve({ url: URL, token: "t", ...given }, env));
   expect(message).toContain(`"code":"${code}"`);
+  expect(message).toContain(words);
   expect(message).not.toContain("s3cret");
 });

@@ -35,7 +35,7 @@ export async function resolveConnection(
   const url = originOf(address);
   if (!url) {
     const detail = "Write it as https://coder.example.com, with no user name or password.";
-    throw failure("invalid-url", "The Coder URL is not valid", detail);
+    throw failure("invalid-connection", "The Coder URL is not valid", detail);
   }
   const isOther = !!env.CODER_URL?.trim() && originOf(env.CODER_URL.trim()) !== url;
   const own = isOther ? { ...env, CODER_SESSION_TOKEN: undefined, CODER_HEADER: undefined } : env;
@@ -43,7 +43,7 @@ export async function resolveConnection(
     given.token?.trim() || own.CODER_SESSION_TOKEN?.trim() || (await storedToken(url, own, isOther));
   if (!/^[\x21-\x7e]+$/.test(token)) {
     const detail = "It holds a space, a line break or a character outside ASCII. Copy it again.";
-    throw failure("invalid-token", "The Coder session token is not valid", detail);
+    throw failure("invalid-connection", "The Coder session token is not valid", detail);
   }
   return {
     url,
@@ -95,7 +95,7 @@ function readLogin(name: "url" | "session", env: NodeJS.ProcessEnv): string {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "ENOENT" || code === "ENOTDIR") return "";
     const detail = "Make it readable, or set CODER_URL and CODER_SESSION_TOKEN.";
-    throw failure("unreadable-login", `Cannot read the stored login ${path} (${code})`, detail);
+    throw failure("invalid-connection", `Cannot read the stored login ${path} (${code})`, detail);
   }
 }
 
@@ -103,13 +103,13 @@ function readTls(env: NodeJS.ProcessEnv): Connection["tls"] {
   const [ca, cert, key] = ["CA", "CERT", "KEY"].map((kind) => readPem(`CODER_CLIENT_TLS_${kind}_FILE`, env));
   if (!cert !== !key) {
     const detail = "Set both CODER_CLIENT_TLS_CERT_FILE and CODER_CLIENT_TLS_KEY_FILE, or neither.";
-    throw failure("invalid-tls", "The client certificate and its key must be given together", detail);
+    throw failure("invalid-connection", "The client certificate and its key must be given together", detail);
   }
   try {
     if (cert) createSecureContext({ cert, key });
   } catch (error) {
     const detail = `The key must belong to the certificate and have no passphrase.\n${(error as Error).message}`;
-    throw failure("invalid-tls", "Cannot use the certificate in CODER_CLIENT_TLS_CERT_FILE", detail);
+    throw failure("invalid-connection", "Cannot use the certificate in CODER_CLIENT_TLS_CERT_FILE", detail);
   }
   return { ca, cert, key };
 }
@@ -123,8 +123,12 @@ function readPem(variable: string, env: NodeJS.ProcessEnv): string | undefined {
   } catch (error) {
     // The value is not shown: people put the key itself where its path belongs.
     const { code } = error as NodeJS.ErrnoException;
-    throw failure("invalid-tls", `Cannot read the file that ${variable} names (${code})`);
+    throw failure("invalid-connection", `Cannot read the file that ${variable} names (${code})`);
   }
   if (text.includes("-----BEGIN ")) return text;
-  throw failure("invalid-tls", `The file that ${variable} names is not PEM text`, `Convert ${path} to PEM.`);
+  throw failure(
+    "invalid-connection",
+    `The file that ${variable} names is not PEM text`,
+    `Convert ${path} to PEM.`,
+  );
 }

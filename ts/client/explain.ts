@@ -40,13 +40,13 @@ export function explainSilence(attempt: Attempt, cause: unknown): CoderError {
 
   if (UNTRUSTED.test(code)) {
     const help = "For a private CA, name its PEM file in CODER_CLIENT_TLS_CA_FILE or NODE_EXTRA_CA_CERTS.";
-    return unsent("coder-tls", `the certificate of ${route} is not trusted`, help);
+    return unsent("coder-unreachable", `the certificate of ${route} is not trusted`, help);
   }
   if (BAD_TLS.test(code)) {
     const help =
       "Check the URL's scheme and host. If the server asks for a client certificate, set " +
       "CODER_CLIENT_TLS_CERT_FILE and CODER_CLIENT_TLS_KEY_FILE.";
-    return unsent("coder-tls", `no secure connection to ${route}`, help);
+    return unsent("coder-unreachable", `no secure connection to ${route}`, help);
   }
   if (cause instanceof TunnelRefused) {
     const help = "Check HTTPS_PROXY and its credentials, or list the host in NO_PROXY.";
@@ -84,7 +84,7 @@ export function explainReply(attempt: Attempt, reply: Reply): CoderError {
     const help =
       "Redirects are not followed, so that the token goes nowhere else. Use Coder's own access URL. " +
       "If a sign-in proxy is in the way, give the headers that it needs in CODER_HEADER.";
-    return fail("coder-redirect", `${connection.url} redirects to ${where}`, lines(exchange, help));
+    return fail("not-coder", `${connection.url} redirects to ${where}`, lines(exchange, help));
   }
 
   const body = status >= 400 ? readErrorBody(reply, connection) : undefined;

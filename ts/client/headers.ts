@@ -34,7 +34,7 @@ export async function extraHeaders(
 function parse(item: string, origin: string): Header {
   const split = item.indexOf("=");
   if (split < 0)
-    throw failure("invalid-header", `A header in ${origin} has no "="`, "Write it as Name=value.");
+    throw failure("invalid-connection", `A header in ${origin} has no "="`, "Write it as Name=value.");
   return check([item.slice(0, split), item.slice(split + 1)], origin);
 }
 
@@ -43,15 +43,15 @@ function check([rawName, rawValue]: Header, origin: string): Header {
   const value = rawValue.trim();
   if (!NAME.test(name)) {
     const detail = "A name is made of letters, digits and hyphens, with no space or colon.";
-    throw failure("invalid-header", `A header in ${origin} has an invalid name`, detail);
+    throw failure("invalid-connection", `A header in ${origin} has an invalid name`, detail);
   }
   if (RESERVED.test(name)) {
     const detail = "The client sets this header itself. Remove it.";
-    throw failure("invalid-header", `The header "${name}" in ${origin} cannot be set`, detail);
+    throw failure("invalid-connection", `The header "${name}" in ${origin} cannot be set`, detail);
   }
   if (CONTROL.test(value)) {
     const detail = "Its value holds a line break or another control character.";
-    throw failure("invalid-header", `The header "${name}" in ${origin} has an invalid value`, detail);
+    throw failure("invalid-connection", `The header "${name}" in ${origin} has an invalid value`, detail);
   }
   return [name, value];
 }
@@ -61,7 +61,7 @@ function listedHeaders(text: string): string[] {
   if (items) return items;
   const detail =
     'It is one line of CSV. Quote a whole item that holds a comma or a quote: "Name=a,b",Other=c';
-  throw failure("invalid-header", "CODER_HEADER has a misplaced quote", detail);
+  throw failure("invalid-connection", "CODER_HEADER has a misplaced quote", detail);
 }
 
 function runCommand(command: string, url: string, env: NodeJS.ProcessEnv): Promise<string[]> {
@@ -71,7 +71,7 @@ function runCommand(command: string, url: string, env: NodeJS.ProcessEnv): Promi
       if (!error) return resolve(stdout.split("\n").filter((line) => line.trim()));
       const cause = error.killed ? "did not finish in time" : `failed (${error.code ?? error.signal})`;
       const detail = "Its output is not shown, since it may hold a secret. Run it in a shell to see why.";
-      reject(failure("header-command-failed", `CODER_HEADER_COMMAND ${cause}`, detail));
+      reject(failure("invalid-connection", `CODER_HEADER_COMMAND ${cause}`, detail));
     });
     child.stdin?.end();
   });

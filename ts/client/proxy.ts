@@ -18,7 +18,7 @@ export function proxyFor(origin: string, env: NodeJS.ProcessEnv): { url: string 
   const proxy = URL.parse(address.includes("://") ? address : `http://${address}`);
   if (proxy && /^(https?|socks5):$/.test(proxy.protocol)) return { url: proxy.href };
   const detail = "Write it as http://proxy.example.com:3128, with any user name and password URL-encoded.";
-  throw failure("invalid-proxy", `${variable} is not the URL of a proxy`, detail);
+  throw failure("invalid-connection", `${variable} is not the URL of a proxy`, detail);
 }
 
 function unbracketed(host: string): string {

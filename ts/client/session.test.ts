@@ -39,7 +39,8 @@ test.for([301, 302, 307, 308])("follows no %i, and does not show where it leads"
   onTestFinished(() => elsewhere.close());
   const { client } = await connect(reply(status, "", { location: `${elsewhere.url}/?ticket=s3cret` }));
   const error = await client.me().catch((error) => error);
-  expect(error.code).toBe("coder-redirect");
+  expect(error.code).toBe("not-coder");
+  expect(error.message).toContain("redirects to");
   expect(JSON.stringify(error.diagnostics)).not.toContain("s3cret");
   expect(elsewhere.requests).toEqual([]);
 });

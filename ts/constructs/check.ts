@@ -19,7 +19,7 @@ export function checkProps(props: InputMap): Diagnostic[] {
   });
   if (isSet(props, "name")) return diagnostics;
   return [
-    problem("missing-prop", "name", "name is missing", "Give the template's name in Coder."),
+    problem("invalid-prop", "name", "name is missing", "Give the template's name in Coder."),
     ...diagnostics,
   ];
 }

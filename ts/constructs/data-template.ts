@@ -47,7 +47,7 @@ export class DataCoderTemplate extends TemplateSettingsSource {
     });
     this.#attributes = attributesOf(this, withoutMetaArguments(props), PROPS, (input) =>
       isSet(input, "id") === isSet(input, "name")
-        ? [problem("invalid-lookup", "name", "give exactly one of id and name")]
+        ? [problem("invalid-prop", "name", "give exactly one of id and name")]
         : [],
     );
   }

@@ -129,9 +129,7 @@ export class CoderProvider extends TerraformProvider {
   }
 
   #useNodeBinary(given: string): Diagnostic[] {
-    const refuse = (summary: string, fix: string) => [
-      problem("invalid-node-binary", "nodeBinary", summary, fix),
-    ];
+    const refuse = (summary: string, fix: string) => [problem("invalid-prop", "nodeBinary", summary, fix)];
     if (Token.isUnresolved(given))
       return refuse("nodeBinary cannot be a token", "The file is copied at synth.");
     const path = resolve(projectDirectory(this), given);

@@ -116,7 +116,7 @@ export class CoderRollout extends TerraformResource {
     });
     if (template.count !== undefined || template.forEach) {
       const summary = "a template with count or forEach cannot be rolled out";
-      report(this, [problem("rollout-options", "", summary, "Make one construct for each template.")]);
+      report(this, [problem("invalid-option", "", summary, "Make one construct for each template.")]);
     }
     this.#attributes = attributesOf(
       this,

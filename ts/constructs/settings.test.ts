@@ -13,7 +13,7 @@ test("an Aspect reads the settings that were given", () => {
 });
 
 test("a duration that can only be a slip is an error, which cannot be silenced", () => {
-  const slip = { defaultTtlMs: 8, silence: ["duration-too-short"] };
+  const slip = { defaultTtlMs: 8, silence: ["invalid-setting"] };
   expect(() => newStack().template(slip)).toThrow("for 8 hours 28800000");
 });
 

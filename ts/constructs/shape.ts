@@ -40,7 +40,7 @@ export function checkShape(input: Input, shape: Shape, path: string[] = []): Dia
       typeof key === "string" || typeof key === "number" ? `${key}` : "(token)",
     ]);
   const mismatch = (expected: string) => [
-    problem("wrong-type", attribute, `${attribute} must be ${expected}, but is ${describe(input)}`),
+    problem("invalid-prop", attribute, `${attribute} must be ${expected}, but is ${describe(input)}`),
   ];
 
   if (shape === "value") {
@@ -68,7 +68,7 @@ export function checkShape(input: Input, shape: Shape, path: string[] = []): Dia
     if (Object.hasOwn(shape.props, name)) return item === null ? [] : within(name, item, shape.props[name]!);
     const unknown = [...path, name].join(".");
     const fix = `The props there are ${Object.keys(shape.props).join(", ")}.`;
-    return [problem("unknown-prop", unknown, `there is no prop ${unknown}`, fix)];
+    return [problem("invalid-prop", unknown, `there is no prop ${unknown}`, fix)];
   });
 }
 

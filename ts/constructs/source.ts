@@ -23,7 +23,7 @@ const SOURCES = ["directory", "files", "archiveFile", "archiveBase64"];
 const CHOICES = ["subdirectory", "include", "exclude"];
 const OPTIONS = [...CHOICES, "executable", "lineEndings"];
 /** What stays wrong with a source whichever of its files are chosen. */
-const FAULTS_OF_ANY_CHOICE = ["unsafe-path", "invalid-path", "path-collision", "secret-file"];
+const FAULTS_OF_ANY_CHOICE = ["invalid-path", "secret-file"];
 /** Coder's own limit, for as long as that of the props is a token. */
 const LARGEST_UPLOAD = 4 << 20;
 

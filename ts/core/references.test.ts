@@ -43,7 +43,11 @@ describe("local modules", () => {
     };
     expect(readFiles(files).diagnostics).toEqual([]);
     expect(readFiles({ ...files, "b/c/main.tf": call("../../a") }).diagnostics).toMatchObject([
-      { code: "module-cycle", location: { file: "b/c/main.tf", line: 2 } },
+      {
+        code: "invalid-terraform",
+        summary: expect.stringContaining("makes a cycle"),
+        location: { file: "b/c/main.tf", line: 2 },
+      },
     ]);
   });
 

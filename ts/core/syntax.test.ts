@@ -113,7 +113,7 @@ describe("limits", () => {
     expect(read(128).values).toHaveLength(1);
     for (const depth of [129, 30_000]) {
       expect(read(depth).diagnostics).toMatchObject([
-        { code: "nesting-too-deep", summary: expect.stringContaining("128") },
+        { code: "limit-exceeded", summary: expect.stringContaining("128") },
       ]);
     }
   });
@@ -126,7 +126,7 @@ describe("limits", () => {
     ["terraform.tfvars.json", "[".repeat(100_000)],
   ])("deep nesting in %s is refused (%#)", (path, text) => {
     expect(readFiles({ "other.tf": "", [path]: text }).diagnostics).toMatchObject([
-      { code: "nesting-too-deep" },
+      { code: "limit-exceeded", summary: expect.stringContaining("nests deeper") },
     ]);
   });
 
@@ -158,7 +158,9 @@ describe("limits", () => {
 
   test("more than 4 MiB of source is not parsed", () => {
     const stored = tarEntry({ path: "main.tf" }, Buffer.alloc(4 * 2 ** 20 + 1, "#"));
-    expect(readStoredArchive(stored).diagnostics).toMatchObject([{ code: "source-too-large" }]);
+    expect(readStoredArchive(stored).diagnostics).toMatchObject([
+      { code: "limit-exceeded", summary: expect.stringContaining("Terraform source") },
+    ]);
   });
 
   test("only the first 100 errors are listed", () => {

@@ -36,7 +36,11 @@ describe("declarations", () => {
 
   test("a variable declared twice is an error", () => {
     expect(readFiles({ "a.tf": 'variable "v" {}', "b.tf": 'variable "v" {}' }).diagnostics).toMatchObject([
-      { code: "duplicate-variable", location: { file: "b.tf" } },
+      {
+        code: "invalid-terraform",
+        summary: expect.stringContaining("declared twice"),
+        location: { file: "b.tf" },
+      },
     ]);
   });
 
@@ -118,7 +122,9 @@ describe("values", () => {
       diagnostics: [],
       values: [{ name: "v" }],
     });
-    expect(read('{"v": 1, "v": 2}').diagnostics).toMatchObject([{ code: "duplicate-value" }]);
+    expect(read('{"v": 1, "v": 2}').diagnostics).toMatchObject([
+      { code: "invalid-value", summary: expect.stringContaining("set twice") },
+    ]);
   });
 
   test("listVariables gives each value with its origin", () => {

@@ -34,17 +34,17 @@ fn subdirectory_picks_a_template_out_of_a_repository() {
     for path in ["templates/a", "repo-main/templates/a", "./templates/a/", "templates\\a", "latest"] {
         assert_eq!(files(from_tar(&repository, &under(path))), ["common/x = shared", "main.tf"], "{path}");
     }
-    fails(from_tar(&repository, &under("a")), "subdirectory-not-found", &[r#""repo-main/templates/a""#]);
-    fails(from_tar(&repository, &under("main.tf")), "subdirectory-not-found", &["not a folder"]);
-    fails(from_tar(&repository, &under("broken")), "subdirectory-not-found", &["leads outside"]);
-    fails(from_tar(&repository, &under("../x")), "unsafe-path", &["leaves the root"]);
+    fails(from_tar(&repository, &under("a")), "invalid-source", &[r#""repo-main/templates/a""#]);
+    fails(from_tar(&repository, &under("main.tf")), "invalid-source", &["not a folder"]);
+    fails(from_tar(&repository, &under("broken")), "invalid-source", &["leads outside"]);
+    fails(from_tar(&repository, &under("../x")), "invalid-path", &["leaves the root"]);
     assert_eq!(files(from_tar(&["docker/docker/main.tf", "docker/README"], &under("docker"))), ["main.tf"]);
 }
 
 #[test]
 fn last_entry_of_a_name_wins_in_a_tar() {
     assert_eq!(files(read(&tar(&["main.tf", "a = first one*", "./a = second"]))), ["a = second", "main.tf"]);
-    fails(read(&tar(&["main.tf", "\u{e9}", "e\u{301}"])), "path-collision", &[]);
+    fails(read(&tar(&["main.tf", "\u{e9}", "e\u{301}"])), "invalid-path", &["collide"]);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn closing_blocks_are_optional_but_nothing_else_is() {
     }
     // In the padding, before the data, in a header, and after a long name.
     for length in [end - 1, end - 512, end - 600, end - 1024, 300] {
-        fails(read(&bytes[..length]), "archive-truncated", &[]);
+        fails(read(&bytes[..length]), "archive-damaged", &["truncated"]);
     }
 }
 
@@ -96,8 +96,8 @@ fn pax_values_may_hold_line_breaks() {
         read(&builder.into_inner().unwrap())
     };
     assert_eq!(files(with_records(b"23 SCHILY.xattr.a=x\n\ny\n16 path=main.tf\n")), ["main.tf"]);
-    fails(with_records(b"99 path=main.tf\n"), "archive-damaged", &[]);
-    fails(with_records(b"0 path=main.tf\n"), "archive-damaged", &[]);
+    fails(with_records(b"99 path=main.tf\n"), "archive-damaged", &["is damaged"]);
+    fails(with_records(b"0 path=main.tf\n"), "archive-damaged", &["is damaged"]);
 }
 
 #[test]
@@ -130,9 +130,9 @@ fn base64_is_read_as_tools_write_it() {
     for text in [&text, &wrapped, &text.replace('/', "_").replace('+', "-").replace('=', "")] {
         assert_eq!(files(decode(text)), ["a = ???>>>", "main.tf"]);
     }
-    fails(decode("ab!d"), "invalid-base64", &["Character 3"]);
-    fails(decode("abcde"), "invalid-base64", &["cut short"]);
-    fails(decode("data:application/zip;base64,UEsD"), "invalid-base64", &["data URL"]);
+    fails(decode("ab!d"), "invalid-source", &["Character 3"]);
+    fails(decode("abcde"), "invalid-source", &["cut short"]);
+    fails(decode("data:application/zip;base64,UEsD"), "invalid-source", &["data URL"]);
 }
 
 #[test]
@@ -153,5 +153,5 @@ fn a_stored_archive_is_read_as_the_provisioner_unpacks_it() {
     assert_eq!(contents.excluded.iter().map(|entry| &entry.path).collect::<Vec<_>>(), ["s", "h"]);
     assert_eq!(contents.value_files, []);
     assert_eq!(files(Ok(contents)), ["a = FIRST one*", "t/.git/x", "t/main.tf", "terraform.tfvars"]);
-    fails(read_stored_archive(&tar(&["../x"]), &Native), "unsafe-path", &[]);
+    fails(read_stored_archive(&tar(&["../x"]), &Native), "invalid-path", &["leaves the root"]);
 }

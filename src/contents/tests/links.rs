@@ -27,22 +27,26 @@ fn links_become_their_targets() {
 #[test]
 fn bad_links_are_named() {
     let cases: &[(&[&str], &str, &str)] = &[
-        (&["d/a -> gone"], "link-dangling", r#""d/a""#),
-        (&["a => gone"], "link-dangling", r#""a""#),
-        (&["a -> "], "link-dangling", r#""a""#),
-        (&["a -> ../x"], "link-outside", r#""a""#),
-        (&["a -> /main.tf"], "link-outside", r#""a""#),
-        (&["a -> a"], "link-cycle", r#""a""#),
-        (&["a -> b", "b -> a"], "link-cycle", r#""a""#),
-        (&["a -> ."], "link-cycle", r#""a""#),
-        (&["d/e/up -> .."], "link-cycle", r#""d/e/up""#),
-        (&["a/l -> ../b", "b/l -> ../a"], "link-cycle", r#""a/l/l""#),
-        (&["a -> .git/config", ".git/config"], "link-to-excluded", r#"".git/config""#),
-        (&["a -> .terraform", ".terraform/x"], "link-to-excluded", r#"".terraform""#),
-        (&["x.tfstate", "a => x.tfstate"], "link-to-excluded", r#""x.tfstate""#),
-        (&["a -> terraform.tfvars", "terraform.tfvars"], "link-to-excluded", "secret"),
-        (&["a -> b", "b -> d/x.auto.tfvars", "d/x.auto.tfvars"], "link-to-excluded", r#""a""#),
-        (&["a -> d", "d/", "a/x"], "path-collision", "both a file and a folder"),
+        (&["d/a -> gone"], "invalid-link", r#""d/a" is dangling"#),
+        (&["a => gone"], "invalid-link", r#""a" is dangling"#),
+        (&["a -> "], "invalid-link", r#""a" is dangling"#),
+        (&["a -> ../x"], "invalid-link", r#""a" leads outside"#),
+        (&["a -> /main.tf"], "invalid-link", r#""a" leads outside"#),
+        (&["a -> a"], "invalid-link", r#""a" makes a cycle"#),
+        (&["a -> b", "b -> a"], "invalid-link", r#""a" makes a cycle"#),
+        (&["a -> ."], "invalid-link", r#""a" makes a cycle"#),
+        (&["d/e/up -> .."], "invalid-link", r#""d/e/up" makes a cycle"#),
+        (&["a/l -> ../b", "b/l -> ../a"], "invalid-link", r#""a/l/l" makes a cycle"#),
+        (&["a -> .git/config", ".git/config"], "invalid-link", r#"".git/config", which is never uploaded"#),
+        (&["a -> .terraform", ".terraform/x"], "invalid-link", r#"".terraform", which is never uploaded"#),
+        (&["x.tfstate", "a => x.tfstate"], "invalid-link", r#""x.tfstate", which is never uploaded"#),
+        (&["a -> terraform.tfvars", "terraform.tfvars"], "invalid-link", "secret"),
+        (
+            &["a -> b", "b -> d/x.auto.tfvars", "d/x.auto.tfvars"],
+            "invalid-link",
+            r#""a" leads to "d/x.auto.tfvars", which is never"#,
+        ),
+        (&["a -> d", "d/", "a/x"], "invalid-path", "both a file and a folder"),
     ];
     for (lines, code, phrase) in cases {
         fails(with_root(lines), code, &[phrase]);
@@ -76,7 +80,7 @@ fn link_depth_is_limited_in_either_order() {
             with_root(&lines.iter().map(String::as_str).collect::<Vec<_>>())
         };
         assert_eq!(files(chain(40)).len(), 42);
-        fails(chain(41), "link-cycle", &["limit of 40"]);
+        fails(chain(41), "invalid-link", &["limit of 40"]);
     }
 }
 

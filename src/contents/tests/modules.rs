@@ -19,7 +19,7 @@ fn local_modules_that_call_each_other_are_a_cycle() {
         (vec![call("t/", "../a"), call("a/", "../t")], &t),
     ] {
         assert_eq!(read(&lines, options).unwrap().diagnostics.len(), 1, "{lines:?}");
-        fails(read(&lines, options), "module-cycle", &["module \"m\" makes a cycle"]);
+        fails(read(&lines, options), "invalid-terraform", &["module \"m\" makes a cycle"]);
     }
 }
 
@@ -35,6 +35,6 @@ fn a_shared_module_that_cannot_be_found_says_why() {
     let with = |line: &str| read(&[call("t/", "../shared/m"), line.to_owned()], &under("t"));
     fails(with("shared/other/main.tf"), "module-not-uploaded", &["does not exist", "\"../shared/m\""]);
     fails(with("shared/m = a file"), "module-not-uploaded", &["does not exist"]);
-    fails(with("shared/m -> m"), "link-cycle", &["cannot be reached"]);
+    fails(with("shared/m -> m"), "invalid-link", &["cannot be reached"]);
     fails(read(&[call("t/", "../../m"), "x".into()], &under("t")), "module-outside-template", &[]);
 }

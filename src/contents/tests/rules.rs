@@ -133,7 +133,7 @@ fn exclude_follows_gitignore() {
         let excluded = from_paths(&paths, &excluding(patterns)).unwrap().excluded;
         assert_eq!(excluded.iter().map(|entry| &entry.path).collect::<Vec<_>>(), *expected, "{patterns:?}");
     }
-    fails(from_paths(&paths, &including(&["../modules"])), "invalid-pattern", &["inclusion", "link"]);
+    fails(from_paths(&paths, &including(&["../modules"])), "invalid-option", &["inclusion", "link"]);
 }
 
 #[test]
@@ -175,9 +175,9 @@ fn bad_paths_are_named() {
     let long_name = "n".repeat(256);
     let long_path = "d/".repeat(512) + "f";
     let cases: &[(&[&str], &str, &str)] = &[
-        (&["/etc/x"], "unsafe-path", r#""/etc/x" is absolute"#),
-        (&["C:\\x"], "unsafe-path", "is absolute"),
-        (&["a/../../x"], "unsafe-path", r#""a/../../x" leaves the root"#),
+        (&["/etc/x"], "invalid-path", r#""/etc/x" is absolute"#),
+        (&["C:\\x"], "invalid-path", "is absolute"),
+        (&["a/../../x"], "invalid-path", r#""a/../../x" leaves the root"#),
         (&[""], "invalid-path", "does not name a file"),
         (&["a/"], "invalid-path", "does not name a file"),
         (&["a\x1b[2J/b"], "invalid-path", r#""a\u{1b}[2J" has a control character"#),
@@ -185,10 +185,10 @@ fn bad_paths_are_named() {
         (&["caf\u{fffd}"], "invalid-path", "not valid UTF-8"),
         (&[&long_name], "invalid-path", "limit of 255 bytes"),
         (&[&long_path], "limit-exceeded", "limit of 1024 bytes"),
-        (&["a", "./a"], "path-collision", r#""a""#),
-        (&["\u{e9}", "e\u{301}"], "path-collision", "\"\u{e9}\""),
-        (&["a", "a/b"], "path-collision", r#""a" is both a file and a folder"#),
-        (&["a/b", "a"], "path-collision", r#""a" is both a file and a folder"#),
+        (&["a", "./a"], "invalid-path", r#"collide at the path "a""#),
+        (&["\u{e9}", "e\u{301}"], "invalid-path", "collide at the path \"\u{e9}\""),
+        (&["a", "a/b"], "invalid-path", r#""a" is both a file and a folder"#),
+        (&["a/b", "a"], "invalid-path", r#""a" is both a file and a folder"#),
     ];
     for (paths, code, phrase) in cases {
         fails(from_paths(&[paths, &["main.tf"][..]].concat(), &Options::default()), code, &[phrase]);

@@ -88,10 +88,8 @@ fn every_history_converges() {
             }
             let plan = world.plan(&entries);
             if let Some(error) = plan.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
-                assert!(
-                    ["version-name-taken", "no-active-version"].contains(&error.code.as_str()),
-                    "{error:?}"
-                );
+                let lacks_active = error.summary == "a new template needs an active version";
+                assert!(error.code == "version-name-taken" || lacks_active, "{error:?}");
                 entries = before;
                 continue;
             }

@@ -76,7 +76,9 @@ fn rollback_takes_the_newest_good_version_before_the_active_one() {
     let plan = roll(&world, &Move::Rollback { hold: false });
     assert_eq!((plan.version_id.as_deref(), plan.variables), (Some("v2"), vec!["secret".into(), "x".into()]));
     world.activate("v1");
-    assert_eq!(roll(&world, &Move::Rollback { hold: false }).diagnostics[0].code, "no-older-version");
+    let refusal = &roll(&world, &Move::Rollback { hold: false }).diagnostics[0];
+    assert_eq!(refusal.code, "version-not-found");
+    assert!(refusal.summary.contains("no older version"));
 }
 
 #[test]

@@ -15,7 +15,9 @@ fn creating_makes_only_the_active_entry_live() {
 
 #[test]
 fn creating_needs_an_active_entry_unless_one_is_unknown() {
-    assert_eq!(codes(&World::default().plan(&[entry("a", &[])])), ["no-active-version"]);
+    let plan = World::default().plan(&[entry("a", &[])]);
+    assert_eq!(codes(&plan), ["invalid-versions"]);
+    assert!(plan.diagnostics[0].summary.contains("needs an active version"));
     assert_eq!(codes(&World::default().plan(&[Entry { unknown: true, ..Entry::default() }])), NOTHING);
 }
 

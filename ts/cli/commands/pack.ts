@@ -71,7 +71,7 @@ async function packSource(source: string, options: PackOptions, command: Command
   );
   if (ownOutput) {
     throw failure(
-      "output-in-source",
+      "unwritable",
       `The output ${JSON.stringify(out)} is itself one of the template's files`,
       "Write it outside the template, or leave it out with --exclude.",
     );

@@ -50,7 +50,7 @@ export function readPairs(
       if (name === undefined) throw new UsageError(`${flag} takes name=value`);
       if (index === 0 || isName(name)) return [name, value] as const;
       throw failure(
-        "ambiguous-value",
+        "invalid-option",
         `a comma in ${flag} ${PAIR.exec(fields[0] ?? "")?.[1]}=… is followed by an undeclared name and "="`,
         `For several values, repeat ${flag}. For one that holds a comma, write ${flag} '"name=a,b=c"'.`,
       );

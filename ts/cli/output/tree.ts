@@ -65,7 +65,7 @@ export function readBack({ files, packedBytes }: Contents): ReadBack {
 /** Whether a file is at `path`. Throws if no file can be put there without leaving `target` or losing a folder. */
 function isTaken(target: string, path: string): boolean {
   const refuse = (summary: string) =>
-    failure("unsafe-target", summary, "Nothing was written. Choose another folder.");
+    failure("unwritable", summary, "Nothing was written. Choose another folder.");
   if (sep !== "/" && /[\\:]/.test(path))
     throw refuse(`${JSON.stringify(path)} is no file name on this system`);
   const names = path.split("/");

@@ -51,7 +51,7 @@ export class SchemaReader {
     const node = isAlias(written) ? (written.resolve(this.file.document) as ParsedNode | undefined) : written;
     if (node === undefined)
       return this.#refuse(
-        "wrong-type",
+        "invalid-prop",
         `${name} is an alias with no anchor`,
         "Quote a text that starts with `*`.",
         offset,
@@ -61,7 +61,7 @@ export class SchemaReader {
     if (!schema.type.includes(found)) {
       const wanted = schema.type.includes("string") ? ["string"] : schema.type.filter((it) => it !== "null");
       const summary = `${name} must be ${wanted.map((it) => TYPES[it]).join(", or ")}, but is ${TYPES[found] ?? "of another type"}`;
-      return this.#refuse("wrong-type", summary, adviceFor(schema, found), offset);
+      return this.#refuse("invalid-prop", summary, adviceFor(schema, found), offset);
     }
     if (isMap(node)) return this.#readMap(node, schema, path);
     if (isSeq(node))
@@ -80,13 +80,13 @@ export class SchemaReader {
       const name = isScalar(key) ? key.source : "";
       if (name === "" || name === "<<") {
         const summary = name === "" ? "a key is empty, or is not text" : "a merge key, <<, is not read";
-        return this.#refuse("wrong-type", summary, "Write each `key: value` out.", offset);
+        return this.#refuse("invalid-prop", summary, "Write each `key: value` out.", offset);
       }
       const schema = properties && Object.hasOwn(properties, name) ? properties[name] : additionalProperties;
       if (typeof schema === "object")
         return [name, this.read(value, schema, [...path, name], offset)] as const;
       const known = `The keys there are ${Object.keys(properties ?? {}).join(", ")}.`;
-      return this.#refuse("unknown-prop", `there is no key ${[...path, name].join(".")}`, known, offset);
+      return this.#refuse("invalid-prop", `there is no key ${[...path, name].join(".")}`, known, offset);
     });
     return Object.fromEntries(entries.filter((it) => it !== undefined).filter(([, it]) => it !== undefined));
   }

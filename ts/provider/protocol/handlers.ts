@@ -124,7 +124,7 @@ export function handlersFor(provider: Provider, applied: (stored: Stored) => voi
 
 function named<T>(types: Record<string, T>, name: string): T {
   const found = types[name];
-  if (!found) throw failure("unknown-type", `the provider has no type named ${name}`);
+  if (!found) throw failure("wrong-resource-type", `the provider has no type named ${name}`);
   return found;
 }
 

@@ -29,7 +29,7 @@ export function diagnosticsOf(thrown: unknown): readonly Diagnostic[] {
   return [
     {
       severity: "error",
-      code: "provider-bug",
+      code: "bug",
       summary: "The cdktf-coder provider failed unexpectedly",
       detail: `This is a bug in cdktf-coder; please report it.\n\n${thrown instanceof Error ? thrown.stack : String(thrown)}`,
     },

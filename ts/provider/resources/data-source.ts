@@ -14,7 +14,7 @@ export function templateDataSource(context: Context): DataSource {
     validate({ id, name }) {
       if (isSet(id) !== isSet(name) || id === UNKNOWN || name === UNKNOWN) return [];
       return [
-        ...failure("invalid-lookup", "a template lookup needs exactly one of id and name", "", "name")
+        ...failure("invalid-prop", "a template lookup needs exactly one of id and name", "", "name")
           .diagnostics,
       ];
     },

@@ -113,5 +113,5 @@ function leftBehind({ template, version, workspaces }: RolloutReport): Diagnosti
 function refuseTakeover(): never {
   const detail =
     "Declare it without the import or moved block. It holds nothing but the counts of its last run.";
-  throw failure("move-unsupported", "a rollout has nothing to take over", detail);
+  throw failure("wrong-resource-type", "a rollout has nothing to take over", detail);
 }

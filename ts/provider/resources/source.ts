@@ -90,19 +90,14 @@ function filesOf(entry: Values): Record<string, string | Uint8Array> {
     // Node skips what is not base64 instead of refusing it.
     if (pieces.map((piece) => piece.toString("base64")).join(",") !== encoded) {
       throw failure(
-        "invalid-base64",
+        "invalid-source",
         `the contents of ${path} are not base64`,
         "Use base64encode().",
         "filesBase64",
       );
     }
     if (Object.hasOwn(files, path)) {
-      throw failure(
-        "path-collision",
-        `${path} is in both files and files_base64`,
-        "Keep one.",
-        "filesBase64",
-      );
+      throw failure("invalid-path", `${path} is in both files and files_base64`, "Keep one.", "filesBase64");
     }
     return [path, Buffer.concat(pieces)] as const;
   });
@@ -120,7 +115,7 @@ function openStaged(path: string, hash: string): Uint8Array {
   const detail =
     "The contents no longer match the configuration or saved plan. Synthesize and plan again.\n" +
     "To have edits ignored, name all of `versions` in ignoreChanges, and not a part of it.";
-  throw failure("staged-mismatch", `the staged archive ${path} ${problem}`, detail);
+  throw failure("plan-stale", `the staged archive ${path} ${problem}`, detail);
 }
 
 /** With `tokens`, the archive is a map of files that is yet to be filled in. */

@@ -114,7 +114,7 @@ export function templateResource(context: Context): Resource {
     move({ sourceType, state }) {
       if (sourceType !== "coderd_template") {
         throw failure(
-          "move-unsupported",
+          "wrong-resource-type",
           `cannot take over a ${sourceType}`,
           "Only a coderd_template can be moved here.",
         );
