@@ -123,6 +123,16 @@ describe("following a build", () => {
     expect((await shown.catch((error) => error)).message).toMatch(/^(?![^]*Coder's log)[^]*failed/);
   });
 
+  test("reads a log that is not shown only for an error", async () => {
+    const it = await open();
+    const quiet = { ...it.deployment, showsLog: false };
+    const logReads = () => it.sandbox.requests.filter(({ path }) => path.endsWith("/logs")).length;
+    await followBuild(quiet, await it.build("# a"));
+    expect(logReads()).toBe(0);
+    await expect(followBuild(quiet, await it.build(BROKEN))).rejects.toThrow(/Coder's log:[^]*Setting up/);
+    expect([logReads(), it.reports]).toEqual([1, []]);
+  });
+
   test("cancels a job that no provisioner takes, and names its tags", async () => {
     const it = await open();
     const version = await it.build("# a", { zone: "mars" });

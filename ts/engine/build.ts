@@ -26,8 +26,9 @@ export async function followBuild(
   first: TemplateVersion,
   { timeoutMs, isShared }: Following = {},
 ): Promise<void> {
-  const { client, signal, screen = (text: string) => text } = deployment;
+  const { client, signal, showsLog, screen = (text: string) => text } = deployment;
   const started = Date.now();
+  const reportsLog = showsLog !== false;
   const log: string[] = [];
   let lastEntry: number | undefined;
   const readLog = async () => {
@@ -36,10 +37,13 @@ export async function followBuild(
       if (!isShown(entry)) continue;
       const text = lineOf({ ...entry, output: screen(entry.output) });
       log.push(text);
-      deployment.report({ kind: "log", text });
+      if (reportsLog) deployment.report({ kind: "log", text });
     }
   };
-  const tail = () => (deployment.showsLog ? "" : tailOf(log));
+  const tail = async () => {
+    if (!reportsLog) await readLog().catch(withoutLog);
+    return showsLog ? "" : tailOf(log);
+  };
   const cancel = async () => {
     if (isShared) return "is left running";
     return client
@@ -53,7 +57,7 @@ export async function followBuild(
   let version = first;
   let stuck: { why: string; since: number } | undefined;
   let outage: CoderError | undefined;
-  const wantsLog = () => version.job.status !== "pending";
+  const wantsLog = () => reportsLog && version.job.status !== "pending";
   // The job goes on while Coder, or the proxy before it, restarts.
   const outlast = (error: unknown) => {
     if (!(error instanceof CoderError && error.mayPass)) throw error;
@@ -74,7 +78,7 @@ export async function followBuild(
         throw failure(
           "build-timeout",
           summary,
-          cause ? screen(cause) : `Raise ${wordsFor("buildTimeout")} to wait longer.${tail()}`,
+          cause ? screen(cause) : `Raise ${wordsFor("buildTimeout")} to wait longer.${await tail()}`,
         );
       }
       // Others are before it in the queue.
@@ -95,7 +99,12 @@ export async function followBuild(
   }
   if (version.job.status === "succeeded") return;
   const summary = `the build of version ${version.name} ${version.job.status === "failed" ? "failed" : "was cancelled"}`;
-  throw failure("build-failed", summary, `${screen(version.job.error ?? "")}${tail()}`.trim());
+  throw failure("build-failed", summary, `${screen(version.job.error ?? "")}${await tail()}`.trim());
+}
+
+/** A build's failure says more than a failure to read its log. */
+function withoutLog(error: unknown): void {
+  if (!(error instanceof CoderError)) throw error;
 }
 
 function whyStuck({ job, matched_provisioners: matched }: TemplateVersion): string | undefined {

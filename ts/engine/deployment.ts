@@ -24,7 +24,10 @@ export interface Deployment {
   report(report: Report): void;
   /** Aborted on Ctrl-C. */
   signal: AbortSignal;
-  /** The user sees every report, so an error need not repeat a build's log. */
+  /**
+   * Whether the user sees a build's log as it is reported, so that an error need not repeat it. With false it is
+   * not reported, and read only for an error. Unset, it is both reported and repeated.
+   */
   showsLog?: boolean;
   /** Told how many of a long row of requests are done. */
   progress?: (what: string, done: number, total: number) => void;
