@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { type Sandbox, startSandbox } from "../ts/sandbox/index.js";
 import { RateLimit } from "../ts/sandbox/rate-limit.js";
 import { atMost, type Figure, median, race, ratio } from "./measure.js";
-import { officialTemplates, randomIds } from "./peers.js";
+import { idleCopyOf, officialTemplates, randomIds } from "./peers.js";
 import { loginTo, Project } from "./project.js";
 
 const COUNT = 200;
 const ROUND_TRIP_MS = 30;
+const FLOOR = "Floor: a provider in Node with our schema, which does nothing";
 
 export async function* synth(scratch: string): AsyncIterable<Figure> {
   const [many, few] = [
@@ -53,21 +54,28 @@ async function* requestCounts(
   };
 }
 
-async function smallPlan(scratch: string, latencyMs: number): Promise<Figure> {
+async function* smallPlan(scratch: string, latencyMs: number): AsyncIterable<Figure> {
   const sandbox = await startSandbox({ rateLimits: false, buildMs: 0, latencyMs });
   try {
     const one = await (await new Project(join(scratch, "one"), "one", 1, loginTo(sandbox)).synth()).deploy();
     const id = await randomIds(join(scratch, "id"), 1);
-    const times = await race(15, { ours: () => one.plan(), random: () => id.plan() });
+    const idle = await idleCopyOf(one);
+    const times = await race(15, {
+      ours: () => one.plan(),
+      random: () => id.plan(),
+      idle: () => idle.plan(),
+    });
     const what = `Plan with no changes, 1 template, ${latencyMs} ms round trip`;
-    return ratio(what, times.ours, times.random, "`random_id`", 2);
+    yield ratio(what, times.ours, times.random, "`random_id`", 2);
+    yield ratio(FLOOR, times.idle, times.random, "`random_id`");
   } finally {
     await sandbox.close();
   }
 }
 
 export async function* plans(scratch: string): AsyncIterable<Figure> {
-  for (const latencyMs of [0, ROUND_TRIP_MS]) yield smallPlan(join(scratch, `small-${latencyMs}`), latencyMs);
+  for (const latencyMs of [0, ROUND_TRIP_MS])
+    yield* smallPlan(join(scratch, `small-${latencyMs}`), latencyMs);
 
   const sandbox = await startSandbox({ rateLimits: false, buildMs: 300, latencyMs: ROUND_TRIP_MS });
   const project = (name: string, count: number, env = {}) =>
@@ -89,11 +97,16 @@ export async function* plans(scratch: string): AsyncIterable<Figure> {
     const peer = await (binary
       ? officialTemplates(join(scratch, "peer"), binary, many)
       : randomIds(join(scratch, "peer"), COUNT));
-    const times = await race(5, { many: () => many.plan(), few: () => few.plan(), peer: () => peer.plan() });
-    const what = "Plan with no changes, 200 templates";
-    yield binary
-      ? ratio(what, times.many, times.peer, "coderd", 1)
-      : ratio(what, times.many, times.peer, "`random_id`", 2);
+    const idle = await idleCopyOf(many);
+    const times = await race(5, {
+      many: () => many.plan(),
+      few: () => few.plan(),
+      peer: () => peer.plan(),
+      idle: () => idle.plan(),
+    });
+    const [peerName, limit] = binary ? ["coderd", 1] : ["`random_id`", 2];
+    yield ratio("Plan with no changes, 200 templates", times.many, times.peer, peerName, limit);
+    yield ratio(FLOOR, times.idle, times.peer, peerName);
     yield ratio("Plan, ten times the templates (200)", times.many, times.few, "a tenth", 12);
     yield* requestCounts(sandbox, many, "Requests of that plan", 2);
     yield* requestCounts(

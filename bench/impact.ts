@@ -2,9 +2,13 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { diff, readFiles } from "../ts/core/index.js";
+import { connect, disconnect, requireTemplate } from "../ts/engine/deployment.js";
+import { Gate } from "../ts/engine/gate/index.js";
+import { Observation, viewOf } from "../ts/engine/observation.js";
 import { loadContents } from "../ts/engine/sources.js";
-import { startSandbox } from "../ts/sandbox/index.js";
-import { atMost, type Figure, race } from "./measure.js";
+import { listWorkspaces } from "../ts/engine/workspaces/listing.js";
+import { type Sandbox, startSandbox } from "../ts/sandbox/index.js";
+import { atMost, type Figure, race, ratio } from "./measure.js";
 import { cli, loginTo, peakMegabytes } from "./project.js";
 import { type Files, template, write } from "./templates.js";
 
@@ -31,19 +35,24 @@ resource "terraform_data" "${disk}" {}
   return { ...files, "more.tf": more, "README.md": seed };
 }
 
-export async function* impact(scratch: string): AsyncIterable<Figure> {
+/** A stand-in with the template `big`, whose workspaces each have other values. */
+async function startFleet(scratch: string): Promise<Sandbox> {
   const sandbox = await startSandbox({ rateLimits: false, buildMs: 0, latencyMs: 30 });
+  for (let version = 0; version < VERSIONS; version++) {
+    write(join(scratch, "t"), withParameters(String(version), 100));
+    await cli(["push", "big", "-d", "t"], scratch, loginTo(sandbox));
+  }
+  const ids = [...sandbox.state.versions.keys()];
+  for (let at = 0; at < WORKSPACES; at++)
+    sandbox.addWorkspace(ids[at % VERSIONS]!, { values: { size: String(at % 97), repository: `r${at}` } });
+  return sandbox;
+}
+
+export async function* impact(scratch: string): AsyncIterable<Figure> {
+  const sandbox = await startFleet(scratch);
   const run = (args: string[], env = {}) =>
     cli([...args, "big", "-d", "t"], scratch, { ...loginTo(sandbox), ...env });
   try {
-    for (let version = 0; version < VERSIONS; version++) {
-      write(join(scratch, "t"), withParameters(String(version), 100));
-      await run(["push"]);
-    }
-    const ids = [...sandbox.state.versions.keys()];
-    for (let at = 0; at < WORKSPACES; at++)
-      sandbox.addWorkspace(ids[at % VERSIONS]!, { values: { size: String(at % 97), repository: `r${at}` } });
-
     write(join(scratch, "t"), withParameters("next", 50));
     const what = "Impact on 2,000 workspaces over 20 versions, each with other values";
     yield atMost(what, (await race(3, { it: () => run(["impact"]) })).it / 1000, 10, "s");
@@ -55,6 +64,44 @@ export async function* impact(scratch: string): AsyncIterable<Figure> {
     const each = sandbox.requests.filter(({ path }) => path.includes("/workspacebuilds/")).length;
     yield atMost("Requests for single workspaces, when no risk depends on values", each, 0, "requests");
   } finally {
+    await sandbox.close();
+  }
+}
+
+/** The read that a plan makes, beside the one that is made again just before the activation. */
+export async function* gate(scratch: string): AsyncIterable<Figure> {
+  const sandbox = await startFleet(scratch);
+  const login = { url: sandbox.url, token: sandbox.token };
+  const deployment = await connect(login, { report: () => {}, signal: new AbortController().signal });
+  try {
+    const found = await requireTemplate(deployment, "big");
+    const template = viewOf(found);
+    const list = () => listWorkspaces(deployment, { ...template, name: found.name });
+    const readTwice = (files: Files) => {
+      const question = { template, target: { source: { snapshot: { contents: readFiles(files) } } } };
+      let gate: Gate;
+      return race(3, {
+        first: () => {
+          gate = new Gate(deployment, new Observation(deployment, template.id));
+          return gate.measure({ ...question, stakes: "planned" });
+        },
+        fresh: () => gate.measureAfresh(question),
+        list,
+      });
+    };
+
+    const { first, fresh, list: listing } = await readTwice(withParameters("next", 50));
+    yield ratio("The gate's fresh read of 2,000 unchanged workspaces", fresh, first, "its first read", 0.2);
+    yield ratio(
+      "Floor: Coder's list of them, which has no filter for changes",
+      listing,
+      first,
+      "the first read",
+    );
+    const plain = await readTwice(withParameters("next", 100));
+    yield ratio("The fresh read when no risk depends on values", plain.fresh, plain.first, "its first read");
+  } finally {
+    await disconnect(deployment);
     await sandbox.close();
   }
 }

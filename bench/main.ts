@@ -4,7 +4,8 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { archives } from "./archives.js";
 import { firstDeploy, largePlan, plans, synth } from "./deploys.js";
-import { impact, risks } from "./impact.js";
+import { entryPoints } from "./entry-points.js";
+import { gate, impact, risks } from "./impact.js";
 import { modules } from "./modules.js";
 import { preview } from "./preview.js";
 import { rollout, status } from "./rollout.js";
@@ -17,6 +18,7 @@ const BENCHMARKS = {
   "large-plan": largePlan,
   risks,
   impact,
+  gate,
   modules,
   rollout,
   status,
@@ -26,6 +28,7 @@ const BENCHMARKS = {
   "beside-coder": besideCoder,
   preview,
   "first-deploy": firstDeploy,
+  "entry-points": entryPoints,
 };
 
 // No figure depends on a registry.

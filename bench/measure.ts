@@ -12,10 +12,15 @@ export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
-/** Each contender's median time in milliseconds. They take turns, so noise falls on all alike. */
+/**
+ * Each contender's median time in milliseconds. They take turns, so noise falls on all alike.
+ *
+ * @param prepare Comes before each turn, and is not timed.
+ */
 export async function race<Name extends string>(
   rounds: number,
   contenders: Record<Name, () => unknown>,
+  prepare?: (name: Name) => unknown,
 ): Promise<Record<Name, number>> {
   const runs = Object.entries<() => unknown>(contenders).map(([name, run]) => ({
     name,
@@ -23,7 +28,8 @@ export async function race<Name extends string>(
     times: [] as number[],
   }));
   for (let round = 0; round <= rounds; round++) {
-    for (const { run, times } of runs) {
+    for (const { name, run, times } of runs) {
+      await prepare?.(name as Name);
       const start = performance.now();
       await run();
       // The first round only warms up.

@@ -1,4 +1,4 @@
-// The Go providers that ours is timed beside.
+// The providers that ours is timed beside.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { type Project, ROOT, Workspace } from "./project.js";
@@ -11,6 +11,11 @@ export function randomIds(directory: string, count: number): Promise<Workspace> 
     "main.tf.json": JSON.stringify({ resource: { random_id: Object.fromEntries(resources) } }),
   });
   return new Workspace(directory).deploy(`-plugin-dir=${join(ROOT, ".tools/providers/plugins")}`);
+}
+
+/** The same stack under a provider that does nothing. */
+export function idleCopyOf(deployed: Project): Promise<Workspace> {
+  return deployed.withProvider("idle", { entryPoints: [join(ROOT, "bench/idle-provider.ts")] });
 }
 
 /** The templates of `like`, under other names, managed by the official provider's binary. */

@@ -1,9 +1,12 @@
 // A CDK app over many templates, synthesized with the built package and applied with Terraform.
 import { execFile } from "node:child_process";
-import { mkdirSync, readFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { build, type BuildOptions } from "esbuild";
+import { NODE_BUNDLE } from "../scripts/bundle.js";
+import { PROVIDER_BUNDLE, STACK_HOME } from "../ts/installation/packages.js";
 import type { Sandbox } from "../ts/sandbox/index.js";
 import { template, write } from "./templates.js";
 
@@ -92,6 +95,14 @@ export class Project extends Workspace {
   async synth(env: Environment = {}): Promise<this> {
     await run(process.execPath, ["main.cjs"], this.root, env);
     return this;
+  }
+
+  /** A copy of the deployed stack, whose provider is built from other source. */
+  async withProvider(name: string, source: BuildOptions): Promise<Workspace> {
+    const directory = join(this.root, name);
+    cpSync(this.directory, directory, { recursive: true });
+    await build({ ...NODE_BUNDLE, ...source, outfile: join(directory, STACK_HOME, PROVIDER_BUNDLE) });
+    return new Workspace(directory, this.env);
   }
 
   peakMegabytes(work: (env: Environment) => Promise<unknown>): Promise<number> {

@@ -5,11 +5,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CoderClient, type Template } from "../ts/client/index.js";
 import { startSandbox } from "../ts/sandbox/index.js";
-import { atMost, type Figure, race, ratio } from "./measure.js";
+import { atMost, type Figure, median, race, ratio } from "./measure.js";
 import { cli, type Environment, loginTo, run } from "./project.js";
 import { template, write } from "./templates.js";
 
 const COUNT = 60;
+const UPLOAD_INTERVAL_MS = 6000;
 const { CODER_BINARY, CODER_TEST_URL: url, CODER_TEST_TOKEN: token } = process.env;
 const real = url && token ? { CODER_URL: url, CODER_SESSION_TOKEN: token } : undefined;
 
@@ -127,21 +128,41 @@ export async function* testOverhead(scratch: string): AsyncIterable<Figure> {
 }
 
 export async function* besideCoder(scratch: string): AsyncIterable<Figure> {
-  if (!real || !CODER_BINARY) return;
-  yield* withPrefix(real, async function* (prefix) {
+  if (!real || !CODER_BINARY) {
+    const measured = "not run: set CODER_TEST_URL, CODER_TEST_TOKEN and CODER_BINARY";
+    yield { what: "Pushes beside `coder templates push`", measured, target: "" };
+    return;
+  }
+  yield* withPrefix(real, async function* (prefix, client) {
     write(join(scratch, "t"), { ...template("beside"), "agent.tf": AGENT });
     const quiet = { ...real, CODER_NO_VERSION_WARNING: "true", CODER_DISABLE_NETWORK_TELEMETRY: "true" };
     const ours = () => cli(["push", `${prefix}-ours`, "-d", "t"], scratch, real);
     const coder = () =>
       run(CODER_BINARY, ["templates", "push", `${prefix}-coder`, "-d", "t", "--yes"], scratch, quiet);
-    const edited = (push: () => unknown) => () => (
-      appendFileSync(join(scratch, "t/main.tf"), "# edited\n"),
-      push()
-    );
+    const pace = uploadPacer();
+    const times = await race(11, { edited: ours, unchanged: ours, coder }, async (turn) => {
+      if (turn === "unchanged") return;
+      appendFileSync(join(scratch, "t/main.tf"), "# edited\n");
+      await pace();
+    });
+    const theirs = "`coder templates push`";
+    yield ratio("Push with an edit, real Coder", times.edited, times.coder, theirs, 1.05);
 
-    const changed = await race(15, { ours: edited(ours), coder: edited(coder) });
-    yield ratio("An edited push", changed.ours, changed.coder, "`coder templates push`", 1);
-    const same = await race(15, { ours, coder });
-    yield ratio("An unchanged push", same.ours, same.coder, "`coder templates push`", 0.12);
+    const { id } = (await client.templateByName("default", `${prefix}-ours`))!;
+    const builds = (await client.versions(id))
+      .slice(1)
+      .map(({ created_at, job }) => Date.parse(job.completed_at!) - Date.parse(created_at));
+    yield ratio("Floor: Coder's build of that edit", median(builds), times.coder, theirs);
+    // Coder's command uploads and builds whether or not anything has changed.
+    yield ratio("Push with no change, real Coder", times.unchanged, times.coder, theirs, 0.12);
   });
+}
+
+/** Each call waits until Coder's limit of 12 uploads a minute has room for one more. */
+function uploadPacer(): () => Promise<void> {
+  let next = 0;
+  return async () => {
+    await sleep(Math.max(0, next - performance.now()));
+    next = performance.now() + UPLOAD_INTERVAL_MS;
+  };
 }
