@@ -23,6 +23,7 @@ const CORE_LAYERS = [
   "src/diff/",
   "src/plan/",
   "src/rollout/",
+  "src/testing/",
   "src/wasm/",
 ];
 
@@ -34,8 +35,8 @@ const MAY_IMPORT: Record<string, string[]> = {
   "pkg/": [],
   "ts/core/": ["pkg/"],
   "ts/client/": ["ts/core/diagnostics.ts", "ts/core/settings.generated.ts"],
-  "ts/engine/": ["ts/core/", "ts/client/"],
-  "ts/report/": ["ts/core/", "ts/engine/"],
+  "ts/engine/": ["ts/core/", "ts/client/", "ts/report/"],
+  "ts/report/": ["ts/core/"],
   "ts/provider/protocol/": ["ts/core/diagnostics.ts"],
   "ts/provider/": [
     "ts/core/",

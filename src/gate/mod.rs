@@ -80,6 +80,8 @@ pub struct GroupedRisk {
     /// Places among the groups.
     pub groups: Vec<usize>,
     pub count: usize,
+    /// Of those, the ones to which an update to the active version does not do this already.
+    pub new_count: usize,
     pub is_accepted: bool,
 }
 
@@ -183,12 +185,14 @@ impl GateRequest {
                         risk: self.shown(risk),
                         groups: Vec::new(),
                         count: 0,
+                        new_count: 0,
                         is_accepted,
                     });
                     causes.len() - 1
                 });
                 causes[place].groups.push(at);
                 causes[place].count += group.count;
+                causes[place].new_count += if group.is_new(risk) { group.count } else { 0 };
             }
         }
         causes.sort_by_key(|cause| (cause.risk.outcome, Reverse(cause.count)));

@@ -11,6 +11,7 @@ pub mod live;
 pub mod losses;
 pub mod marks;
 pub mod moves;
+mod naming;
 mod place;
 mod sequence;
 pub mod settings;
@@ -117,6 +118,8 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
             if decision.leaves_other || decision.step.is_some() {
                 planned[entry].test = decision.test;
             }
+            let reason = &mut planned[entry].version.reason;
+            *reason = reason.take().or(decision.reason);
             activation = decision.step;
             diagnostics.extend(decision.diagnostic);
             leaves_other = decision.leaves_other;

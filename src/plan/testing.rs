@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use super::inputs::observed::{Observed, OrNeed};
 use super::marks::Mark;
+use super::naming;
 use super::step::{Action, Step};
 use crate::diagnostic::{Code, Diagnostic};
 
@@ -15,7 +16,7 @@ pub fn step(entry: usize, id: Option<&str>, name: &str, goes_live: bool, observe
         .as_ref()
         .map(|it| it.active_version_id.clone())
         .filter(|live| Some(&live[..]) != id);
-    Action::Test { entry, from, goes_live }.because(format!("Test version {name}"))
+    Action::Test { entry, from, goes_live }.because(format!("Test {}", naming::planned(id, name, observed)))
 }
 
 pub fn after_create() -> Diagnostic {

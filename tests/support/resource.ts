@@ -41,7 +41,8 @@ function open(resourceOf, { url, token }, always = {}, provider = {}) {
       const { state: prior, private: memory } = it.stored.state ? await resource.read(it.stored) : it.stored;
       const planned = await resource.plan({ prior, config, private: memory });
       const changes = !isDeepStrictEqual(planned.state, prior);
-      const { diagnostics = [] } = planned;
+      const summary = planned.diagnostics?.find(({ code }) => code === "plan-summary");
+      const diagnostics = planned.diagnostics?.filter((it) => it !== summary) ?? [];
       const codes = diagnostics.map(({ code }) => code);
       return {
         prior,
@@ -50,6 +51,7 @@ function open(resourceOf, { url, token }, always = {}, provider = {}) {
         private: planned.private,
         changes,
         codes,
+        summary: summary ? `${summary.summary}\n${summary.detail}` : undefined,
         summaries: diagnostics.map(({ summary }) => summary),
       };
     },

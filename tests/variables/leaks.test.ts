@@ -1,8 +1,10 @@
 // Hides a marker in generated declarations, tfvars files and comments, and looks for it in every output.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { renderMarkdown } from "../../ts/cli/render/diff-markdown.js";
-import { renderDiff } from "../../ts/cli/render/diff-text.js";
+import { reportOf } from "../../ts/engine/operations/review/report.js";
+import { conclude } from "../../ts/engine/operations/review/reviewed.js";
+import { diffLines } from "../../ts/report/diff.js";
+import { commentOf } from "../../ts/report/markdown.js";
 import { diff, listVariables, maskSecrets, readFiles } from "../../ts/core/index.js";
 import { digestWithoutSecrets } from "../../ts/core/secrets.js";
 import { screenFor } from "../../ts/engine/masking.js";
@@ -92,7 +94,11 @@ test("no output of the core, the page or a log holds a secret", () => {
       [before, { contents: plain }],
     ].map(([a, b]) => diff(a.contents, b.contents, { beforeValues: a.given, afterValues: b.given }));
     const outputs = {
-      diffs: diffs.map((it) => [it, renderDiff(it), renderMarkdown(it, { before: "a", after: "b" }, 0, [])]),
+      diffs: diffs.map((it) => [
+        it,
+        diffLines(it),
+        commentOf(reportOf({ templates: [conclude({ name: "a" }, { diff: it })] }), { command: "diff" }),
+      ]),
       variables: listVariables(after.contents, after.given),
       masked: after.given ? null : maskSecrets(after.contents),
       diagnostics: after.contents.diagnostics,

@@ -15,6 +15,8 @@ export interface Activated {
   activeId: string;
   /** The version that was active just before. */
   previous?: { id: string; name: string };
+  /** What the gate measured just before the write. */
+  impact?: Impact;
   diagnostics: Diagnostic[];
 }
 
@@ -37,9 +39,9 @@ interface Look {
 
 export async function activate(deployment: Deployment, request: Request, tries = TRIES): Promise<Activated> {
   const { id, strictness = [] } = request;
-  const { seen, harm } = await passGate(deployment, request);
+  const { seen, impact } = await passGate(deployment, request);
   const { template, observation, plan } = seen;
-  const diagnostics = [...judge(plan.diagnostics, ...strictness), ...harm];
+  const diagnostics = [...judge(plan.diagnostics, ...strictness), ...(impact?.diagnostics ?? [])];
   if (plan.activeId === id) throwOnErrors(diagnostics);
   try {
     await goLive(deployment, request, seen);
@@ -53,7 +55,7 @@ export async function activate(deployment: Deployment, request: Request, tries =
   diagnostics.push(...(await tryToWrite(deployment, plan.after)));
   throwOnErrors(diagnostics);
   const live = observation.versions.find((version) => version.id === template.activeVersionId);
-  return { activeId: plan.activeId, previous: live && { id: live.id, name: live.name }, diagnostics };
+  return { activeId: plan.activeId, previous: live && { id: live.id, name: live.name }, impact, diagnostics };
 }
 
 async function look(deployment: Deployment, { templateId, id, activation }: Request): Promise<Look> {
@@ -69,19 +71,16 @@ async function look(deployment: Deployment, { templateId, id, activation }: Requ
 }
 
 /** Judging workspaces takes time, so it looks again afterwards, until the verdict is about the active version. */
-async function passGate(
-  deployment: Deployment,
-  request: Request,
-): Promise<{ seen: Look; harm: Diagnostic[] }> {
+async function passGate(deployment: Deployment, request: Request): Promise<{ seen: Look; impact?: Impact }> {
   let seen = await look(deployment, request);
   while (seen.plan.activates) {
-    const { workspaces, diagnostics: harm } = await request.gate(seen.template);
-    if (workspaces?.length === 0 || harm.some(isError)) return { seen, harm };
+    const impact = await request.gate(seen.template);
+    if (impact.workspaces?.length === 0 || impact.diagnostics.some(isError)) return { seen, impact };
     const judgedOver = seen.template.activeVersionId;
     seen = await look(deployment, request);
-    if (seen.plan.activates && seen.template.activeVersionId === judgedOver) return { seen, harm };
+    if (seen.plan.activates && seen.template.activeVersionId === judgedOver) return { seen, impact };
   }
-  return { seen, harm: [] };
+  return { seen };
 }
 
 /** If it fails, the messages are as they were. */

@@ -13,7 +13,7 @@ export interface Modes {
 
 const known = new Map<string, { stamp?: number; modes?: Modes }>();
 
-function git(top: string, ...args: string[]): string {
+export function git(top: string, ...args: string[]): string {
   // A checkout's own configuration could otherwise name a program to run.
   const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", ...args], {
     cwd: top,

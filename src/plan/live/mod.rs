@@ -11,7 +11,7 @@ use super::inputs::observed::OrNeed;
 use super::marks::Mark;
 use super::step::{Action, Step};
 use super::versions::{Choice, EntryPlan};
-use super::{PlanRequest, sequence, testing};
+use super::{PlanRequest, naming, sequence, testing};
 use crate::diagnostic::{Code, Diagnostic};
 
 #[derive(Default)]
@@ -19,6 +19,8 @@ pub struct Decision {
     /// What must pass before the activation.
     pub test: Option<Step>,
     pub step: Option<Step>,
+    /// For an entry that goes live with the version that it has. It is stored, so it names nothing else.
+    pub reason: Option<String>,
     pub diagnostic: Option<Diagnostic>,
     /// Another version than the entry's stays active.
     pub leaves_other: bool,
@@ -95,6 +97,13 @@ pub fn decide(request: &PlanRequest, memory: &Memory, entry: usize, planned: &En
         sequence::is_deprecated(observed) && version.is_some_and(|it| it.parts().mark == Some(Mark::Passed));
     let test = (is_tested && !pass_stands)
         .then(|| testing::step(entry, id.map(String::as_str), name, true, observed));
-    let step = Some(activate.because(format!("Activate version {name}")));
-    Ok(Decision { test, step, diagnostic, leaves_other: false })
+    let is_built = version.is_some_and(|it| it.is_built());
+    let step = Some(activate.because(format!(
+        "Activate {}{}; it replaces {}",
+        naming::planned(id.map(String::as_str), name, observed),
+        if is_built { ", no build" } else { "" },
+        naming::existing(live, &live.name)
+    )));
+    let reason = is_built.then(|| format!("Activate {name}, no build"));
+    Ok(Decision { test, step, reason, diagnostic, leaves_other: false })
 }

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { judgeHarm } from "../../core/gate.js";
@@ -5,8 +6,12 @@ import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
 import { emptySnapshot } from "../../core/snapshots.js";
 import { judge } from "../../core/strictness.js";
 import { compareWithModules } from "../../engine/operations/compare.js";
-import { renderMarkdown } from "../render/diff-markdown.js";
-import { renderDiff, summarize, verdict } from "../render/diff-text.js";
+import { reportOf } from "../../engine/operations/review/report.js";
+import { conclude } from "../../engine/operations/review/reviewed.js";
+import { diffLines, summarize } from "../../report/diff.js";
+import { commentOf } from "../../report/markdown.js";
+import { gitHubRepository } from "../render/github.js";
+import { howToAccept } from "../render/summary.js";
 import { append, readParameters } from "../flags/values.js";
 import { withAcceptOption } from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
@@ -74,6 +79,10 @@ async function openBefore(
   }
 }
 
+function folderOf(source: string): string | undefined {
+  return statSync(source, { throwIfNoEntry: false })?.isDirectory() ? source : undefined;
+}
+
 async function diff(first: string, second: string, options: DiffOptions, command: Command): Promise<void> {
   if (first === "-" && second === "-") command.error("error: only one side can come from standard input");
   const parameters = options.parameter && readParameters(options.parameter);
@@ -89,22 +98,20 @@ async function diff(first: string, second: string, options: DiffOptions, command
   const { diff: result, diagnostics: doubts } = compared;
 
   const { accept = [], failOn, silence } = options;
+  const name = before.origin?.templateName ?? after.origin?.templateName ?? basename(resolve(second));
   const harm = judgeHarm({
     stakes: "report",
     risks: result.risks,
     accept,
     strictness: [{ failOn, silence }],
-    template: before.origin?.templateName ?? after.origin?.templateName ?? basename(resolve(second)),
+    template: name,
   });
   const accepted = harm.causes.filter(({ isAccepted }) => isAccepted).map(({ risk }) => risk.id);
 
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
   const oldErrors = before.contents.diagnostics.filter(isError).length;
-  const diagnostics = [
-    ...problemsIn(compared.after, options),
-    ...judge([...missing, ...doubts], options),
-    ...harm.diagnostics.filter((it) => isError(it) || !isOfListedHarm(it)),
-  ];
+  const problems = [...problemsIn(compared.after, options), ...judge([...missing, ...doubts], options)];
+  const diagnostics = [...problems, ...harm.diagnostics.filter((it) => isError(it) || !isOfListedHarm(it))];
   const errors = diagnostics.filter(isError).length;
   if (options.json) {
     const [from, to] = [before, after].map(({ label, contents }) => ({
@@ -114,12 +121,27 @@ async function diff(first: string, second: string, options: DiffOptions, command
     const risks = result.risks.map((risk) => ({ ...risk, accepted: accepted.includes(risk.id) }));
     printJson({ before: from, after: to, ...result, risks, diagnostics });
   } else if (options.markdown) {
-    print(renderMarkdown(result, { before: before.label, after: after.label }, errors, accepted));
+    const reviewed = conclude(
+      { name, directory: folderOf(second) },
+      {
+        isNew: missing.length > 0,
+        diff: result,
+        outcome: harm.outcomes[0],
+        accepted,
+        notes: [`Compared ${before.label} with ${after.label}`],
+        diagnostics: [...problems, ...harm.diagnostics],
+        sides: compared,
+        baseDirectory: folderOf(first),
+      },
+    );
+    const report = reportOf({ templates: [reviewed] }, { repository: gitHubRepository() });
+    print([commentOf(report, { command: "diff", howToAccept })]);
   } else {
-    print(renderDiff(result));
+    print(styled(diffLines(result)));
     if (result.risks.length > 0)
       print(styled([{ text: "" }, { text: "Risks", style: "bold" }, ...riskLines(result.risks, accepted)]));
-    printNote(errors > 0 ? summarize(result) : `${summarize(result)} ${verdict(result)}`);
+    const verdict = `This would ${result.publishes ? "" : "not "}publish a new version.`;
+    printNote(errors > 0 ? summarize(result) : `${summarize(result)} ${verdict}`);
   }
   if (oldErrors > 0) printNote(`${before.label} has ${counted(oldErrors, "error")}, which inspect lists.`);
   printDiagnostics(diagnostics);

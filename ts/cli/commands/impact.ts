@@ -10,7 +10,8 @@ import { withDeployment } from "../flags/login.js";
 import { findOwnFile } from "../own-file/find.js";
 import { organizationOf, type ProposalOptions, readProposal } from "../flags/proposal.js";
 import { withValueOptions } from "../flags/variables.js";
-import { causeLines, countOutcomes, summarizeImpact } from "../render/risk-text.js";
+import { countOutcomes, summarizeCounts } from "../../report/words.js";
+import { causeLines } from "../render/risk-text.js";
 import { withSourceOptions } from "../flags/source.js";
 import { print, printDiagnostics, printJson, styled } from "../render/terminal.js";
 
@@ -68,7 +69,7 @@ async function impact(reference: string, wanted: string | undefined, options: Im
         template: templateJson(template),
         version,
         requiresActiveVersion,
-        counts: { total: workspaces.length, ...countOutcomes(workspaces) },
+        counts: countOutcomes(workspaces),
         causes: causes.map(({ risk, isAccepted, workspaces }) => ({
           ...risk,
           accepted: isAccepted,
@@ -82,7 +83,7 @@ async function impact(reference: string, wanted: string | undefined, options: Im
         "The template requires the active version, so a workspace that cannot update cannot start.";
       const lines = styled(causeLines(impact, options));
       print([
-        summarizeImpact(workspaces),
+        summarizeCounts(countOutcomes(workspaces)),
         ...(lines.length > 0 ? ["", ...lines, ...(requiresActiveVersion ? ["", must] : [])] : []),
       ]);
     }

@@ -1,13 +1,16 @@
 import { type Command, Option } from "commander";
-import { failure, throwOnErrors } from "../../core/index.js";
+import { type Diagnostic, failure, isError } from "../../core/index.js";
+import { ownFileIn } from "../../core/own-file.js";
+import type { Deployment } from "../../engine/deployment.js";
 import {
   approve,
   type ChangeOptions,
-  FailureWithResult,
+  mayAsk,
   withAcceptOption,
   withChangeOptions,
 } from "../flags/changes.js";
-import { renderDiff, summarize } from "../render/diff-text.js";
+import { diffLines, summarize } from "../../report/diff.js";
+import { printSummary } from "../render/summary.js";
 import { append, readPairs, TEMPLATE_HELP, truthValue, UsageError, wholeNumber } from "../flags/values.js";
 import { readFrontMatter } from "../../engine/front-matter.js";
 import { withExamples } from "../flags/help.js";
@@ -20,6 +23,7 @@ import {
   type PlannedPush,
   type Proposal,
   publish,
+  type Pushed,
   resultOf,
 } from "../../engine/operations/push.js";
 import { describePush } from "../render/push-text.js";
@@ -28,11 +32,12 @@ import { pushAll } from "./push-all.js";
 import { activationOf, Sequel } from "./sequel.js";
 import { noTemplates, readRepository } from "../repository.js";
 import { SOURCE_HELP, withSourceOptions } from "../flags/source.js";
-import { print, printDiagnostics, printNote, visible } from "../render/terminal.js";
+import { print, printJson, printNote, styled, visible } from "../render/terminal.js";
 import {
   readTest,
   requireTest,
   showTest,
+  type Tested,
   type TestFlags,
   withJunit,
   withTestOptions,
@@ -47,6 +52,7 @@ interface PushOptions extends ProposalOptions, ChangeOptions, TestFlags, Rollout
   message?: string;
   provisionerTag?: string[];
   activate: boolean;
+  verbose?: boolean;
 }
 
 export function registerPush(program: Command): void {
@@ -86,6 +92,7 @@ export function registerPush(program: Command): void {
       "when to cancel the build (default: 30 minutes)",
       wholeNumber(1, 86_400_000),
     )
+    .option("-v, --verbose", "show Terraform's log as it comes, and not only if the build fails")
     // It silences a warning that only Coder's CLI gives, and many pipelines pass it.
     .addOption(new Option("--ignore-lockfile").hideHelp())
     .action(push);
@@ -140,7 +147,9 @@ async function push(reference: string | undefined, options: PushOptions): Promis
       members.map(({ ownFile }) => ownFile),
     );
     return withJunit(options, (tested) =>
-      withDeployment(options, (deployment) => pushAll(deployment, members, options, sequel, tested)),
+      withDeployment(options, (deployment) =>
+        pushAll({ ...deployment, showsLog: !!options.verbose }, members, options, sequel, tested),
+      ),
     );
   }
   if (options.all !== undefined || reference === undefined)
@@ -165,30 +174,55 @@ async function pushOne(
     );
 
   await withJunit(options, (tested) =>
-    withDeployment(options, async (deployment) => {
-      const planned = await checkPush(deployment, reference, proposal, options).catch(asUsageError);
-      throwOnErrors(planned.diagnostics);
-      showPlanned(planned, options);
-      const { plan, template } = planned.prepared;
-      await sequel.check(deployment, template, planned.ownFile);
-      const isApproved = await approve(deployment, [...plan.steps, ...sequel.steps], options);
-      const pushed = isApproved ? await publish(deployment, planned) : resultOf(planned);
-      const { result, steps, late, error } = pushed;
-      if (result.test) {
-        tested.push({ template: result.template.name, report: result.test });
-        showTest(result.test);
-      }
-      if (error && result.created) printNote("The template was created all the same, and is live.");
-      if (error) throw result.test ? new FailureWithResult(error, result) : error;
-      printDiagnostics(late);
-      const sentence = describePush(pushed, planned, options.dryRun);
-      await sequel.conclude(deployment, isApproved ? activationOf(pushed, planned) : undefined, {
-        steps,
-        sentence,
-        result,
-      });
-    }),
+    withDeployment(options, (deployment) =>
+      checkAndPublish({ ...deployment, showsLog: !!options.verbose }, reference, proposal, {
+        options,
+        sequel,
+        tested,
+      }),
+    ),
   );
+}
+
+async function checkAndPublish(
+  deployment: Deployment,
+  reference: string,
+  proposal: Proposal,
+  { options, sequel, tested }: { options: PushOptions; sequel: Sequel; tested: Tested[] },
+): Promise<void> {
+  const planned = await checkPush(deployment, reference, proposal, options).catch(asUsageError);
+  showPlanned(planned, options);
+  let pushed = resultOf(planned);
+  if (planned.diagnostics.some(isError)) return fail(pushed, planned.diagnostics, options);
+
+  await sequel.check(deployment, planned.prepared.template, planned.ownFile);
+  const steps = [...planned.prepared.plan.steps, ...sequel.steps];
+  if (steps.length > 0 && !options.dryRun && mayAsk(options)) printSummary({ templates: [pushed.reviewed] });
+  const isApproved = await approve(deployment, steps, options);
+  if (isApproved) pushed = await publish(deployment, planned);
+
+  const { result, reviewed, error } = pushed;
+  if (result.test) {
+    tested.push({ template: result.template.name, report: result.test });
+    showTest(result.test);
+  }
+  if (error) {
+    fail(pushed, error.diagnostics, options);
+    if (result.created) printNote("The template was created all the same, and is live.");
+    return;
+  }
+  const { verdict, risks, impact } = printSummary({ templates: [reviewed] }).templates[0]!;
+  await sequel.conclude(deployment, isApproved ? activationOf(pushed, planned) : undefined, {
+    steps: pushed.steps,
+    sentence: describePush(pushed, planned, options.dryRun),
+    result: { ...result, verdict, risks, impact },
+  });
+}
+
+function fail({ result, reviewed }: Pushed, diagnostics: readonly Diagnostic[], { json }: PushOptions): void {
+  if (json) printJson({ ...(result.test && result), diagnostics });
+  printSummary({ templates: [reviewed] });
+  process.exitCode = 1;
 }
 
 function asUsageError(error: unknown): never {
@@ -196,14 +230,12 @@ function asUsageError(error: unknown): never {
   throw fault ? new UsageError(`${fault.summary}. ${fault.detail}`) : error;
 }
 
-function showPlanned(
-  { prepared, entry, diff, diagnostics, notes }: PlannedPush,
-  { json }: PushOptions,
-): void {
-  if (diff) print(renderDiff(diff), json ? process.stderr : process.stdout);
+function showPlanned({ prepared, entry, diff, notes }: PlannedPush, { json }: PushOptions): void {
+  const stream = json ? process.stderr : process.stdout;
+  if (diff) print(styled(diffLines(diff), stream), stream);
   if (diff && diff.files.length + diff.variables.length > 0) printNote(summarize(diff));
+  const ownFile = ownFileIn(entry.contents);
   for (const { path, reason } of prepared.plan.steps.length > 0 ? entry.contents.excluded : [])
-    printNote(`Left out ${visible(path)}: ${reason}`);
+    if (path !== ownFile) printNote(`Left out ${visible(path)}: ${reason}`);
   notes.forEach((note) => printNote(note));
-  printDiagnostics(diagnostics);
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { isError } from "../../core/index.js";
-import { reviewWithBase, reviewWithCoder } from "../../engine/operations/review/index.js";
+import { reportOf, reviewWithBase, reviewWithCoder } from "../../engine/operations/review/index.js";
+import { commentOf } from "../../report/markdown.js";
 import { withAcceptOption } from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
 import { withDeployment } from "../flags/login.js";
@@ -10,8 +10,8 @@ import { JSON_HELP } from "../flags/values.js";
 import { withValueOptions } from "../flags/variables.js";
 import { renderAnnotations } from "../render/annotations.js";
 import { type PageOptions, sessionOfReview, withPageOptions, writeReport } from "../render/page.js";
-import { renderMarkdown } from "../render/review-markdown.js";
-import { renderText, toJson } from "../render/review.js";
+import { gitHubRepository } from "../render/github.js";
+import { reviewLines } from "../render/summary.js";
 import { print, printBytes, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
 import { readSubjects } from "../subjects.js";
 
@@ -55,10 +55,14 @@ async function run(path: string, options: ReviewOptions): Promise<void> {
   if (out !== undefined && refusals.length === 0) printNote(`Wrote ${visible(out)}`);
   diagnostics.push(...refusals);
 
-  if (json) printJson({ templates: templates.map(toJson), diagnostics });
-  else print(markdown ? renderMarkdown(templates, diagnostics, options) : renderText(templates, options));
+  const report = reportOf(
+    { templates, diagnostics },
+    { names: options.names, repository: gitHubRepository() },
+  );
+  if (json) printJson(report);
+  else print(markdown ? [commentOf(report, { command: "review" })] : reviewLines(report));
   printDiagnostics(diagnostics);
   // The runner reads both streams, and a report may be going to a file.
   if (annotate) printBytes(renderAnnotations(templates), json || markdown ? process.stderr : process.stdout);
-  if (diagnostics.some(isError) || templates.some(({ status }) => status === "error")) process.exitCode = 1;
+  if (report.level === "blocked") process.exitCode = 1;
 }

@@ -1,8 +1,7 @@
 // A review as the workflow commands that mark lines in GitHub Actions.
-import { existsSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { type Diagnostic, isError, type Location, OUTCOMES, type Risk } from "../../core/index.js";
+import { type Diagnostic, isError, OUTCOMES, type Risk } from "../../core/index.js";
 import type { Reviewed } from "../../engine/operations/review/index.js";
+import { fileOnDisk, pathInRepository } from "./github.js";
 import { visibleLines } from "./terminal.js";
 
 interface Annotation extends Pick<Diagnostic, "summary" | "detail" | "location"> {
@@ -35,21 +34,13 @@ function ofProblem(problem: Diagnostic): Annotation {
   };
 }
 
-/** The path from the checkout's root of a file of the template, of a bundled module, or of values. */
-function pathOf({ directory, sides }: Reviewed, { file }: Location): string | undefined {
-  if (!directory) return undefined;
-  const bundle = sides.after?.contents.adjusted.find(({ path, from }) => from && file.startsWith(`${path}/`));
-  const own = join(directory, bundle ? join(bundle.from!, file.slice(bundle.path.length)) : file);
-  const path = !existsSync(own) && existsSync(file) ? file : own;
-  return relative(process.env.GITHUB_WORKSPACE ?? ".", path).replaceAll(sep, "/");
-}
-
 function escape(text: string, special: RegExp): string {
   return visibleLines(text).replace(special, encodeURIComponent);
 }
 
 function command(template: Reviewed, { level, title, summary, detail, location }: Annotation): string {
-  const file = location && pathOf(template, location);
+  const onDisk = location && fileOnDisk(template.directory, template.sides.after, location.file);
+  const file = onDisk && pathInRepository(onDisk);
   const properties = Object.entries({
     file,
     line: file && location.line,

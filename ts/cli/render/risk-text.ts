@@ -1,17 +1,17 @@
-// Risks and impact as lines of text, which are safe to print.
+// Risks and impact in columns, for `diff` and `impact`. The lines are safe to print.
 import type { Diagnostic, Outcome, Risk } from "../../core/index.js";
 import { wordsFor } from "../../core/words.js";
-import type { AffectedWorkspace, Impact } from "../../engine/gate/impact.js";
-import { counted, type Style, type StyledLine, visible } from "./terminal.js";
+import type { Impact } from "../../engine/gate/impact.js";
+import { describeWorkspace } from "../../engine/operations/review/report.js";
+import { type Style, type StyledLine, visible } from "../../report/words.js";
 
-/** Best first, with the words for one workspace and for several. */
-const OUTCOMES: Record<Outcome, { words: [string, string]; style: Style }> = {
-  fine: { words: ["fine", "fine"], style: "dim" },
-  unknown: { words: ["unknown", "unknown"], style: "cyan" },
-  asks: { words: ["asks", "ask"], style: "yellow" },
-  "may-lose-data": { words: ["may lose data", "may lose data"], style: "yellow" },
-  "loses-data": { words: ["loses data", "lose data"], style: "red" },
-  stuck: { words: ["stuck", "stuck"], style: "red" },
+const STYLES: Record<Outcome, Style> = {
+  fine: "dim",
+  unknown: "cyan",
+  asks: "yellow",
+  "may-lose-data": "yellow",
+  "loses-data": "red",
+  stuck: "red",
 };
 
 function widest(texts: string[]): number {
@@ -26,7 +26,7 @@ function list(items: { risk: Risk; mark?: string; notes?: string[] }[]): StyledL
     const label = `${outcome.padEnd(widths[0])}  ${mark && `${mark.padStart(widths[1])}  `}`;
     const place = location ? ` (${location.file}:${location.line ?? 1})` : "";
     return [
-      { text: visible(`${label}${summary}${place} [${id}]`), style: OUTCOMES[outcome].style },
+      { text: visible(`${label}${summary}${place} [${id}]`), style: STYLES[outcome] },
       ...[...detail.split("\n"), ...notes].map((line) => ({
         text: " ".repeat(label.length) + visible(line),
       })),
@@ -39,44 +39,24 @@ function acceptance({ outcome, accept }: Risk, isAccepted: boolean): string[] {
   return outcome === "fine" ? [] : [wordsFor("howToAccept", accept)];
 }
 
-/** @param accepted The ids of those that are. Without it, nothing is said of accepting. */
-export function riskLines(risks: readonly Risk[], accepted?: readonly string[]): StyledLine[] {
-  return list(
-    risks.map((risk) => ({ risk, notes: accepted && acceptance(risk, accepted.includes(risk.id)) })),
-  );
+/** @param accepted The ids of those that are. */
+export function riskLines(risks: readonly Risk[], accepted: readonly string[]): StyledLine[] {
+  return list(risks.map((risk) => ({ risk, notes: acceptance(risk, accepted.includes(risk.id)) })));
 }
 
 /** Whether a diagnostic is the gate's word on risks that a report lists anyway. */
 export function isOfListedHarm({ code }: Diagnostic): boolean {
-  const harms = [...Object.keys(OUTCOMES), "value-lost"];
+  const harms = [...Object.keys(STYLES), "value-lost"];
   return code === "risk-accepted" || harms.some((harm) => code === `workspace-${harm}`);
 }
 
-export function countOutcomes(workspaces: readonly AffectedWorkspace[]): Record<Outcome, number> {
-  const count = (outcome: string) => [outcome, workspaces.filter((it) => it.outcome === outcome).length];
-  return Object.fromEntries(Object.keys(OUTCOMES).map(count)) as Record<Outcome, number>;
-}
-
-/** Such as `214 workspaces: 171 fine, 31 ask, 12 stuck`. */
-export function summarizeImpact(workspaces: readonly AffectedWorkspace[]): string {
-  const counts = (Object.entries(countOutcomes(workspaces)) as [Outcome, number][]).filter(
-    ([, count]) => count,
-  );
-  const parts = counts.map(([outcome, count]) => `${count} ${OUTCOMES[outcome].words[count === 1 ? 0 : 1]}`);
-  return [counted(workspaces.length, "workspace"), parts.join(", ")].filter(Boolean).join(": ");
-}
-
 export function causeLines({ causes }: Impact, { names = false } = {}): StyledLine[] {
-  const name = ({ owner, name, version, automaticUpdates, dormant }: AffectedWorkspace) =>
-    [`- ${owner}/${name}, on ${version}`, automaticUpdates && "updates automatically", dormant && "dormant"]
-      .filter(Boolean)
-      .join(", ");
   return list(
     causes.map(({ risk, isAccepted, workspaces }) => {
       const automatic = workspaces.filter((it) => it.automaticUpdates).length;
       const note =
         automatic > 0 ? [`${automatic} of them ${automatic === 1 ? "has" : "have"} automatic updates.`] : [];
-      const whom = names ? workspaces.map(name).sort() : note;
+      const whom = names ? workspaces.map((it) => `- ${describeWorkspace(it)}`).sort() : note;
       return { risk, mark: String(workspaces.length), notes: [...acceptance(risk, isAccepted), ...whom] };
     }),
   );

@@ -3,30 +3,11 @@ import { fstatSync, writeFileSync } from "node:fs";
 import { type Diagnostic, formatDiagnostic, isError } from "../../core/index.js";
 import { withoutWorkflowCommands } from "../../core/workflow-commands.js";
 import { systemReason } from "../../engine/sources.js";
+import { CONTROLS, hex, type Style, type StyledLine, visible, visibleLines } from "../../report/words.js";
 
-/** What can move the cursor, start an escape sequence, or reorder the text around it. */
-const CONTROLS = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
-const SHORT_ESCAPES: Record<string, string> = { "\t": "\\t", "\n": "\\n", "\r": "\\r" };
+export { counted, type Style, type StyledLine, visible, visibleLines } from "../../report/words.js";
 
-function hex(character: string, digits: number): string {
-  return character.charCodeAt(0).toString(16).padStart(digits, "0");
-}
-
-function spell(control: string): string {
-  return SHORT_ESCAPES[control] ?? (control <= "\xff" ? `\\x${hex(control, 2)}` : `\\u${hex(control, 4)}`);
-}
-
-/** Text from a template or a server as one safe line, with its control characters spelled out. */
-export function visible(text: string): string {
-  return text.replace(CONTROLS, spell);
-}
-
-/** Like {@link visible}, but line feeds and tabs stay. */
-export function visibleLines(text: string): string {
-  return text.replace(CONTROLS, (control) => ("\n\t".includes(control) ? control : spell(control)));
-}
-
-const STYLES = {
+const STYLES: Record<Style, [on: number, off: number]> = {
   bold: [1, 22],
   dim: [2, 22],
   red: [31, 39],
@@ -34,8 +15,6 @@ const STYLES = {
   yellow: [33, 39],
   cyan: [36, 39],
 };
-
-export type Style = keyof typeof STYLES;
 
 function hasColor(stream: NodeJS.WriteStream): boolean {
   const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
@@ -49,14 +28,8 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return text && hasColor(stream) ? `\x1b[${on}m${text}\x1b[${off}m` : text;
 }
 
-/** A line that is safe to print, and how to colour it. */
-export interface StyledLine {
-  text: string;
-  style?: Style;
-}
-
-export function styled(lines: readonly StyledLine[]): string[] {
-  return lines.map(({ text, style }) => (style ? paint(style, text) : text));
+export function styled(lines: readonly StyledLine[], stream?: NodeJS.WriteStream): string[] {
+  return lines.map(({ text, style }) => (style ? paint(style, text, stream) : text));
 }
 
 /** Output that cannot be written never stops the work, which may be half way through a rollout. */
@@ -136,9 +109,4 @@ export function table(
     return right ? padding + text : text + padding;
   };
   return cells.map((row) => row.map(format).join("  ").trimEnd());
-}
-
-/** A count with its noun, such as `1 file` or `3 files`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -6,7 +6,7 @@ import { judge } from "../../core/strictness.js";
 import type { Prepared } from "../plan.js";
 import type { Impact } from "./impact.js";
 import { sourceOf } from "./source.js";
-import type { Source } from "./updates.js";
+import type { Destination, Source } from "./updates.js";
 
 export interface Foreseen {
   /** They have been judged. */
@@ -28,18 +28,25 @@ function unbuilt(prepared: Prepared, at: number): Source | undefined {
   return build || isKnownInPart ? sourceOf(entry, build) : undefined;
 }
 
-/** What an update to an entry's version would do. Absent for a new template, and while the entry is unknown. */
-export async function impactOf(prepared: Prepared, at: number, stakes: Stakes): Promise<Impact | undefined> {
-  const { template, plan, desired, gate } = prepared;
+/** An entry's version, on the template as the plan leaves it. Absent for a new one, and while the entry is unknown. */
+export function destinationOf(prepared: Prepared, at: number): Destination | undefined {
+  const { template, plan } = prepared;
   const [source, versionId] = [unbuilt(prepared, at), plan.versions[at]?.id];
   const target = source ? { source } : versionId && { versionId };
   if (!template || !target) return undefined;
-  const entry = desired.versions?.[at];
   const settings = { ...template.settings, ...plan.settings, name: template.settings.name };
+  return { template: { ...template, settings }, target };
+}
+
+/** What an update to an entry's version would do. Absent where it has no destination. */
+export async function impactOf(prepared: Prepared, at: number, stakes: Stakes): Promise<Impact | undefined> {
+  const { desired, gate } = prepared;
+  const destination = destinationOf(prepared, at);
+  if (!destination) return undefined;
+  const entry = desired.versions?.[at];
   return gate.measure({
-    template: { ...template, settings },
-    target,
-    stakes: stakes === "planned" && !source ? "activation" : stakes,
+    ...destination,
+    stakes: stakes === "planned" && !destination.target.source ? "activation" : stakes,
     accept: [...(desired.accept ?? []), ...(entry?.accept ?? [])],
     strictness: desired.strictness,
     isOneOfSeveral: desired.isOneOfSeveral,

@@ -39,8 +39,8 @@ export interface Impact {
   workspaces?: AffectedWorkspace[];
   /** The worst of the harm that is new and not accepted. */
   worst: Outcome;
-  /** Worst first. */
-  causes: { risk: Risk; isAccepted: boolean; workspaces: AffectedWorkspace[] }[];
+  /** Worst first. `newCount` leaves out those to which an update to the active version does this already. */
+  causes: { risk: Risk; isAccepted: boolean; newCount: number; workspaces: AffectedWorkspace[] }[];
   /** Why some or all are missing. */
   gaps: Diagnostic[];
   /** The given acceptances that fit a risk. */
@@ -96,9 +96,10 @@ export async function measureImpact(fleet: Fleet, listing: Listing, question: Qu
 
   const described = groups.map(({ same }, at) => same.map((it) => describe(it, verdict.outcomes[at]!)));
   const { worst, used, accepted, diagnostics } = verdict;
-  const causes = verdict.causes.map(({ risk, isAccepted, groups }) => ({
+  const causes = verdict.causes.map(({ risk, isAccepted, newCount, groups }) => ({
     risk,
     isAccepted,
+    newCount,
     workspaces: groups.flatMap((at) => described[at]!),
   }));
   return { workspaces: members && described.flat(), worst, causes, gaps, used, accepted, diagnostics };

@@ -11,3 +11,8 @@ export function errorsOf(error: unknown): readonly Diagnostic[] {
 export function notShown(found: readonly Diagnostic[], shown: readonly Diagnostic[]): Diagnostic[] {
   return found.filter(({ summary }) => !shown.some((it) => it.summary === summary));
 }
+
+/** The core's attributes are those of its request, which mean nothing to a caller that has no props. */
+export function withoutAttributes(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.map((it) => ({ ...it, attribute: undefined }));
+}

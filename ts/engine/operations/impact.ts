@@ -6,7 +6,8 @@ import { impactOf } from "../gate/foresight.js";
 import { Gate, type Impact } from "../gate/index.js";
 import { Observation, viewOf } from "../observation.js";
 import { requireBuilt } from "../stored.js";
-import { planPush, type Proposal, type PushOptions, withoutAttributes } from "./push.js";
+import { withoutAttributes } from "./diagnostics.js";
+import { planPush, type Proposal, type PushOptions } from "./push.js";
 
 export interface Measured {
   /** Null for a source that is not built. */

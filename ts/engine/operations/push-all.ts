@@ -32,6 +32,8 @@ export interface CheckedTemplate {
   planned?: PlannedPush;
   /** Why not, with the warnings beside the errors. */
   errors: readonly Diagnostic[];
+  /** Its plan, if it is the gate or a check that refuses it. */
+  refused?: PlannedPush;
 }
 
 export interface CheckedTemplates {
@@ -78,7 +80,9 @@ export async function checkPushes(
 
 function settled(checked: CheckedTemplate): CheckedTemplate {
   const diagnostics = checked.planned?.diagnostics ?? [];
-  return diagnostics.some(isError) ? { name: checked.name, errors: diagnostics } : checked;
+  return diagnostics.some(isError)
+    ? { name: checked.name, errors: diagnostics, refused: checked.planned }
+    : checked;
 }
 
 /** `done` is told of each as it ends. One template's failure does not stop the others. */

@@ -8,19 +8,18 @@ import {
   throwOnErrors,
 } from "../../core/index.js";
 import { type Action, checkTemplate, type OnDrift, type Step } from "../../core/plan.js";
-import { compare } from "../../core/snapshots.js";
 import { passed, type Strictness } from "../../core/strictness.js";
 import { apply, type Result } from "../apply.js";
 import { type Deployment, findTemplate } from "../deployment.js";
-import { foresee } from "../gate/foresight.js";
 import type { Impact } from "../gate/index.js";
 import { viewOf } from "../observation.js";
 import type { OwnFile } from "../own-file.js";
 import { type DesiredVersion, prepare, type Prepared, PUSH } from "../plan.js";
 import type { Settings } from "../settings.js";
-import { readVersion } from "../stored.js";
 import type { TestReport } from "../testing/index.js";
-import { notShown } from "./diagnostics.js";
+import { notShown, withoutAttributes } from "./diagnostics.js";
+import { examine, findingsOfImpact } from "./review/planned.js";
+import { conclude, type Findings, type Reviewed } from "./review/reviewed.js";
 
 /** A source with its values. */
 export interface Proposal {
@@ -56,6 +55,7 @@ export interface PlannedPush {
   notes: string[];
   /** With an error among them, the push must not go ahead. */
   diagnostics: Diagnostic[];
+  findings: Findings;
 }
 
 /** What `--json` prints. An id is null in a dry run, for what would be made. */
@@ -74,14 +74,9 @@ export interface PushResult {
 export interface Pushed {
   result: PushResult;
   steps: Step[];
-  /** The warnings that the plan did not have. */
-  late: Diagnostic[];
+  /** As a review would have it, with the workspaces as the gate last saw them. */
+  reviewed: Reviewed;
   error?: DiagnosticError;
-}
-
-/** The core's attributes are those of its request, which mean nothing to a caller that has no props. */
-export function withoutAttributes(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  return diagnostics.map((it) => ({ ...it, attribute: undefined }));
 }
 
 /** No template has the name, and Coder would refuse it for a new one. */
@@ -130,18 +125,16 @@ export async function checkPush(
   const { entry, ownFile, warnings } = proposal;
   const prepared = await planPush(deployment, reference, proposal, options);
   const planned = passed([...warnings, ...withoutAttributes(prepared.plan.diagnostics)], options);
-  const live = prepared.plan.steps.length > 0 && liveOf(prepared);
-  const before = live ? await readVersion(prepared.observation, live) : null;
-  const { impact, diagnostics: foreseen } = await foresee(prepared);
-  const diff =
-    before && compare(before, { contents: entry.contents, given: entry.tfVars, reset: entry.reset }).diff;
+  const hasChange = !!prepared.template && prepared.plan.steps.length > 0;
+  const findings = await examine(prepared, hasChange ? 0 : undefined);
   return {
     prepared,
     entry,
     ownFile,
-    diff,
-    impact,
-    diagnostics: [...planned, ...withoutAttributes(foreseen)],
+    findings,
+    diff: (findings.sides?.before && findings.diff) ?? null,
+    impact: findings.impact,
+    diagnostics: [...planned, ...withoutAttributes(findings.diagnostics ?? [])],
     notes: (!prepared.template && proposal.notes) || [],
   };
 }
@@ -152,8 +145,23 @@ export async function publish(deployment: Deployment, planned: PlannedPush): Pro
   return resultOf(planned, hasWork ? await apply(deployment, planned.prepared) : undefined);
 }
 
+function reviewOf({ prepared, ownFile, findings, diagnostics }: PlannedPush, applied?: Result): Reviewed {
+  const subject = { name: prepared.desired.settings.name!, ownFile };
+  const { activated, error, diagnostics: late = [] } = applied ?? {};
+  // What the gate said of the plan gives way to its last word. After a failure, nothing went live to hurt anyone.
+  const isOutdated = !!(activated?.impact ?? error);
+  const early = isOutdated ? notShown(diagnostics, findings.impact?.diagnostics ?? []) : diagnostics;
+  return conclude(subject, {
+    ...findings,
+    ...(isOutdated && findingsOfImpact(activated?.impact, findings.diff)),
+    ...(error && !activated && { diff: null, outcome: "fine" }),
+    diagnostics: [...early, ...notShown([...late, ...(error?.diagnostics ?? [])], early)],
+  });
+}
+
 /** What was done or, without `applied`, what would be. */
-export function resultOf({ prepared, entry, diff, diagnostics }: PlannedPush, applied?: Result): Pushed {
+export function resultOf(push: PlannedPush, applied?: Result): Pushed {
+  const { prepared, entry, diff, diagnostics } = push;
   const { plan, template, organization, desired } = prepared;
   const live = liveOf(prepared);
   const late = notShown(withoutAttributes(applied?.diagnostics ?? []), diagnostics);
@@ -178,5 +186,5 @@ export function resultOf({ prepared, entry, diff, diagnostics }: PlannedPush, ap
     test: applied?.tests.at(-1) ?? null,
     diagnostics: [...diagnostics, ...late],
   };
-  return { result, steps, late, error: applied?.error };
+  return { result, steps, reviewed: reviewOf(push, applied), error: applied?.error };
 }

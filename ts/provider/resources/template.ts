@@ -5,6 +5,7 @@ import type { DeletionPolicy } from "../../core/plan.js";
 import { requireTemplate } from "../../engine/deployment.js";
 import { foresee } from "../../engine/gate/foresight.js";
 import type { Observation } from "../../engine/observation.js";
+import { changingEntry, examine } from "../../engine/operations/review/planned.js";
 import { prepare, type Situation } from "../../engine/plan.js";
 import {
   awaitUndo,
@@ -23,6 +24,7 @@ import { requireGone, requireHome } from "./home.js";
 import { isOnlyRestaged, plannedState } from "./planned.js";
 import { templateSchema } from "./schema.js";
 import { attributesOf, refreshedState, rememberedIn, viewIn } from "./state.js";
+import { possibleSecrets, summaryOf } from "./summary.js";
 import { SCHEMA_VERSION, upgraded } from "./upgrade.js";
 import { write } from "./write.js";
 
@@ -154,6 +156,10 @@ async function plan(
   desired.strictness = context.strictnessFor(config);
   const diagnostics = context.judged(config, local);
   const { deployment } = context;
+  if (!deployment && prior) {
+    const findings = { hasChanges: true, unchecked: "the provider's configuration is known only at apply" };
+    diagnostics.push(...summaryOf(config, prior, findings, desired.strictness));
+  }
   const unplanned = { state: plannedState(config, prior, desired), diagnostics };
   if (!deployment || (!prior && config.organization === UNKNOWN)) return unplanned;
 
@@ -190,6 +196,14 @@ async function plan(
     });
   }
   diagnostics.push(...context.judged(config, prepared.plan.diagnostics));
-  diagnostics.push(...(await foresee(prepared)).diagnostics);
+  // The plan during an apply follows no refresh. Its summary would come after the work, as if that were still to do.
+  if (prior && situation.observation) {
+    const findings = await examine(prepared, changingEntry(prepared), possibleSecrets(config, prior));
+    if (findings.hasChanges || findings.unchecked)
+      diagnostics.push(...summaryOf(config, prior, findings, desired.strictness));
+    diagnostics.push(...(findings.diagnostics ?? []));
+  } else {
+    diagnostics.push(...(await foresee(prepared)).diagnostics);
+  }
   return { state, diagnostics, organizationId: prepared.organization.id };
 }

@@ -6,11 +6,13 @@ import { shareSecrets } from "../../../core/secrets.js";
 import { judge, type Strictness } from "../../../core/strictness.js";
 import type { Deployment } from "../../deployment.js";
 import type { RemoteModules } from "../../modules/index.js";
+import { withUnusedNamed } from "./acceptances.js";
 import { conclude, type Findings, type Reviewed, type Terms, worstFirst } from "./reviewed.js";
 import { snapshotsOf, type Subject } from "./subject.js";
 import { compareWithBase, keyOf, removal } from "./with-base.js";
 import { compareWithCoder } from "./with-coder.js";
 
+export { reportOf } from "./report.js";
 export type { Reviewed, Subject };
 
 const PARALLEL_TEMPLATES = 16;
@@ -64,7 +66,8 @@ async function review(
   const isOneOfSeveral = subjects.length > 1;
   const find = async (subject: Subject, accept: readonly string[]): Promise<Findings> => {
     try {
-      return await compare(subject, { accept, isOneOfSeveral });
+      const findings = await compare(subject, { accept, isOneOfSeveral });
+      return withUnusedNamed(subject, findings, isOneOfSeveral ? [] : accept);
     } catch (error) {
       if (error instanceof DiagnosticError) return { diagnostics: [...error.diagnostics] };
       throw error;

@@ -1,34 +1,41 @@
-// What a review says of one template.
+// What a review, a push or a plan knows of one template's change. `report.ts` makes plain data of it.
 import { isDeepStrictEqual } from "node:util";
 import { type Diagnostic, type Diff, isError, type Outcome, OUTCOMES } from "../../../core/index.js";
 import type { Snapshot } from "../../../core/snapshots.js";
 import { judge } from "../../../core/strictness.js";
+import type { TemplateFacts } from "../../../report/result.js";
 import type { Impact } from "../../gate/impact.js";
-import { withoutAttributes } from "../push.js";
+import type { DesiredVersion } from "../../plan.js";
+import { withoutAttributes } from "../diagnostics.js";
 import type { Subject } from "./subject.js";
 
-export interface Reviewed {
-  name: string;
-  /** `unknown` if nothing changes as far as can be seen, and something cannot be. */
-  status: "new" | "changed" | "unchanged" | "removed" | "unknown" | "error";
-  /** The worst that the change does, accepted or not: to real workspaces if they are known, and else to any. */
-  outcome: Outcome;
+export interface Reviewed
+  extends
+    Pick<TemplateFacts, "name" | "status" | "outcome" | "settings" | "notes">,
+    Pick<Subject, "directory" | "ownFile"> {
   /** Null without two sides to compare. */
   diff: Diff | null;
   /** The ids of the risks that are accepted. */
   accepted: string[];
-  settings: { name: string; before: unknown; after: unknown }[];
-  /** What else would be done, and what could not be compared. */
-  notes: string[];
+  /** Of those, the ones whose acceptance the base does not have. */
+  acceptedByChange?: string[];
   impact?: Impact;
+  /** Why it is not known what the change does to workspaces. */
+  unchecked?: string;
+  isStaged?: boolean;
+  requiresActiveVersion?: boolean;
   diagnostics: Diagnostic[];
   /** With their secrets. */
   sides: { before?: Snapshot; after?: Snapshot };
-  directory?: string;
+  /** Where the files of the earlier side are, if not in Coder or a stack. */
+  baseDirectory?: string;
+  isInStack?: boolean;
 }
 
 /** What comparing a template finds. Its diagnostics have been judged. */
-export interface Findings extends Partial<Omit<Reviewed, "name" | "status" | "directory">> {
+export interface Findings extends Partial<Omit<Reviewed, "name" | "status">> {
+  /** The one that was compared. */
+  entry?: DesiredVersion;
   isNew?: boolean;
   /** Beside those of the diff. */
   hasChanges?: boolean;
@@ -45,34 +52,45 @@ export interface Terms {
   isOneOfSeveral: boolean;
 }
 
-export function conclude(subject: Subject, findings: Findings): Reviewed {
-  const { diff = null, impact, accepted = [], settings = [], sides = {}, notes = [] } = findings;
+export function conclude(subject: Pick<Subject, "name"> & Partial<Subject>, findings: Findings): Reviewed {
+  const { entry, isNew, hasChanges, diff = null, notes = [] } = findings;
   const diagnostics = withoutAttributes([
-    ...judge(subject.diagnostics, ...(subject.desired?.strictness ?? [])),
+    ...judge(subject.diagnostics ?? [], ...(subject.desired?.strictness ?? [])),
     ...(findings.diagnostics ?? []),
   ]);
-  const unknown = [...subject.unknown, ...(findings.unknown ?? [])];
+  const unknown = [...(subject.unknown ?? []), ...(findings.unknown ?? [])];
   const statusOf = (): Reviewed["status"] => {
     if (diagnostics.some(isError)) return "error";
-    if (findings.isNew) return "new";
-    if (findings.hasChanges || diff?.publishes) return "changed";
+    if (isNew) return "new";
+    if (hasChanges || diff?.publishes) return "changed";
     return unknown.length > 0 ? "unknown" : "unchanged";
+  };
+  const status = statusOf();
+  const onlyTerraform = `only Terraform knows: ${unknown.join(", ")}`;
+  const whyUnchecked = () => {
+    if (findings.unchecked || findings.impact || isNew) return findings.unchecked;
+    if (unknown.length > 0) return onlyTerraform;
+    return status === "error" && !diff ? "the template has an error" : undefined;
   };
   return {
     name: subject.name,
     directory: subject.directory,
-    status: statusOf(),
+    ownFile: subject.ownFile,
+    baseDirectory: findings.baseDirectory,
+    isInStack: subject.desired?.policy.remembers,
+    status,
     outcome: findings.outcome ?? "fine",
-    notes:
-      unknown.length > 0
-        ? [...notes, `Not compared, since only Terraform knows: ${unknown.join(", ")}`]
-        : notes,
+    unchecked: whyUnchecked(),
+    isStaged: !!entry && !entry.active && !isNew,
+    requiresActiveVersion: findings.requiresActiveVersion,
+    notes: unknown.length > 0 ? [...notes, `Not compared, since ${onlyTerraform}`] : notes,
     diff,
-    impact,
-    accepted,
-    settings,
+    impact: findings.impact,
+    accepted: findings.accepted ?? [],
+    acceptedByChange: findings.acceptedByChange,
+    settings: findings.settings ?? [],
     diagnostics,
-    sides,
+    sides: findings.sides ?? {},
   };
 }
 

@@ -1,37 +1,61 @@
 // Compares a template with the same one in another checkout. No workspaces are known, so every risk counts.
+import { isDeepStrictEqual } from "node:util";
 import { checkSnapshot } from "../../../core/evaluated.js";
 import { judgeHarm } from "../../../core/gate.js";
 import { isError } from "../../../core/index.js";
-import { checkValues, compare, emptySnapshot, type Snapshot } from "../../../core/snapshots.js";
+import { checkValues, emptySnapshot, type Snapshot } from "../../../core/snapshots.js";
 import { judge } from "../../../core/strictness.js";
 import type { RemoteModules } from "../../modules/index.js";
-import { compareWithModules } from "../compare.js";
+import type { DesiredVersion } from "../../plan.js";
+import { compareWithModules, compareWithoutRisks } from "../compare.js";
+import { acceptedBy, ownAcceptances } from "./acceptances.js";
 import { changedSettings, type Findings, type Reviewed, type Terms } from "./reviewed.js";
 import { mainEntry, snapshotOf, type Subject } from "./subject.js";
 
-/** Equal for two states of one template. */
-export function keyOf({ name, desired, url }: Subject): string {
-  return JSON.stringify([url, desired?.organization, name.toLowerCase()]);
+/** Equal for two states of one template. A folder stays the same one when its own file names an organization. */
+export function keyOf({ name, desired, url, directory }: Subject): string {
+  return JSON.stringify([url, directory ? undefined : desired?.organization, name.toLowerCase()]);
 }
 
 /** All that a deploy heeds beside the files and values of the main entry. */
 function declarations(subject?: Subject): object {
   if (!subject?.desired) return {};
-  const { settings, acl, versions = [], policy } = subject.desired;
+  const { settings, acl, versions = [], policy, organization } = subject.desired;
   const main = mainEntry(subject);
   const others = versions
     .filter((it) => it !== main)
-    .map((it) => it.contents?.contentHash.slice(0, 12) ?? "unknown");
+    .map(
+      ({ name, contents }) => `${name ?? "a version"} (${contents?.contentHash.slice(0, 12) ?? "unknown"})`,
+    );
   const unlessEmpty = (it: object = {}) => (Object.keys(it).length > 0 ? it : undefined);
   return {
     ...(policy.managesSettings ? settings : {}),
     name: undefined,
+    organization,
     acl,
+    test: main?.test,
+    rollout: subject.ownFile?.rollout,
     active: main?.active,
     provisionerTags: unlessEmpty(main?.provisionerTags),
     triggers: unlessEmpty(main?.triggers),
     otherVersions: unlessEmpty(others),
   };
+}
+
+/** The main entry or, if that stays as it is, another one with files that the base does not have. */
+function changedEntry(subject: Subject, base?: Subject): DesiredVersion | undefined {
+  const outline = (it?: DesiredVersion) => [it?.contents?.contentHash, snapshotOf(it)?.given];
+  const main = mainEntry(subject);
+  if (!base || !isDeepStrictEqual(outline(main), outline(mainEntry(base)))) return main;
+  const known = base.desired?.versions?.map(({ contents }) => contents?.contentHash) ?? [];
+  return subject.desired?.versions?.find(({ contents }) => !known.includes(contents?.contentHash)) ?? main;
+}
+
+/** Two sources do not show all that an update does. */
+function whyUnchecked(settings: Reviewed["settings"]): string | undefined {
+  const changed = (wanted: string) => settings.find(({ name }) => name === wanted);
+  if (changed("provisionerTags")) return "new provisioner tags can be judged only against Coder";
+  return changed("active")?.after ? "the base does not say which version is live" : undefined;
 }
 
 export async function compareWithBase(
@@ -42,19 +66,31 @@ export async function compareWithBase(
 ): Promise<Findings> {
   const { desired } = subject;
   if (!desired) return { isNew: !base };
-  const entry = mainEntry(subject);
+  const entry = changedEntry(subject, base);
   const [before, after] = [base && snapshotOf(mainEntry(base)), snapshotOf(entry)];
   const settings = changedSettings(declarations(base), declarations(subject)).filter(
     ({ name }) => base?.desired || name !== "active",
   );
-  const findings = { isNew: !base, hasChanges: settings.length > 0, settings, sides: { before, after } };
+  const findings = {
+    entry,
+    isNew: !base,
+    hasChanges: settings.length > 0,
+    settings,
+    unchecked: base && whyUnchecked(settings),
+    sides: { before, after },
+    baseDirectory: base?.directory,
+  };
   if (!entry || !after) return findings;
 
   const filter = { classicParameterFlow: desired.settings.useClassicParameterFlow };
   const old = before ?? emptySnapshot();
   // What does not parse would seem to be removed, and nothing of it can be published anyway.
   if (subject.diagnostics.some(isError))
-    return { ...findings, diff: { ...compare(old, after, filter).diff, risks: [] } };
+    return {
+      ...findings,
+      unchecked: "the template has an error",
+      diff: { ...compareWithoutRisks(old, after), risks: [] },
+    };
 
   const side = (snapshot: Snapshot) => ({ snapshot, withModules: () => modules.attach(snapshot) });
   const compared = await compareWithModules(side(old), side(after), filter);
@@ -67,13 +103,24 @@ export async function compareWithBase(
     ...strictness,
   );
   if (base && !before) {
-    const notes = ["The base cannot be read, so everything counts as new and no risk can be seen"];
-    return { ...findings, sides, diff, outcome: "unknown", notes, diagnostics: checks };
+    const notes = ["The base cannot be read, so everything counts as new"];
+    return {
+      ...findings,
+      sides,
+      diff,
+      outcome: "unknown",
+      unchecked: "the base cannot be read",
+      notes,
+      diagnostics: checks,
+    };
   }
+  const own = ownAcceptances(subject, entry);
+  const earlier = ownAcceptances(base, base && mainEntry(base));
+  const added = own.filter((it) => !earlier.includes(it));
   const verdict = judgeHarm({
     stakes: entry.active ? "activation" : "staged",
     risks: diff.risks,
-    accept: [...(desired.accept ?? []), ...(entry.accept ?? []), ...terms.accept],
+    accept: [...own, ...terms.accept],
     strictness,
     template: subject.name,
     isOneOfSeveral: terms.isOneOfSeveral,
@@ -86,6 +133,7 @@ export async function compareWithBase(
     outcome: verdict.outcomes[0],
     used: verdict.used,
     accepted: verdict.causes.filter(({ isAccepted }) => isAccepted).map(({ risk }) => risk.id),
+    acceptedByChange: acceptedBy(added, diff.risks, subject.name),
     diagnostics: [...checks, ...verdict.diagnostics],
   };
 }

@@ -1,40 +1,31 @@
-// A comparison as a unified diff, for a terminal.
-import type {
-  Diff,
-  DiffLine,
-  FileChange,
-  FileState,
-  VariableChange,
-  VariableState,
-} from "../../core/index.js";
-import { type StyledLine, counted, styled, visible, visibleLines } from "./terminal.js";
+// A comparison as a unified diff.
+import type { Diff, DiffLine, FileChange, FileState, VariableChange, VariableState } from "../core/api.js";
+import { type StyledLine, counted, visible, visibleLines } from "./words.js";
 
 const SHOWN_VALUE_LENGTH = 200;
 const MARKS = { context: " ", added: "+", removed: "-" };
 const STYLES = { context: undefined, added: "green", removed: "red" } as const;
 
-/** The changes to files, then to variables, ready to print. Empty when there are none. */
-export function renderDiff({ files, variables }: Diff): string[] {
+type Changes = Pick<Diff, "files" | "variables">;
+
+/** The changes to files, then to variables. Empty when there are none. */
+export function diffLines({ files, variables }: Changes): StyledLine[] {
   const lines = files.flatMap(fileLines);
   if (variables.length > 0) {
     if (lines.length > 0) lines.push({ text: "" });
     lines.push({ text: "Variables", style: "bold" });
   }
-  return styled([...lines, ...variables.flatMap(variableLines)]);
+  return [...lines, ...variables.flatMap(variableLines)];
 }
 
 /** The size of the change in one sentence. */
-export function summarize({ files, variables }: Diff): string {
+export function summarize({ files, variables }: Changes): string {
   const total = (key: "additions" | "deletions") => files.reduce((sum, file) => sum + file[key], 0);
   const parts = [
     files.length > 0 && `${counted(files.length, "file")} (+${total("additions")} -${total("deletions")})`,
     variables.length > 0 && counted(variables.length, "variable"),
   ].filter(Boolean);
   return parts.length > 0 ? `${parts.join(" and ")} changed.` : "No differences.";
-}
-
-export function verdict({ publishes }: Diff): string {
-  return `This would ${publishes ? "" : "not "}publish a new version.`;
 }
 
 /** One file in Git's format. */

@@ -1,0 +1,119 @@
+// What was reviewed as plain data: no secret, and no name of a workspace unless it is asked for.
+import { join } from "node:path";
+import type { Diagnostic, Location, Risk } from "../../../core/index.js";
+import { OWN_FILE } from "../../../core/own-file.js";
+import { isNote } from "../../../report/harms.js";
+import type { ImpactReport, Paste, ReviewReport, ShownRisk, TemplateFacts } from "../../../report/result.js";
+import { verdictOfRun, verdictOfTemplate } from "../../../report/verdict.js";
+import { countOutcomes } from "../../../report/words.js";
+import type { AffectedWorkspace } from "../../gate/index.js";
+import type { Reviewed } from "./reviewed.js";
+
+/** The repository that the templates are in. */
+export interface Repository {
+  /** From its root. */
+  pathOf(path: string): string;
+  /** `isGone` says that the location is in the earlier side. */
+  urlOf(template: Reviewed, location: Location, isGone: boolean): string | undefined;
+}
+
+export interface ReportOptions {
+  /** List the workspaces and their owners under each cause. */
+  names?: boolean;
+  repository?: Repository;
+}
+
+function pasteFor(accept: string, template: Reviewed, repository?: Repository): Paste | undefined {
+  const { directory, ownFile, isInStack } = template;
+  const quoted = JSON.stringify(accept);
+  if (isInStack)
+    return { into: "the props of its CoderTemplate", language: "ts", text: `accept: [${quoted}],` };
+  const path = ownFile?.path ?? (directory && join(directory, OWN_FILE));
+  if (!path) return undefined;
+  const file = repository?.pathOf(path) ?? path;
+  const item = `  - ${/^[\w.:@-]+$/.test(accept) ? accept : quoted}`;
+  return ownFile?.accept.length
+    ? { into: `the list \`accept\` in ${file}`, language: "yaml", text: item }
+    : { into: file, language: "yaml", text: `accept:\n${item}` };
+}
+
+function shownRisk(
+  risk: Risk,
+  accepted: boolean,
+  template: Reviewed,
+  { repository }: ReportOptions,
+): ShownRisk {
+  return {
+    ...risk,
+    accepted,
+    acceptedByChange: accepted && !!template.acceptedByChange?.includes(risk.id),
+    paste: accepted || isNote(risk) ? undefined : pasteFor(risk.accept, template, repository),
+    url: risk.location && repository?.urlOf(template, risk.location, !!risk.gone),
+  };
+}
+
+export function describeWorkspace(workspace: AffectedWorkspace): string {
+  const { owner, name, version, automaticUpdates, dormant } = workspace;
+  return [
+    `${owner}/${name}, on ${version}`,
+    automaticUpdates && "updates automatically",
+    dormant && "dormant",
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+function impactOf(template: Reviewed, options: ReportOptions): ImpactReport | null {
+  const { impact, requiresActiveVersion = false } = template;
+  if (!impact?.workspaces) return null;
+  const isUnread =
+    impact.diagnostics.some(({ code }) => code === "workspaces-unread") ||
+    impact.causes.some(({ risk }) => risk.code === "unreadable");
+  return {
+    counts: countOutcomes(impact.workspaces),
+    causes: impact.causes.map(({ risk, isAccepted, newCount, workspaces }) => ({
+      ...shownRisk(risk, isAccepted, template, options),
+      count: workspaces.length,
+      newCount,
+      automaticCount: workspaces.filter((it) => it.automaticUpdates).length,
+      names: options.names ? workspaces.map(describeWorkspace).sort() : undefined,
+    })),
+    complete: impact.gaps.length === 0 && !isUnread,
+    requiresActiveVersion,
+  };
+}
+
+function factsOf(template: Reviewed, options: ReportOptions): TemplateFacts {
+  const { name, status, outcome, diff, accepted, settings, notes, diagnostics } = template;
+  return {
+    name,
+    status,
+    outcome,
+    unchecked: template.unchecked ?? null,
+    staged: template.isStaged ?? false,
+    settings,
+    notes,
+    diagnostics: diagnostics.map((it) => ({
+      ...it,
+      url: it.location && options.repository?.urlOf(template, it.location, false),
+    })),
+    publishes: diff?.publishes ?? null,
+    files: diff?.files ?? [],
+    variables: diff?.variables ?? [],
+    risks: diff?.risks.map((risk) => shownRisk(risk, accepted.includes(risk.id), template, options)) ?? [],
+    impact: impactOf(template, options),
+  };
+}
+
+/** What `review --json` prints. `diagnostics` are those that concern no one template. */
+export function reportOf(
+  { templates, diagnostics = [] }: { templates: readonly Reviewed[]; diagnostics?: Diagnostic[] },
+  options: ReportOptions = {},
+): ReviewReport {
+  const all = templates.map((it) => factsOf(it, options));
+  return {
+    ...verdictOfRun(all, diagnostics),
+    templates: all.map((it) => ({ ...it, ...verdictOfTemplate(it) })),
+    diagnostics,
+  };
+}
