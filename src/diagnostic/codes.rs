@@ -164,6 +164,8 @@ catalogue! {
             "A test workspace did not build, an agent did not start well, or an update destroyed data. A warning when Terraform creates the template." "Fix what the message names. To look inside, keep the failed workspace."
         TestImpossible "test-impossible" Error
             "The template is deprecated, the version is archived, the token's user has not linked a required external account, or the test's workspace would claim a prebuild or could not be deleted." "Remove that cause, or do not test."
+        TestIncomplete "test-incomplete" Warning
+            "A test that is to cover the options in use, or the presets, leaves some out. The message says which and why." "Remove the test's own value for that parameter, or try the option by hand."
         TestParameters "test-parameters" Either
             "A required parameter has no value, a value is refused, or there is no such preset. A warning for a name that no version shows." "Correct the test's parameters."
         TestTimeout "test-timeout" Error
@@ -173,7 +175,7 @@ catalogue! {
         TestWorkspaceLeft "test-workspace-left" Either
             "A test workspace could not be deleted, so its resources may still cost money. A warning for one of an earlier run." "Run the command in the message."
         UpgradeUntested "upgrade-untested" Warning
-            "No workspace can be built on the active version, so the update from it was not rehearsed." "Read the risks of the change instead."
+            "No workspace can be built on the active version, or on the oldest in use, so the update from it was not rehearsed." "Read the risks of the change instead."
     }
     "Values" {
         CrlfInValue "crlf-in-value" Warning
@@ -336,6 +338,8 @@ catalogue! {
             "The answer at the prompt was not yes. Nothing was written." "Run it again."
         HashMismatch "hash-mismatch" Error
             "The source does not have the content hash that was expected. Nothing was written." "Compare it with the tested version."
+        InvalidOwnFile "invalid-own-file" Error
+            "A template's `.cdktf-coder.yaml` is misnamed, or is not YAML in UTF-8." "Correct what the message names."
         InvalidStack "invalid-stack" Error
             "A synthesized stack cannot be read, or a template's `stack` cannot stand alone." "Follow the message."
         MirrorConflict "mirror-conflict" Warning
