@@ -47,6 +47,7 @@ impl Finding {
             detail: detail.into(),
             location: None,
             gone: false,
+            removed_at: None,
             instances: Vec::new(),
             asks_for: Vec::new(),
             renamed_to: None,

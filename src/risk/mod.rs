@@ -73,6 +73,9 @@ pub struct Risk {
     /// Its subject is gone, so the location is in the earlier version.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub gone: bool,
+    /// Only a part of its subject is gone, such as an option. This is where the earlier version has that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub removed_at: Option<Location>,
     /// The addresses of the instances that are hurt, with their keys. Empty where the subject says it all.
     #[serde(default)]
     pub instances: Vec<String>,

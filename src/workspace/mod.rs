@@ -80,11 +80,19 @@ impl Object<'_> {
         if let Some(entry) = &self.entry {
             return entry.location.clone();
         }
-        let mut blocks = self.declaration.blocks.iter().rev();
-        let nested =
-            || blocks.find_map(|(source, it)| Some(source.locate(it.body.blocks_of(name).next()?.offset)));
+        let nested = || self.locate_blocks(name).into_iter().next();
         let argument = self.declaration.argument(name).map(|(source, value)| source.locate(value.span.start));
         argument.or_else(nested).unwrap_or_else(|| self.declaration.location())
+    }
+
+    /// Of each nested block of this name. None within a remote module.
+    pub fn locate_blocks(&self, name: &str) -> Vec<Location> {
+        // The blocks of an override file replace all the earlier ones.
+        let latest_first = self.declaration.blocks.iter().rev().filter(|_| self.entry.is_none());
+        latest_first
+            .map(|(source, it)| Vec::from_iter(it.body.blocks_of(name).map(|it| source.locate(it.offset))))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
     }
 }
 

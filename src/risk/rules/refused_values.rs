@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::provisioners::workspace_tags;
+use crate::diagnostic::Location;
 use crate::diagnostic::prose::list;
 use crate::hcl::{Cause, Type, Value};
 use crate::risk::finding::{Finding, TRY_IT, unseen};
@@ -86,15 +87,31 @@ fn changed(update: &Update, new: &Object) -> Vec<Finding> {
         let is_given = update.earlier.had.get(name).is_some() && !earlier.ephemeral;
         findings.extend((is_given && !rule.allows_change(had, value)).then(|| unchangeable(&rule)));
     }
-    let place = |finding: Finding| {
+    let place = |mut finding: Finding| {
         let argument = match finding.risk.code {
-            RiskCode::OptionRemoved | RiskCode::OptionsAdded => "option",
+            RiskCode::OptionRemoved => {
+                finding.risk.removed_at = old.and_then(|old| removed_option(old, &earlier, &rule, value));
+                ""
+            }
+            RiskCode::OptionsAdded => "option",
             RiskCode::TypeChanged => "type",
             _ => "validation",
         };
         finding.hinging_on([&source]).on(new, argument)
     };
     findings.into_iter().map(place).collect()
+}
+
+/// The block of the first option that is lost to a workspace which has `held`, or to any.
+fn removed_option(old: &Object, earlier: &Rule, rule: &Rule, held: &Value) -> Option<Location> {
+    let lost = match held.text().and_then(|it| rule.refusal(it, false)) {
+        Some(Refusal::Options(lost)) => lost,
+        _ => earlier.options.iter().filter(|it| !rule.options.contains(it)).cloned().collect(),
+    };
+    let at = earlier.options.iter().position(|it| lost.contains(it))?;
+    // A `dynamic` block has no place for each of its options.
+    let blocks = old.locate_blocks("option");
+    (blocks.len() == earlier.options.len()).then(|| blocks[at].clone())
 }
 
 /// For a parameter that only Coder's own list shows. Whether an answer gets past it is the rule's to say.

@@ -26,6 +26,17 @@ fn a_refused_value_asks_if_it_can_be_changed() {
 }
 
 #[test]
+fn a_removed_option_is_placed_at_its_own_block() {
+    let removal = || case(choice("region", "eu us ap", true), choice("region", "eu", true));
+    let lines = |case| {
+        let risk = check(case, "asks option-removed:region").unwrap();
+        [risk.location, risk.removed_at].map(|it| it.unwrap().line.unwrap())
+    };
+    assert_eq!(lines(removal()), [2, 10]);
+    assert_eq!(lines(removal().having("region=ap")), [2, 14]);
+}
+
+#[test]
 fn a_pattern_that_only_takes_more_is_no_risk() {
     let with = |class| parameter("repo", &format!("default = 'a'; validation {{ regex = '^[{class}]+$' }}"));
     check(case(with("a-z"), with("a-z~")), FINE);

@@ -23,11 +23,12 @@ interface RiskProps {
 
 /** A risk with its way out, of which a block to paste is set apart. */
 export function RiskView({
-  risk: { accept, outcome, summary, detail, location, gone },
+  risk: { accept, outcome, summary, detail, location, gone, removedAt },
   count,
   isInline,
 }: RiskProps) {
   const route = useRoute();
+  const place = removedAt ?? location;
   const [advice = "", ...block] = detail.split("\n");
   return (
     <div class={`risk outcome-${outcome}`}>
@@ -46,9 +47,9 @@ export function RiskView({
         </pre>
       )}
       <p class="quiet">
-        {location && !isInline && (
-          <RouteContext.Provider value={{ ...route, side: gone ? "before" : undefined }}>
-            <Place location={location} />{" "}
+        {place && !isInline && (
+          <RouteContext.Provider value={{ ...route, side: gone || removedAt ? "before" : undefined }}>
+            <Place location={place} />{" "}
           </RouteContext.Provider>
         )}
         <code title="What to give to --accept or `accept`, if this is meant">
