@@ -94,12 +94,7 @@ pub fn unknown_parameters(given: &Strings, program: &Program) -> Vec<Diagnostic>
 pub fn parameters(snapshot: &Snapshot, host: &dyn Host) -> Vec<EvaluatedParameter> {
     let values = snapshot.values();
     let mut parameters = workspace::parameters(&Program::new(sources(snapshot, &values), host));
-    let texts = parameters.iter_mut().flat_map(|it| {
-        let options =
-            it.options.iter_mut().flatten().flat_map(|option| [&mut option.name, &mut option.value]);
-        [&mut it.name, &mut it.kind, &mut it.default].into_iter().flatten().chain(options)
-    });
-    secrets_of(&[snapshot]).screen(texts);
+    secrets_of(&[snapshot]).screen(parameters.iter_mut().flat_map(EvaluatedParameter::texts));
     parameters
 }
 
@@ -194,10 +189,25 @@ pub fn assess(
     }
 }
 
-/// Nothing is screened here, so the snapshot must be one whose secrets are masked already.
-pub fn form(snapshot: &Snapshot, answers: &Strings, host: &dyn Host) -> Form {
+#[derive(Deserialize, Tsify)]
+pub struct FormRequest {
+    snapshot: Snapshot,
+    /// What it is compared with. What is secret there is hidden here too.
+    #[tsify(optional)]
+    other: Option<Snapshot>,
+    #[tsify(type = "Record<string, string>")]
+    answers: Strings,
+    /// By default, the template's default one. A name that none has chooses none.
+    #[tsify(optional)]
+    preset: Option<String>,
+}
+
+pub fn form(FormRequest { snapshot, other, answers, preset }: &FormRequest, host: &dyn Host) -> Form {
     let values = snapshot.values();
-    workspace::form::form(&Program::new(sources(snapshot, &values), host), Answers::of(answers))
+    let program = Program::new(sources(snapshot, &values), host);
+    let mut form = workspace::form::form(&program, answers, preset.as_deref());
+    secrets_of(&Vec::from_iter(other.iter().chain([snapshot]))).screen(form.texts());
+    form
 }
 
 /// The resources whose `prevent_destroy` would keep a workspace with these values from being deleted.

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::host::JsHost;
 use super::{Reply, answer};
 use crate::diff::Snapshot;
-use crate::diff::evaluated::{self, SeenLoss, Update};
+use crate::diff::evaluated::{self, FormRequest, SeenLoss, Update};
 use crate::risk::rehearsal::{self, TestRequest, Upgrade};
 
 #[wasm_bindgen(js_name = listParameters, unchecked_return_type = "EvaluatedParameter[]")]
@@ -40,11 +40,8 @@ pub fn test_losses(request: Ts<Upgrade>) -> Reply {
 }
 
 #[wasm_bindgen(js_name = fillForm, unchecked_return_type = "Form")]
-pub fn fill_form(
-    #[wasm_bindgen(unchecked_param_type = "[shown: Snapshot, answers: Record<string, string>]")]
-    request: JsValue,
-) -> Reply {
-    answer(request, |(snapshot, answers)| Ok(evaluated::form(&snapshot, &answers, &JsHost(None))))
+pub fn fill_form(request: Ts<FormRequest>) -> Reply {
+    answer(request, |request| Ok(evaluated::form(&request, &JsHost(None))))
 }
 
 #[wasm_bindgen(unchecked_return_type = "string[]")]

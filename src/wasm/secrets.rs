@@ -48,6 +48,23 @@ pub fn screen(request: Ts<ScreenRequest>) -> Reply {
     })
 }
 
+#[derive(Deserialize, Tsify)]
+pub struct RunTexts {
+    /// The sides of each template of the run.
+    templates: Vec<Vec<Snapshot>>,
+    texts: Vec<String>,
+}
+
+#[wasm_bindgen(js_name = screenForRun, unchecked_return_type = "string[]")]
+pub fn screen_for_run(request: Ts<RunTexts>) -> Reply {
+    answer(request, |RunTexts { templates, mut texts }| {
+        let all: Vec<_> = templates.iter().map(|sides| secrets_of(&Vec::from_iter(sides))).collect();
+        let screen = Secrets::joint_screen(&all);
+        texts.iter_mut().for_each(|text| screen.hide(text));
+        Ok(texts)
+    })
+}
+
 #[derive(Serialize, Tsify)]
 pub struct SecretInFile {
     name: String,

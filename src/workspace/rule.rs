@@ -114,6 +114,12 @@ impl EvaluatedParameter {
             ..it
         }
     }
+
+    /// All in it that could repeat a secret.
+    pub fn texts(&mut self) -> impl Iterator<Item = &mut String> {
+        let options = self.options.iter_mut().flatten().flat_map(|it| [&mut it.name, &mut it.value]);
+        [&mut self.name, &mut self.kind, &mut self.default].into_iter().flatten().chain(options)
+    }
 }
 
 impl Rule {

@@ -27,6 +27,11 @@ export function screen(values: string[], text: string): string {
   return values.length > 0 ? call(wasm.screen, { values, text }) : text;
 }
 
+/** The texts, without what they repeat of any template's secrets. A template has one side or two. */
+export function screenForRun(templates: Snapshot[][], texts: string[]): string[] {
+  return call(wasm.screenForRun, { templates, texts });
+}
+
 /** Each secret that its root tfvars files set, also where a later file overrides it. */
 export function secretsInValueFiles(contents: Contents): wasm.SecretInFile[] {
   return contents.valueFiles.length > 0 ? call(wasm.secretsInValueFiles, contents) : [];

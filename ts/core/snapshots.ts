@@ -42,9 +42,9 @@ export function checkValues(after: Snapshot, before?: Snapshot): wasm.Diagnostic
 
 export type { Field, Form, Lifetime } from "../../pkg/core.js";
 
-/** For a new workspace with these answers. It masks nothing, so give it a snapshot that is masked already. */
-export function fillForm(shown: Snapshot, answers: Record<string, string>): wasm.Form {
-  return call(wasm.fillForm, [shown, answers]);
+/** For a new workspace with these answers. It is worked out from the real values, and then masked. */
+export function fillForm(request: wasm.FormRequest): wasm.Form {
+  return call(wasm.fillForm, request);
 }
 
 /** The resources whose `prevent_destroy` would keep a workspace with these values from being deleted. */

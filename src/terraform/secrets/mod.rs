@@ -95,9 +95,13 @@ impl Secrets {
             values.extend(found.values);
             unparsed.extend(found.is_partial.then(|| file.path.clone()));
         }
-        let repeatable = values.iter().filter(|value| !names.declared.contains(*value));
-        let screen = Screen::of(repeatable.map(String::as_str), LEAST_REPEATED_BYTES);
+        let screen = Screen::of(repeatable(&values, &names), LEAST_REPEATED_BYTES);
         Self { names, values, screen, unparsed }
+    }
+
+    /// Finds what the screen of any of them would.
+    pub fn joint_screen(all: &[Self]) -> Screen {
+        Screen::of(all.iter().flat_map(|it| repeatable(&it.values, &it.names)), LEAST_REPEATED_BYTES)
     }
 
     /// While there are any, a secret may be unknown, and so be shown where another file repeats it.
@@ -184,6 +188,11 @@ impl Secrets {
         let spans: Vec<_> = spans.filter(|(span, _)| !span.is_empty()).collect();
         if spans.is_empty() { Cow::Borrowed(&file.bytes) } else { Cow::Owned(replace(&file.bytes, spans)) }
     }
+}
+
+/// A value that is also a declared name would be found wherever that is used.
+fn repeatable<'a>(values: &'a BTreeSet<String>, names: &'a Names) -> impl Iterator<Item = &'a str> {
+    values.iter().filter(|value| !names.declared.contains(*value)).map(String::as_str)
 }
 
 /// Whether a `sensitive` argument may be true.

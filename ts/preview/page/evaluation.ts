@@ -1,58 +1,51 @@
-// What the core makes of the form's answers. Only masked templates go in, so no secret can come out.
+// The form's answers, and what comes of them.
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { Risk } from "../../core/api.js";
-import type { Comparison } from "../comparison.js";
-import type { Template } from "../model.js";
-import type { Answers, FilledForm } from "../workers/form.js";
+import type { Answers, Question, Trial } from "../trial.js";
 import { currentRoute, replaceRoute, useRoute } from "./route.js";
-import { snapshotOf } from "./sources.js";
-import { inCoreWorker } from "./workers.js";
 
-export type { Answers, FilledForm };
+export type Choices = Omit<Question, "isBefore">;
 
-/** @param hidden The names of those that must stay out of the address. */
-export type SetAnswers = (answers: Answers, hidden?: readonly string[]) => void;
+/** @param hidden The names of the answers that must stay out of the address. */
+export type SetChoices = (choices: Choices, hidden: readonly string[]) => void;
+
+/** How the open sources are asked about one workspace. */
+export interface Evaluator {
+  /** Names the sources, so that one template's answers are never taken for another's. */
+  subject: string;
+  /** False where the page has only masks of the secrets, and nobody to ask. */
+  hasValues: boolean;
+  ask: (question: Question) => Promise<Trial>;
+}
 
 /** What has been typed or chosen. It is in the address, but for masked fields, which last until a reload. */
-export function useAnswers(): [Answers, SetAnswers] {
+export function useChoices({ subject }: Evaluator): [Choices, SetChoices] {
   const route = useRoute();
+  const { answers, preset } = route.for === subject ? route : {};
   const [unlisted, setUnlisted] = useState<Answers>({});
-  const answers = useMemo(
-    () => ({ ...Object.fromEntries(new URLSearchParams(route.answers)), ...unlisted }),
-    [route.answers, unlisted],
+  const choices = useMemo(
+    () => ({ preset, answers: { ...Object.fromEntries(new URLSearchParams(answers)), ...unlisted } }),
+    [answers, preset, unlisted],
   );
-  const setAnswers: SetAnswers = (next, hidden = []) => {
-    const pairs = Object.entries(next);
+  const setChoices: SetChoices = (next, hidden) => {
+    const pairs = Object.entries(next.answers);
     const isHidden = ([name]: [string, string]) => hidden.includes(name) || Object.hasOwn(unlisted, name);
     setUnlisted(Object.fromEntries(pairs.filter(isHidden)));
     const listed = new URLSearchParams(pairs.filter((pair) => !isHidden(pair)));
-    replaceRoute({ ...currentRoute(), answers: listed.toString() });
+    replaceRoute({ ...currentRoute(), for: subject, preset: next.preset, answers: listed.toString() });
   };
-  return [answers, setAnswers];
+  return [choices, setChoices];
 }
 
 /** The last result stays until the next one comes, so that nothing flickers and no field loses the focus. */
-function useResult<T>(job: () => Promise<T>, inputs: unknown[]): T | undefined {
-  const [result, setResult] = useState<T>();
+export function useTrial(evaluator: Evaluator, choices: Choices, isBefore: boolean): Trial | undefined {
+  const [done, setDone] = useState<Trial & { isBefore: boolean }>();
   useLayoutEffect(() => {
     let isWanted = true;
-    void job().then((next) => isWanted && setResult(next));
+    evaluator.ask({ ...choices, isBefore }).then(
+      (trial) => isWanted && setDone({ ...trial, isBefore }),
+      () => isWanted && setDone(undefined),
+    );
     return () => void (isWanted = false);
-  }, inputs);
-  return result;
-}
-
-export function useForm(template: Template, answers: Answers): FilledForm | undefined {
-  return useResult(
-    () => inCoreWorker((core) => core.fill(snapshotOf(template), answers)),
-    [template, answers],
-  );
-}
-
-/** Of one workspace on the earlier version, which has the answers. */
-export function useOwnRisks({ diff, before, after }: Comparison, answers: Answers): Risk[] | undefined {
-  return useResult(
-    () => inCoreWorker((core) => core.narrow(snapshotOf(before), snapshotOf(after), diff.risks, answers)),
-    [diff, answers],
-  );
+  }, [evaluator, choices, isBefore]);
+  return done?.isBefore === isBefore ? done : undefined;
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Diagnostic } from "../../core/api.js";
 import type { ShownImpact } from "../session.js";
+import type { Evaluator } from "./evaluation.js";
 import type { Input } from "./inputs.js";
 import { Problems } from "./parts/problems.js";
 import { Loading, State } from "./parts/state.js";
@@ -29,12 +30,13 @@ interface OutcomeProps {
   entries: Entry[];
   comparison?: Compared;
   impact?: ShownImpact;
+  evaluator: Evaluator;
   /** Opens something else in place of a source that failed. */
   onReplace: (failed: Entry, input: Input) => void;
 }
 
 /** What became of the open sources. */
-export function Outcome({ entries, comparison, impact, onReplace }: OutcomeProps) {
+export function Outcome({ entries, comparison, onReplace, ...rest }: OutcomeProps) {
   const failed = entries.find(({ problems }) => problems);
   if (failed?.problems) {
     return (
@@ -47,10 +49,10 @@ export function Outcome({ entries, comparison, impact, onReplace }: OutcomeProps
   const unread = entries.find(({ template }) => !template);
   if (unread) return <Loading>Reading {unread.label}…</Loading>;
   if (entries.length === 1 && entries[0]?.template)
-    return <Workspace template={entries[0].template} impact={impact} />;
+    return <Workspace template={entries[0].template} {...rest} />;
 
   if (!comparison) return <Loading>Comparing…</Loading>;
   if ("problems" in comparison)
     return <Failure title="These could not be compared" problems={comparison.problems} />;
-  return <Workspace template={comparison.after} comparison={comparison} impact={impact} />;
+  return <Workspace template={comparison.after} comparison={comparison} {...rest} />;
 }

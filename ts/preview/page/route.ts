@@ -10,6 +10,9 @@ export interface Route {
   swap?: string;
   /** The form's answers, as a query string. */
   answers?: string;
+  preset?: string;
+  /** The sources that those two were chosen for. */
+  for?: string;
   /** The status of the files, or the outcome of the workspaces, to list. */
   only?: string;
   /** `before` to look at the first of two sources. */
@@ -75,8 +78,9 @@ export function hrefOf(route: Route): string {
 }
 
 /** What stays the same from one view of the open sources to the next. */
-export function scopeOf({ example, template, swap, answers }: Route): Route {
-  return { example, template, swap, answers };
+export function scopeOf(route: Route): Route {
+  const { example, template, swap, answers, preset } = route;
+  return { example, template, swap, for: route.for, preset, answers };
 }
 
 /** Changes the address with no step in the history, and has the page follow at once. */

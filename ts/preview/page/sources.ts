@@ -6,6 +6,7 @@ import type { Original, Template } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
 import type { Session } from "../session.js";
 import type { Opened } from "../workers/core.js";
+import type { Evaluator } from "./evaluation.js";
 import type { Input } from "./inputs.js";
 import { inCoreWorker } from "./workers.js";
 
@@ -79,6 +80,19 @@ export function snapshotOf(template: Template): Original {
 /** A served entry stands in for its own original, which is right when nothing in it is masked. */
 function originalOf({ original, template }: Entry): Original | undefined {
   return original ?? (template && snapshotOf(template));
+}
+
+export function evaluatorOf(entries: Entry[]): Evaluator {
+  const [after, before] = entries.map(originalOf).toReversed();
+  return {
+    // A version in Coder keeps its answers when another is activated.
+    subject: entries
+      .map(({ label }) => label.split("@")[0])
+      .sort()
+      .join(),
+    hasValues: entries.every(isComparable),
+    ask: (question) => inCoreWorker((core) => core.tryWorkspace({ before, after: after! }, question)),
+  };
 }
 
 export type Compared = Comparison | { problems: readonly Diagnostic[] };

@@ -10,7 +10,7 @@ import { Dialog } from "./parts/dialog.js";
 import { Icon } from "./parts/icon.js";
 import { Loading } from "./parts/state.js";
 import { hrefOf, scopeOf, useRoute } from "./route.js";
-import { isComparable, useComparison, useEntries, type Entry } from "./sources.js";
+import { evaluatorOf, isComparable, useComparison, useEntries, type Entry } from "./sources.js";
 import { ChooseButtons } from "./start/choose.js";
 import { DropTarget } from "./start/drop-target.js";
 import { Start } from "./start/start.js";
@@ -40,6 +40,7 @@ export function Viewer({ session, connection, children }: ViewerProps) {
   const isAsServed =
     entries.length === shownSession?.sources.length && entries.every(({ served }, at) => served === at);
   const comparison = useComparison(entries, shownSession);
+  const evaluator = useMemo(() => evaluatorOf(entries), [entries]);
   const [dialog, setDialog] = useState<keyof typeof DIALOG_TITLES>();
   const [first] = entries;
   const base = first?.template && isComparable(first) ? first : undefined;
@@ -113,6 +114,7 @@ export function Viewer({ session, connection, children }: ViewerProps) {
           <Outcome
             entries={entries}
             comparison={comparison}
+            evaluator={evaluator}
             impact={isAsServed ? shownSession?.impact : undefined}
             onReplace={(failed, input) => replace(failed, start(input))}
           />

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { isError } from "../../core/diagnostics.js";
+import type { Form } from "../../core/snapshots.js";
 import type { Comparison } from "../comparison.js";
 import type { Template } from "../model.js";
 import type { ShownImpact } from "../session.js";
@@ -10,7 +11,7 @@ import { LeftOut } from "./details/left-out.js";
 import { Parameters } from "./details/parameters.js";
 import { Resources } from "./details/resources.js";
 import { Variables } from "./details/variables.js";
-import { type FilledForm, useAnswers, useForm } from "./evaluation.js";
+import { type Evaluator, useChoices, useTrial } from "./evaluation.js";
 import { Files } from "./files/files.js";
 import { counted } from "./format.js";
 import { Impact } from "./impact/impact.js";
@@ -29,11 +30,7 @@ interface Tab {
   panel: ComponentChildren;
 }
 
-function tabsOf(
-  template: Template,
-  form: FilledForm | undefined,
-  parameters: ComponentChildren,
-): [Tab, ...Tab[]] {
+function tabsOf(template: Template, form: Form | undefined, parameters: ComponentChildren): [Tab, ...Tab[]] {
   const { module, variables, excluded, problems: diagnostics } = template;
   const { providers, moduleCalls } = module;
   const evaluating = <Loading>Evaluating…</Loading>;
@@ -87,24 +84,27 @@ interface WorkspaceProps {
   /** When there are two sources, of which `template` is the later. */
   comparison?: Comparison;
   impact?: ShownImpact;
+  evaluator: Evaluator;
 }
 
 /** The tabs, and the one that is open. */
-export function Workspace({ template: later, comparison, impact }: WorkspaceProps) {
+export function Workspace({ template: later, comparison, impact, evaluator }: WorkspaceProps) {
   const route = useRoute();
   const wanted = route.tab ?? (route.file && "files");
   // The workspaces that a change could hurt were made with the earlier form.
   const isBefore =
     !!comparison && (route.side ?? (wanted === "parameters" ? "before" : "after")) === "before";
   const template = isBefore ? comparison.before : later;
-  const [answers, setAnswers] = useAnswers();
-  const form = useForm(template, answers);
+  const [choices, setChoices] = useChoices(evaluator);
+  const { form, risks } = useTrial(evaluator, choices, isBefore) ?? {};
   const parameters = form && (
     <Parameters
       form={form}
-      answers={answers}
-      onAnswers={setAnswers}
-      outcome={isBefore && <OwnOutcome comparison={comparison} form={form} />}
+      choices={choices}
+      onChoices={setChoices}
+      outcome={
+        isBefore && <OwnOutcome own={risks} any={comparison.diff.risks} hasValues={evaluator.hasValues} />
+      }
     />
   );
   // The other tabs keep to the later side, unless the earlier one is asked for.

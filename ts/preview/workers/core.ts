@@ -12,8 +12,8 @@ import {
 import { compare } from "../comparison.js";
 import { templateOf, type Original } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
+import { tryWorkspace } from "../trial.js";
 import { readFolder, type ListFolder } from "./folder.js";
-import { fill, narrow } from "./form.js";
 
 export interface Opened extends Omit<Source, "label"> {
   /** With its secrets, to pack and to compare. It is never shown. */
@@ -48,8 +48,7 @@ const api = {
   openFiles: (files: Record<string, string>, options: ContentsOptions) =>
     open(() => readFiles(files, options), options),
   compare,
-  fill,
-  narrow,
+  tryWorkspace,
   pack,
 };
 export type CoreWorker = typeof api;

@@ -1,18 +1,29 @@
-import type { Comparison } from "../../comparison.js";
-import { type FilledForm, useOwnRisks } from "../evaluation.js";
+import type { Risk } from "../../../core/api.js";
 import { OutcomeChip, RiskView } from "../parts/risk.js";
 
+interface OwnOutcomeProps {
+  /** Of the one workspace. Absent if the form refuses its values. */
+  own?: Risk[];
+  /** Of the change, for any workspace. */
+  any: Risk[];
+  hasValues: boolean;
+}
+
 /** What the change does to one workspace, which has the form's values. */
-export function OwnOutcome({ comparison, form }: { comparison: Comparison; form: FilledForm }) {
-  const isRefused = form.fields.some(
-    ({ refusal, parameter: { name } }) => refusal && name !== null && Object.hasOwn(form.answers, name),
-  );
-  const found = useOwnRisks(comparison, form.answers);
-  const risks = isRefused ? undefined : found;
+export function OwnOutcome({ own, any, hasValues }: OwnOutcomeProps) {
+  // Provisioner tags are not in the files either.
+  const isNarrowed = hasValues && !any.some(({ code }) => code === "provisioner-changed");
+  const risks = own && (isNarrowed ? own : any);
   return (
     <section class="own-outcome" aria-label="Outcome" aria-live="polite">
-      <h3>This workspace, on update: {risks && <OutcomeChip outcome={risks[0]?.outcome ?? "fine"} />}</h3>
-      {isRefused && <p class="quiet">No workspace can have these values: the earlier form refuses them.</p>}
+      <h3>
+        {isNarrowed ? "This workspace, on update: " : "Any workspace, at worst: "}
+        {risks && <OutcomeChip outcome={risks[0]?.outcome ?? "fine"} />}
+      </h3>
+      {!own && <p class="quiet">No workspace can have these values: the earlier form refuses them.</p>}
+      {!isNarrowed && (
+        <p class="quiet">That of one workspace depends on secrets or tags that are not here.</p>
+      )}
       {risks?.length === 0 && <p class="quiet">Nothing in the change hurts a workspace with these values.</p>}
       {risks?.map((risk) => (
         <RiskView risk={risk} />

@@ -1,31 +1,35 @@
 import type { ComponentChildren } from "preact";
-import type { Answers, FilledForm, SetAnswers } from "../evaluation.js";
+import type { Form } from "../../../core/snapshots.js";
+import type { Choices, SetChoices } from "../evaluation.js";
 import { Icon } from "../parts/icon.js";
 import { Paged } from "../parts/paged.js";
 import { State } from "../parts/state.js";
 import { Visible } from "../parts/visible.js";
 import { FieldView } from "./field.js";
 
+/** Stands for the name of a preset that no template has. */
+const NO_PRESET = "-";
+
 interface ParametersProps {
-  form: FilledForm;
+  form: Form;
   /** What has been typed or chosen. The form catches up a moment later. */
-  answers: Answers;
-  onAnswers: SetAnswers;
+  choices: Choices;
+  onChoices: SetChoices;
   /** In a comparison, what the change does to a workspace with these answers. */
   outcome: ComponentChildren;
 }
 
-export function Parameters({ form, answers, onAnswers, outcome }: ParametersProps) {
+export function Parameters({ form, choices: { answers, preset }, onChoices, outcome }: ParametersProps) {
   const { fields, presets, remoteModules, isComplete } = form;
   const hidden = fields.flatMap(({ masksInput, parameter }) => (masksInput && parameter.name) || []);
-  const setAnswers = (next: Answers) => onAnswers(next, hidden);
+  // As in Coder's form, the values of a preset stay when another is chosen, or none.
+  const choose = (next: string) =>
+    onChoices({ answers: { ...answers, ...Object.fromEntries(form.presetValues) }, preset: next }, hidden);
   const unseen = [
     remoteModules.length > 0 &&
       `Remote modules may ask for more, which cannot be seen here: ${remoteModules.join(", ")}.`,
     !isComplete && "The template could not be evaluated in full.",
   ].filter(Boolean);
-  const isChosen = (values: [string, string][]) =>
-    values.every(([name, value]) => form.answers[name] === value);
 
   return (
     <div class="form">
@@ -35,19 +39,22 @@ export function Parameters({ form, answers, onAnswers, outcome }: ParametersProp
             What a developer is asked for a new workspace{outcome ? " on the earlier version" : ""}.
           </p>
           <span class="spacer" />
-          <button type="button" onClick={() => setAnswers({})}>
+          <button type="button" onClick={() => onChoices({ answers: {} }, hidden)}>
             Reset
           </button>
         </div>
         {presets.length > 0 && (
           <div class="toolbar" role="group" aria-label="Presets">
-            <strong>Presets</strong>
-            {presets.map(({ name, values, isPartial }) => (
-              <button
-                type="button"
-                aria-pressed={values.length > 0 && isChosen(values)}
-                onClick={() => setAnswers({ ...answers, ...Object.fromEntries(values) })}
-              >
+            <strong>Preset</strong>
+            <button
+              type="button"
+              aria-pressed={!presets.some((it) => it.isChosen)}
+              onClick={() => choose(NO_PRESET)}
+            >
+              None
+            </button>
+            {presets.map(({ name, isChosen, isPartial }) => (
+              <button type="button" aria-pressed={isChosen} onClick={() => choose(name)}>
                 <Visible text={isPartial ? `${name} (partly unknown)` : name} />
               </button>
             ))}
@@ -65,7 +72,9 @@ export function Parameters({ form, answers, onAnswers, outcome }: ParametersProp
                     key={name ?? at}
                     field={field}
                     answer={answer}
-                    onAnswer={(value) => setAnswers({ ...answers, [name ?? ""]: value })}
+                    onAnswer={(value) =>
+                      onChoices({ answers: { ...answers, [name ?? ""]: value }, preset }, hidden)
+                    }
                   />
                 );
               })}
