@@ -23,6 +23,7 @@ export interface SettingsTables {
 }
 
 const HEADER = "// Generated from src/plan/settings/table.rs by `make pkg`.";
+const HOUR_MS = 3_600_000;
 
 /** For each kind of value: its type in the core, on the wire and as a prop, and how a data source reads it. */
 const FORMS = {
@@ -46,6 +47,9 @@ const FORMS = {
 const union = (choices: string[]) => choices.map((choice) => JSON.stringify(choice)).join(" | ");
 const wireOf = ({ wire, name }: Setting) => wire ?? snakeCase(name);
 
+/** A duration has a second prop, which takes text: `defaultTtl` beside `defaultTtlMs`. */
+const asTextOf = ({ name, kind }: Setting) => (kind.kind === "duration" ? name.replace(/Ms$/, "") : null);
+
 function formOf({ kind: { kind } }: Setting): keyof typeof FORMS {
   if (kind === "flag" || kind === "days" || kind === "restart") return kind;
   return kind === "duration" ? "number" : "text";
@@ -59,6 +63,7 @@ export function settingsTable({ settings }: SettingsTables): string {
       name,
       attribute,
       form: formOf(setting),
+      asText: asTextOf(setting),
       meaning,
       wire,
       onCreate: isCreatable ? (onCreate ?? wire) : null,
@@ -95,7 +100,15 @@ function prop(setting: Setting): string {
   const { name, kind, meaning, feature } = setting;
   if (kind.kind === "name") return `/** ${meaning} */\nreadonly name: string;`;
   const type = kind.kind === "choice" ? `${union(kind.of)} | OtherString` : FORMS[formOf(setting)].prop;
-  return `/**\n * ${meaning}${feature ? " Paid." : ""}\n * @default ${defaultOf(setting)}\n */\nreadonly ${name}?: ${type};`;
+  const declare = (name: string, type: string, meaning: string, byDefault: string) =>
+    `/**\n * ${meaning}\n * @default ${byDefault}\n */\nreadonly ${name}?: ${type};`;
+  const [asText, explained] = [asTextOf(setting), `${meaning}${feature ? " Paid." : ""}`];
+  if (!asText) return declare(name, type, explained, defaultOf(setting));
+  const defaultAsText = defaultOf(setting).replace(/^\d+$/, (ms) => `"${Number(ms) / HOUR_MS}h"`);
+  return [
+    declare(asText, "string", `${explained} A duration, such as \`"8h"\` or \`"30d"\`.`, defaultAsText),
+    declare(name, type, `\`${asText}\` in milliseconds. Give only one of the two.`, defaultOf(setting)),
+  ].join("\n");
 }
 
 function getter(setting: Setting): string {

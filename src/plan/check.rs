@@ -2,15 +2,18 @@
 
 use serde_json::Value;
 
+use super::duration;
 use super::marks::LONGEST_MESSAGE;
 use super::settings::kind::{Kind, MINUTE_MS, Setting};
 use super::settings::{DAYS, SETTINGS};
+use super::versions::names::{LONGEST_NAME, NAME_SEPARATORS};
 use crate::diagnostic::{Code, Diagnostic, Term};
 
 pub const ROLES: [&str; 2] = ["admin", "use"];
 
 /// Coder keeps durations as 64-bit nanoseconds.
 const LONGEST_MS: u64 = i64::MAX as u64 / 1_000_000;
+const DAY_MS: u64 = 24 * 60 * MINUTE_MS;
 
 #[derive(Default)]
 struct Checker(Vec<Diagnostic>);
@@ -19,7 +22,7 @@ struct Checker(Vec<Diagnostic>);
 pub fn check(config: &Value) -> Vec<Diagnostic> {
     let mut checker = Checker::default();
     for setting in SETTINGS {
-        checker.setting(setting, &config[setting.name]);
+        checker.setting(setting, config);
     }
     checker.options(config);
     checker.acl(&config["acl"]);
@@ -35,6 +38,10 @@ fn is_name(text: &str, longest: usize, separators: &[char]) -> bool {
         && text
             .split(separators)
             .all(|run| !run.is_empty() && run.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+}
+
+fn last_step(attribute: &str) -> &str {
+    attribute.rsplit('.').next().unwrap_or(attribute)
 }
 
 /// What the front end calls the field at a path. A setting is called by its own name.
@@ -95,7 +102,8 @@ impl Checker {
         }
     }
 
-    fn setting(&mut self, Setting { name, kind, .. }: &Setting, value: &Value) {
+    fn setting(&mut self, Setting { name, kind, .. }: &Setting, config: &Value) {
+        let value = &config[name];
         match *kind {
             Kind::Name => {
                 let rule = "1 to 32 letters and digits with single hyphens between them, and not new, create or examples";
@@ -111,13 +119,16 @@ impl Checker {
             Kind::Text { most: Some(most) } => self.short_text(name, value, most),
             Kind::Text { most: None } => self.text(name, value, "text", |_| true),
             Kind::Flag { .. } => self.require(name, value, "true or false", value.is_boolean()),
-            Kind::Duration { least: 0, .. } => {
-                self.number(name, value, "a whole number of milliseconds, 0 or more", |ms| ms <= LONGEST_MS);
-                self.not_another_unit(name, value, MINUTE_MS, "a minute");
-            }
             Kind::Duration { least, .. } => {
-                let rule = format!("0, or a whole number of milliseconds from {least} up");
-                self.number(name, value, &rule, |ms| ms == 0 || (least..=LONGEST_MS).contains(&ms));
+                let fits = |least| move |ms| ms == 0 || (least..=LONGEST_MS).contains(&ms);
+                self.duration_as_text(name, config, "0, or from a minute to 292 years", fits(MINUTE_MS));
+                if least == 0 {
+                    self.number(name, value, "a whole number of milliseconds, 0 or more", fits(0));
+                    self.not_another_unit(name, value, MINUTE_MS, "a minute");
+                } else {
+                    let rule = format!("0, or a whole number of milliseconds from {least} up");
+                    self.number(name, value, &rule, fits(least));
+                }
             }
             Kind::Choice { of } => self.one_of(name, value, of),
             Kind::Days => self.days(name, value),
@@ -139,16 +150,41 @@ impl Checker {
         self.fail(Code::InvalidSetting, attribute, summary, &fix);
     }
 
-    fn time_limit(&mut self, attribute: &str, value: &Value) {
+    /// Beside each duration in milliseconds, such as `defaultTtlMs`, there is one as text: `defaultTtl`.
+    fn duration_as_text(&mut self, in_ms: &str, parent: &Value, range: &str, fits: impl Fn(u64) -> bool) {
+        let attribute = in_ms.trim_end_matches("Ms");
+        let value = &parent[last_step(attribute)];
+        self.only_one([(attribute, value), (in_ms, &parent[last_step(in_ms)])]);
+        match value.as_str().and_then(duration::milliseconds) {
+            Some(ms) => self.require(attribute, value, range, fits(ms)),
+            None => {
+                self.require(attribute, value, "a number with its unit, such as \"90m\" or \"8h\"", false)
+            }
+        }
+    }
+
+    /// For two ways to give the same thing.
+    fn only_one(&mut self, [(first, a), (second, b)]: [(&str, &Value); 2]) {
+        if !a.is_null() && !b.is_null() {
+            let summary = format!("{} and {} are both given", spoken(first), spoken(second));
+            self.fail(Code::InvalidSetting, first, summary, "Keep one of them.");
+        }
+    }
+
+    fn time_limit(&mut self, attribute: &str, parent: &Value) {
+        self.duration_as_text(attribute, parent, "from a second to a day", |ms| {
+            (1000..=DAY_MS).contains(&ms)
+        });
+        let value = &parent[last_step(attribute)];
         let rule = "a whole number of milliseconds from 1 to 86400000 (a day)";
-        self.number(attribute, value, rule, |ms| (1..=86_400_000).contains(&ms));
+        self.number(attribute, value, rule, |ms| (1..=DAY_MS).contains(&ms));
         self.not_another_unit(attribute, value, 1000, "a second");
     }
 
     fn options(&mut self, config: &Value) {
         let rule = "a whole number from 0 to 1000000";
         self.number("keepVersions", &config["keepVersions"], rule, |count| count <= 1_000_000);
-        self.time_limit("buildTimeoutMs", &config["buildTimeoutMs"]);
+        self.time_limit("buildTimeoutMs", config);
         self.one_of("deletionPolicy", &config["deletionPolicy"], &["delete", "abandon", "prevent"]);
         self.one_of("onDrift", &config["onDrift"], &["restore", "keep"]);
     }
@@ -177,6 +213,15 @@ impl Checker {
         }
     }
 
+    /// A version's name and message.
+    fn label(&mut self, path: &str, label: &Value) {
+        let rule = "1 to 64 letters and digits with single dots, hyphens or underscores between them";
+        self.text(&format!("{path}name"), &label["name"], rule, |name| {
+            is_name(name, LONGEST_NAME, &NAME_SEPARATORS)
+        });
+        self.short_text(&format!("{path}message"), &label["message"], LONGEST_MESSAGE);
+    }
+
     fn versions(&mut self, versions: &[Value]) {
         if versions.is_empty() {
             let fix = "List at least one version, or leave the list out to manage only the settings.";
@@ -200,11 +245,15 @@ impl Checker {
                     &format!("Give exactly one of {}.", Term::Sources),
                 );
             }
-            let rule = "1 to 64 letters and digits with single dots, hyphens or underscores between them";
-            self.text(&at("name"), &version["name"], rule, |name| is_name(name, 64, &['.', '-', '_']));
+            self.label(&at(""), version);
+            self.label(&at("whenBuilt."), &version["whenBuilt"]);
+            for prop in ["name", "message"] {
+                let when_built = at(&format!("whenBuilt.{prop}"));
+                self.only_one([(&at(prop), &version[prop]), (&when_built, &version["whenBuilt"][prop])]);
+            }
             self.one_of(&at("lineEndings"), &version["lineEndings"], &["keep", "lf"]);
-            self.short_text(&at("message"), &version["message"], LONGEST_MESSAGE);
-            self.time_limit(&at("test.timeoutMs"), &version["test"]["timeoutMs"]);
+            self.time_limit(&at("test.timeoutMs"), &version["test"]);
+            self.one_of(&at("test.cover"), &version["test"]["cover"], &["in-use", "presets"]);
             if let Some(first) = earlier("name").filter(|_| version["name"].is_string()) {
                 let summary =
                     format!("{} and {this} are both named {}", Term::Entry.of(first), version["name"]);

@@ -4,6 +4,7 @@
 
 mod acl;
 mod check;
+pub mod duration;
 pub mod history;
 pub mod import;
 mod inputs;

@@ -7,6 +7,7 @@ use tsify::Tsify;
 
 use super::waves::Wave;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::plan::duration;
 
 const DEFAULT_WAVES: [Wave; 3] = [Wave::Count(1), Wave::Percent(10), Wave::Percent(100)];
 const DEFAULT_WORKSPACE_TIMEOUT_MS: f64 = 15.0 * 60_000.0;
@@ -130,13 +131,12 @@ impl Policy {
 
     fn read_duration(&mut self, attribute: &str, text: &Option<String>) -> Option<f64> {
         let text = text.as_deref()?;
-        // To the library `M` is a month, and whoever writes `10M` means minutes.
-        let duration = humantime::parse_duration(&text.trim().to_ascii_lowercase());
-        if duration.is_err() {
+        let parsed = duration::parse(text);
+        if parsed.is_none() {
             let advice = "Give a number and its unit, such as 90s, 10m, 2h or 1d.";
             self.refuse(attribute, format!("\"{text}\" is not a duration"), advice);
         }
-        Some(duration.ok()?.as_secs_f64() * 1000.0)
+        Some(parsed?.as_secs_f64() * 1000.0)
     }
 
     fn read_time_limit(&mut self, attribute: &str, text: &Option<String>) -> Option<f64> {

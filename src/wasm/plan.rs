@@ -33,6 +33,16 @@ pub fn check_template(#[wasm_bindgen(unchecked_param_type = "object")] request: 
     answer(request, |config| Ok(plan::check(&config)))
 }
 
+#[wasm_bindgen(js_name = parseDuration, unchecked_return_type = "number | null")]
+pub fn parse_duration(#[wasm_bindgen(unchecked_param_type = "string")] request: JsValue) -> Reply {
+    answer(request, |text: String| Ok(plan::duration::milliseconds(&text).map(|ms| ms as f64)))
+}
+
+#[wasm_bindgen(js_name = formatDuration, unchecked_return_type = "string")]
+pub fn format_duration(#[wasm_bindgen(unchecked_param_type = "number")] request: JsValue) -> Reply {
+    answer(request, |ms: f64| Ok(plan::duration::text(ms as u64)))
+}
+
 #[wasm_bindgen(js_name = planTemplate, unchecked_return_type = "Answer<Plan>")]
 pub fn plan_template(request: Ts<PlanRequest>) -> Reply {
     answer(request, |request| Ok(Answer::from(plan::plan(&request))))

@@ -74,7 +74,7 @@ test.for(["847500d", "a3b1e30"])("an app that %s deployed plans no change", asyn
   ).toEqual(
     state.resources.map(() =>
       expect.objectContaining({
-        schema_version: 2,
+        schema_version: 3,
         attributes: expect.objectContaining({ deployment_id: coder.sandbox.state.deploymentId }),
       }),
     ),

@@ -41,12 +41,22 @@ export interface TemplateSettings {
    */
   readonly icon?: string;
   /**
-   * How long a workspace runs before it stops by itself. 0 is for ever.
+   * How long a workspace runs before it stops by itself. 0 is for ever. A duration, such as `"8h"` or `"30d"`.
+   * @default "0h"
+   */
+  readonly defaultTtl?: string;
+  /**
+   * `defaultTtl` in milliseconds. Give only one of the two.
    * @default 0
    */
   readonly defaultTtlMs?: number;
   /**
-   * How far activity puts off a workspace's stop.
+   * How far activity puts off a workspace's stop. A duration, such as `"8h"` or `"30d"`.
+   * @default "1h"
+   */
+  readonly activityBump?: string;
+  /**
+   * `activityBump` in milliseconds. Give only one of the two.
    * @default 3600000
    */
   readonly activityBumpMs?: number;
@@ -76,17 +86,32 @@ export interface TemplateSettings {
    */
   readonly allowUserAutoStop?: boolean | IResolvable;
   /**
-   * How long a failed workspace keeps its resources. 0 is for ever. Paid.
+   * How long a failed workspace keeps its resources. 0 is for ever. Paid. A duration, such as `"8h"` or `"30d"`.
+   * @default "0h"
+   */
+  readonly failureTtl?: string;
+  /**
+   * `failureTtl` in milliseconds. Give only one of the two.
    * @default 0
    */
   readonly failureTtlMs?: number;
   /**
-   * How long a workspace may go unused before it becomes dormant. 0 is for ever. A shorter time stops unused workspaces at once. Paid.
+   * How long a workspace may go unused before it becomes dormant. 0 is for ever. A shorter time stops unused workspaces at once. Paid. A duration, such as `"8h"` or `"30d"`.
+   * @default "0h"
+   */
+  readonly timeTilDormant?: string;
+  /**
+   * `timeTilDormant` in milliseconds. Give only one of the two.
    * @default 0
    */
   readonly timeTilDormantMs?: number;
   /**
-   * How long a workspace may be dormant before it is deleted. 0 is for ever. A shorter time counts from the deploy, and then deletes for good. Paid.
+   * How long a workspace may be dormant before it is deleted. 0 is for ever. A shorter time counts from the deploy, and then deletes for good. Paid. A duration, such as `"8h"` or `"30d"`.
+   * @default "0h"
+   */
+  readonly timeTilDormantAutodelete?: string;
+  /**
+   * `timeTilDormantAutodelete` in milliseconds. Give only one of the two.
    * @default 0
    */
   readonly timeTilDormantAutodeleteMs?: number;
@@ -126,7 +151,12 @@ export interface TemplateSettings {
    */
   readonly disableModuleCache?: boolean | IResolvable;
   /**
-   * How long before a workspace stops by itself its owner is reminded. 0 sends no reminder.
+   * How long before a workspace stops by itself its owner is reminded. 0 sends no reminder. A duration, such as `"8h"` or `"30d"`.
+   * @default - left as Coder has it
+   */
+  readonly timeTilAutostopNotify?: string;
+  /**
+   * `timeTilAutostopNotify` in milliseconds. Give only one of the two.
    * @default - left as Coder has it
    */
   readonly timeTilAutostopNotifyMs?: number;

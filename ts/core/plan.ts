@@ -49,9 +49,10 @@ export interface TemplateConfig {
     readonly sources: readonly string[];
     readonly name?: string;
     readonly message?: string;
+    readonly whenBuilt?: wasm.WhenBuilt;
     readonly active?: boolean;
     readonly lineEndings?: string;
-    readonly test?: { readonly timeoutMs?: number };
+    readonly test?: { readonly timeout?: string; readonly timeoutMs?: number; readonly cover?: string };
   }[];
 }
 

@@ -82,6 +82,7 @@ pub struct Grant {
 pub struct Entry {
     pub name: Option<String>,
     pub message: Option<String>,
+    pub when_built: WhenBuilt,
     pub active: bool,
     /// Absent while the source is unknown.
     pub contents: Option<Summary>,
@@ -106,4 +107,13 @@ pub struct Entry {
     pub unknown_values: Vec<String>,
     /// Something that decides which version this is will be known only during apply.
     pub unknown: bool,
+}
+
+/// What a version is given if it has to be built. One that exists keeps what it has.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct WhenBuilt {
+    /// If it is taken, it gets a suffix.
+    pub name: Option<String>,
+    pub message: Option<String>,
 }

@@ -14,7 +14,7 @@ fn faults(config: &Value) -> Vec<String> {
 fn accepts_what_coder_accepts() {
     let config = json!({
         "name": "A-b2", "displayName": "Büro\u{a0}", "description": "é".repeat(128), "failureTtlMs": 60000,
-        "autoStopRequirement": { "weeks": 16 }, "keepVersions": 0,
+        "autoStopRequirement": { "weeks": 16 }, "keepVersions": 0, "defaultTtl": "8h", "activityBump": "0",
         "acl": { "users": [{ "id": "0A1B2C3D-0000-4000-8000-000000000000", "role": "use" }, { "unknown": true }] },
         "versions": [{ "sources": ["files"], "name": "v1.2_3-a", "active": true }, { "sources": ["files"] }],
     });
@@ -42,6 +42,21 @@ fn names_the_prop_at_fault() {
         (json!({ "defaultTtlMs": -1 }), "defaultTtlMs"),
         (json!({ "activityBumpMs": 1.5 }), "activityBumpMs"),
         (json!({ "defaultTtlMs": 28800 }), "defaultTtlMs"),
+        (json!({ "defaultTtl": "8" }), "defaultTtl"),
+        (json!({ "defaultTtl": "30s" }), "defaultTtl"),
+        (json!({ "failureTtl": "300y" }), "failureTtl"),
+        (json!({ "defaultTtl": "0", "defaultTtlMs": 0 }), "defaultTtl"),
+        (json!({ "buildTimeout": "2d" }), "buildTimeout"),
+        (json!({ "versions": [version(json!({ "test": { "timeout": "0" } }))] }), "versions.0.test.timeout"),
+        (json!({ "versions": [version(json!({ "test": { "cover": "all" } }))] }), "versions.0.test.cover"),
+        (
+            json!({ "versions": [version(json!({ "whenBuilt": { "name": "v-" } }))] }),
+            "versions.0.whenBuilt.name",
+        ),
+        (
+            json!({ "versions": [version(json!({ "name": "a", "whenBuilt": { "name": "b" } }))] }),
+            "versions.0.name",
+        ),
         (json!({ "buildTimeoutMs": 600 }), "buildTimeoutMs"),
         (json!({ "timeTilDormantMs": 59999 }), "timeTilDormantMs"),
         (json!({ "autoStopRequirement": { "weeks": 17 } }), "autoStopRequirement.weeks"),

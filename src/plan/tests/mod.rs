@@ -9,4 +9,5 @@ mod run;
 mod settings;
 mod variables;
 mod versions;
+mod when_built;
 mod world;

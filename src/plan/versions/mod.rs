@@ -4,13 +4,14 @@ mod choices;
 mod given;
 pub mod known;
 pub mod matching;
+pub mod names;
 
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::testing;
 use crate::diagnostic::{Code, Diagnostic, Term};
-use crate::identity::{Donor, Fingerprint, InEffect, Proposal, Strings, digest};
+use crate::identity::{Donor, Fingerprint, InEffect, Strings, digest};
 use crate::plan::inputs::desired::Entry;
 use crate::plan::inputs::memory::Record;
 use crate::plan::inputs::observed::{ObservedVersion, OrNeed};
@@ -151,7 +152,9 @@ impl Planner<'_> {
         let (mut name, mut message) = (version.name.clone(), text.clone());
         if policy.relabels {
             name = entry.name.clone().unwrap_or(name);
-            let dropped = record.is_some_and(|record| record.has_message).then(String::new);
+            // A message that has moved to `whenBuilt` is not dropped.
+            let had_message = record.is_some_and(|record| record.has_message);
+            let dropped = (had_message && entry.when_built.message.is_none()).then(String::new);
             message = entry.message.clone().or(dropped).unwrap_or(message);
         } else if self.matcher.is_shared(wanted, version) {
             name = entry.name.clone().unwrap_or(name);
@@ -206,12 +209,13 @@ impl Planner<'_> {
 
         // Coder spends a failed build's name for good, so a given name is taken only on success.
         // A version with no template spends nothing.
-        let working_name = match &entry.name {
-            Some(name) if is_first => name.clone(),
-            _ => self.generate_name(proposal)?,
+        let working_name = match (&entry.name, &entry.when_built.name) {
+            (Some(name), _) if is_first => name.clone(),
+            (None, Some(stem)) => self.generate_name(stem)?,
+            _ => self.generate_name(proposal.contents.name_stem())?,
         };
         let name = entry.name.clone().unwrap_or_else(|| working_name.clone());
-        let message = entry.message.clone().unwrap_or_default();
+        let message = entry.message.clone().or_else(|| entry.when_built.message.clone()).unwrap_or_default();
         let is_tested = entry.is_tested && !is_held;
         let test = is_tested.then(|| testing::step(*index, None, &name, false, observed));
         let mark = if is_tested {
@@ -290,7 +294,8 @@ impl Planner<'_> {
         let looks_equal = memory.record(&owner.id).is_none()
             && matches!(&objection, Some(Objection::Differs(it)) if it.files.is_empty() && it.tags.is_empty() && !it.variables.iter().any(is_given));
         if looks_equal && self.matcher.predecessor(wanted).is_some() {
-            let rename = Action::Rename { id: owner.id.clone(), name: self.generate_name(&wanted.proposal)? };
+            let generated = self.generate_name(wanted.proposal.contents.name_stem())?;
+            let rename = Action::Rename { id: owner.id.clone(), name: generated };
             return Ok(Ok(Some(
                 rename.because(format!("Take the name {name} from a version that an earlier run left")),
             )));
@@ -311,14 +316,11 @@ impl Planner<'_> {
         Ok(Err(error.detail(detail).attribute("name").into()))
     }
 
-    fn generate_name(&mut self, proposal: &Proposal) -> OrNeed<String> {
+    fn generate_name(&mut self, stem: &str) -> OrNeed<String> {
         let history = self.matcher.known.observed.history()?;
-        let stem = proposal.contents.name_stem();
-        let (mut name, mut number) = (stem.to_owned(), 1);
-        while self.names.contains(&name) || history.iter().any(|version| version.name == name) {
-            number += 1;
-            name = format!("{stem}-{number}");
-        }
+        let name = names::first_free(stem, |name| {
+            self.names.iter().any(|it| it == name) || history.iter().any(|version| version.name == name)
+        });
         self.names.push(name.clone());
         Ok(name)
     }

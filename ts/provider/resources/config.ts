@@ -6,6 +6,7 @@ import { checkTemplate, type DesiredAcl, type OnDrift } from "../../core/plan.js
 import { checkStrictness, type Strictness } from "../../core/strictness.js";
 import { DEPLOY, type DesiredTemplate, type DesiredVersion } from "../../engine/plan.js";
 import type { Settings } from "../../engine/settings.js";
+import type { TestOptions } from "../../engine/testing/options.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/types.js";
 import {
   hasUnknown,
@@ -19,6 +20,7 @@ import {
   texts,
   toProps,
 } from "./attributes.js";
+import { inMilliseconds } from "./durations.js";
 import { ignoresVersions } from "./ignored.js";
 import { settingsSchema } from "./schema.js";
 import { readSource, sourcesOf, unknownKeys } from "./source.js";
@@ -29,13 +31,19 @@ export function strictnessIn(config: Values): Strictness {
 
 function testIn(entry: Values): DesiredVersion["test"] {
   if (!isSet(entry.test)) return undefined;
-  const test = object(entry.test) ?? {};
+  const test = inMilliseconds(object(entry.test) ?? {});
   return {
     parameters: strings(test.parameters),
     preset: text(test.preset),
+    cover: text(test.cover) as TestOptions["cover"],
     timeoutMs: number(test.timeout_ms),
     upgrade: test.upgrade !== false,
   };
+}
+
+function whenBuiltIn(entry: Values): DesiredVersion["whenBuilt"] {
+  const { name, message } = object(entry.when_built) ?? {};
+  return { name: text(name), message: text(message) };
 }
 
 function check(config: Values): Diagnostic[] {
@@ -51,8 +59,9 @@ function check(config: Values): Diagnostic[] {
         sources: sourcesOf(entry),
         name: text(entry.name),
         message: text(entry.message),
+        whenBuilt: whenBuiltIn(entry),
         active: entry.active === true,
-        test: testIn(entry),
+        test: toProps({ ...object(entry.test), parameters: null }),
         lineEndings: text(entry.line_endings),
       };
     }),
@@ -85,7 +94,7 @@ export function settingsIn(values: Values): Settings {
 /** The settings that a configuration gives, known or not. One with fields is named by those that it gives. */
 export function mentionedIn(config: Values): string[] {
   const namesOf = (values: Values) => Object.keys(values).filter((name) => isSet(values[name]));
-  return namesOf(config)
+  return namesOf(inMilliseconds(config))
     .filter((name) => name in settingsSchema)
     .flatMap((name) => {
       const fields = object(config[name]);
@@ -109,7 +118,7 @@ export function desiredBy(
   given: Values,
   { prior = null, baseDirectory = process.cwd() }: { prior?: Values | null; baseDirectory?: string } = {},
 ): { desired: DesiredTemplate; diagnostics: Diagnostic[] } {
-  const config = ignoresVersions(given, prior) ? { ...given, versions: null } : given;
+  const config = inMilliseconds(ignoresVersions(given, prior) ? { ...given, versions: null } : given);
   const diagnostics = check(config);
   const versionOf = (value: Value, index: number): DesiredVersion => {
     const entry = object(value);
@@ -129,7 +138,8 @@ export function desiredBy(
       if (!(error instanceof DiagnosticError)) throw error;
       note(error.diagnostics);
     }
-    const unknown = !draft || hasUnknown({ ...entry, message: null, accept: null, test: null });
+    const unknown =
+      !draft || hasUnknown({ ...entry, message: null, when_built: null, accept: null, test: null });
     const hasPlaceholders = !!draft?.unknownFiles.length;
     const judged = unknown ? unknownIn(entry, draft) : {};
     return {
@@ -137,6 +147,7 @@ export function desiredBy(
       contents: hasPlaceholders && !judged.unknownFiles ? undefined : draft?.contents,
       name: text(entry.name),
       message: text(entry.message),
+      whenBuilt: whenBuiltIn(entry),
       active: entry.active === true,
       tfVars: strings(entry.tf_vars),
       sensitiveTfVars: strings(entry.sensitive_tf_vars),

@@ -5,6 +5,7 @@ import { type Plan, type PlannedVersion, summarize } from "../../core/plan.js";
 import type { DesiredTemplate, DesiredVersion, Prepared } from "../../engine/plan.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
 import { hasUnknown, isSet, list, object, objects, toAttributes } from "./attributes.js";
+import { inMilliseconds } from "./durations.js";
 import { ignoresVersions } from "./ignored.js";
 import { settingsSchema } from "./schema.js";
 import { SOURCE_ATTRIBUTES, sourcesOf } from "./source.js";
@@ -23,7 +24,7 @@ export function plannedState(
     );
   const planned: Values = {
     ...config,
-    ...plannedSettings(config, prior, plan),
+    ...plannedSettings(inMilliseconds(config), prior, plan),
     id: prior?.id ?? UNKNOWN,
     organization_id: prior?.organization_id ?? UNKNOWN,
     deployment_id: prior ? (prior.deployment_id ?? null) : UNKNOWN,
@@ -43,7 +44,8 @@ export function plannedState(
 
 /**
  * Whether the two differ only in how equal contents reach the provider, which is no reason to apply:
- * a staged archive has another name or hash, or an upgrade has cleared the stored source.
+ * a staged archive has another name or hash, or an upgrade has cleared the stored source. Nor is what a
+ * build would be called.
  */
 export function isOnlyRestaged(planned: Values, prior: Values): boolean {
   const [entries, stored] = [objects(planned.versions), objects(prior.versions)];
@@ -52,9 +54,14 @@ export function isOnlyRestaged(planned: Values, prior: Values): boolean {
     isSet(entries[index]?.staged_hash) || sourcesOf(stored[index] ?? {}).length === 0;
   const outline = (state: Values) => ({
     ...state,
-    versions: objects(state.versions).map((it, index) => (isRestaged(index) ? { ...it, ...cleared } : it)),
+    versions: objects(state.versions).map((it, index) => ({
+      ...it,
+      ...(isRestaged(index) && cleared),
+      when_built: null,
+    })),
   });
-  return !hasUnknown(planned) && isDeepStrictEqual(outline(planned), outline(prior));
+  const isKnown = planned.versions !== UNKNOWN && !hasUnknown(outline(planned));
+  return isKnown && isDeepStrictEqual(outline(planned), outline(prior));
 }
 
 function plannedSettings(config: Values, prior: Values | null, plan?: Plan): Values {
@@ -87,6 +94,7 @@ function plannedVersion(
   const summary =
     desired?.contents && !desired.unknownFiles?.length ? summarize(desired.contents) : undefined;
   const version = planned?.certain ? planned : undefined;
+  const awaitsMessage = !version?.id && hasUnknown(entry.when_built);
   const earlierReason = priors.find((prior) => isSet(prior.id) && prior.id === version?.id)?.reason ?? null;
   return {
     ...entry,
@@ -94,7 +102,7 @@ function plannedVersion(
     id: version?.id ?? UNKNOWN,
     // A generated name may be taken between plan and apply.
     name: entry.name ?? (version?.id ? version.name : UNKNOWN),
-    message: entry.message ?? version?.message ?? UNKNOWN,
+    message: entry.message ?? (awaitsMessage ? UNKNOWN : (version?.message ?? UNKNOWN)),
     content_hash: summary?.contentHash ?? UNKNOWN,
     manifest: summary?.manifest ?? UNKNOWN,
     reason: version ? (version.reason ?? earlierReason) : UNKNOWN,

@@ -1,4 +1,5 @@
 // The attributes of the provider, the resource and the data source.
+import { snakeCase } from "../../core/case.js";
 import { SETTINGS } from "../../core/settings.generated.js";
 import type { Attribute, AttributeType, Schema } from "../protocol/types.js";
 
@@ -57,6 +58,14 @@ export const settingsSchema: Schema = Object.fromEntries(
   ]),
 );
 
+const durationsSchema: Schema = Object.fromEntries(
+  SETTINGS.flatMap(({ asText, attribute }) =>
+    asText
+      ? [[snakeCase(asText), optional("string", `In place of ${attribute}: a duration, such as \`8h\`.`)]]
+      : [],
+  ),
+);
+
 const grants = (description: string): Attribute => ({
   description,
   optional: true,
@@ -90,6 +99,15 @@ export const versionSchema: Schema = {
   line_endings: optional("string", "With `lf`, every CRLF in a text file becomes LF. The default is `keep`."),
   name: defaulted("string", "The version's name."),
   message: defaulted("string", "What changed in the version."),
+  when_built: {
+    description: "What a version is given if it has to be built. Editing it changes nothing.",
+    optional: true,
+    nesting: "single",
+    attributes: {
+      name: optional("string", "The new version's name. If it is taken, it gets a suffix."),
+      message: optional("string", "What changed in the new version."),
+    },
+  },
   active: optional("bool", "Whether to keep this version live."),
   tf_vars: optional(MAP, "Values of variables."),
   sensitive_tf_vars: { ...optional(MAP, "Secret values of variables."), sensitive: true, writeOnly: true },
@@ -103,7 +121,12 @@ export const versionSchema: Schema = {
     attributes: {
       parameters: optional(MAP, "The values of the test workspaces' parameters."),
       preset: optional("string", "The name of a preset whose values they get."),
-      timeout_ms: optional("number", "How long the test may take. The default is 15 minutes."),
+      cover: optional(
+        "string",
+        "With `in-use`, every option that people use is tested; with `presets`, each preset.",
+      ),
+      timeout: optional("string", "How long the test may take. The default is `15m`."),
+      timeout_ms: optional("number", "In place of timeout: the same in milliseconds."),
       upgrade: optional(
         "bool",
         "Whether to rehearse an update from the active version too. The default is true.",
@@ -130,6 +153,7 @@ const identitySchema: Schema = {
 export const templateSchema: Schema = {
   ...identitySchema,
   ...settingsSchema,
+  ...durationsSchema,
   ...strictnessSchema,
   deployment_id: computed("string", "The id of the Coder deployment that the state belongs to."),
   accept: optional(LIST, "The risks that are meant, of the settings or of any version."),
@@ -143,7 +167,8 @@ export const templateSchema: Schema = {
   deletion_policy: optional("string", "What a destroy does: delete, abandon or prevent."),
   on_drift: optional("string", "When someone activates another version: keep, the default, or restore."),
   keep_versions: optional("number", "How many older versions to leave unarchived."),
-  build_timeout_ms: optional("number", "How long to wait for a build."),
+  build_timeout: optional("string", "How long to wait for a build, such as `10m`."),
+  build_timeout_ms: optional("number", "In place of build_timeout: the same in milliseconds."),
   max_archive_bytes: optional("number", "The limit on the size of an upload."),
 };
 

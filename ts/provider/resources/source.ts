@@ -12,6 +12,7 @@ import {
   readFiles,
   readStoredArchive,
 } from "../../core/index.js";
+import { ownFileIgnored } from "../../core/own-file.js";
 import { secretsInValueFiles } from "../../core/secrets.js";
 import { wordsFor } from "../../core/words.js";
 import { loadContents } from "../../engine/sources.js";
@@ -59,6 +60,7 @@ export function readSource(entry: Values, baseDirectory: string, maxArchiveBytes
     archiveFile && stagedHash
       ? readStaged(openStaged(resolve(baseDirectory, archiveFile), stagedHash), object(entry.tokens), options)
       : readPlain(entry, baseDirectory, options);
+  draft?.contents.diagnostics.push(...ownFileIgnored(draft.contents));
   if (draft && INLINE_ATTRIBUTES.some((name) => isSet(entry[name])))
     draft.contents.diagnostics.push(...secretsInState(draft.contents));
   return draft;
