@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::proposal::unset;
 use crate::diagnostic::prose::nearest;
 use crate::diagnostic::{Code, Diagnostic, Location, Term};
 use crate::terraform::{Module, Variable};
@@ -71,6 +72,16 @@ pub fn check_types<'a>(given: impl Iterator<Item = (&'a str, &'a str)>, module: 
         })
     };
     given.filter_map(problem).collect()
+}
+
+/// Required variables that are given an empty value. One that is left out is no mistake, since Coder may
+/// hold a value for it.
+pub fn check_not_empty<'a>(
+    given: impl Iterator<Item = (&'a str, &'a str)>,
+    module: &Module,
+) -> Vec<Diagnostic> {
+    let emptied = given.filter(|(_, text)| text.is_empty()).filter_map(|(name, _)| module.variable(name));
+    emptied.filter(|variable| variable.required).map(|variable| unset(variable, true)).collect()
 }
 
 /// For a caller that stores its `values` but not its `secrets`: the names that are among the wrong ones.

@@ -18,7 +18,7 @@ use tsify::Tsify;
 
 pub use differences::Differences;
 pub use fingerprint::Fingerprint;
-pub use given::{Mention, check_declared, check_secrecy, check_shared, check_types};
+pub use given::{Mention, check_declared, check_not_empty, check_secrecy, check_shared, check_types};
 pub use proposal::{Donor, Given, Proposal, Resolution, SentVariable};
 use tags::Tags;
 

@@ -207,7 +207,7 @@ impl Resolution<'_> {
     }
 }
 
-fn unset(variable: &Variable, is_empty: bool) -> Diagnostic {
+pub(super) fn unset(variable: &Variable, is_empty: bool) -> Diagnostic {
     let cause = if is_empty { "Coder counts an empty string as no value. " } else { "" };
     let place = if variable.sensitive {
         Term::Secrets.to_string()

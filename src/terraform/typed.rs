@@ -7,7 +7,7 @@ use super::spelling::respelt;
 use super::{Variable, place};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::hcl::syntax::{Fault, json, parse_expression};
-use crate::hcl::{Constants, Constraint, NoValue, Type, Value, constant};
+use crate::hcl::{Budget, Constants, Constraint, NoValue, Type, Value, constant};
 
 /// How Terraform reads a variable's `-var` text: literally for the first four, else as an expression.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +42,7 @@ impl Reading {
         if self.is_expression() { value.encoded() } else { value.plain() }
     }
 
-    /// The kind of value that is expected, if `value` is of another. Elements are left to Terraform.
+    /// The kind of value that is expected, if `value` is of another.
     fn mismatch(self, value: &Value) -> Option<&'static str> {
         let (fits, expected) = match self {
             Self::Untyped | Self::Any => return None,
@@ -112,7 +112,10 @@ impl Variable {
         }
         let is_refused = match parse_expression(text).map(|parsed| Constants::default().evaluate(&parsed)) {
             Ok(Ok(value)) => {
-                return reading.mismatch(&value).map(|expected| self.wrong_type(expected, value.kind()));
+                return match reading.mismatch(&value) {
+                    Some(expected) => Some(self.wrong_type(expected, value.kind())),
+                    None => self.converted(&value).is_none().then(|| self.wrong_elements()),
+                };
             }
             Ok(Err(why)) => matches!(why, NoValue::Refused(..)),
             Err(error) => error.fault == Fault::Invalid,
@@ -126,6 +129,23 @@ impl Variable {
         let summary = format!("variable \"{}\" expects {expected} but is given {given}", self.name);
         Diagnostic::error(Code::WrongValueType, summary)
             .detail(format!("It is declared at {}.", place(&self.location)))
+    }
+
+    fn wrong_elements(&self) -> Diagnostic {
+        let summary = format!("an element or attribute of \"{}\" is missing, or of another type", self.name);
+        Diagnostic::error(Code::WrongValueType, summary)
+            .detail(format!("The variable's type is declared at {}.", place(&self.location)))
+    }
+
+    /// None if Terraform would certainly refuse it.
+    fn converted(&self, value: &Value) -> Option<Value> {
+        let Some(constraint) = self.constraint() else { return Some(value.clone()) };
+        constraint.with_defaults(value, &Budget::default()).convert(&constraint.ty()).ok()
+    }
+
+    /// The value that the template gets from this text, if that can be worked out.
+    pub fn receives(&self, text: &str) -> Option<Value> {
+        self.converted(&self.read(text)?).filter(Value::is_known)
     }
 
     /// One spelling for all the texts that give it the same value. Coder may have written the text:

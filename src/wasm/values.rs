@@ -8,14 +8,15 @@ use wasm_bindgen::prelude::*;
 
 use super::host::JsHost;
 use super::{Reply, answer};
+use crate::contents::Contents;
 use crate::diagnostic::Diagnostic;
-use crate::diff::{self, Snapshot, WorkspaceFilter};
+use crate::diff::{self, Snapshot, WorkspaceFilter, secrets_of};
 use crate::hcl::Value;
 use crate::identity::{
-    InEffect, Mention, StoredVariable, check_declared, check_secrecy, check_shared, check_types,
-    stored_values,
+    InEffect, Mention, StoredVariable, check_declared, check_not_empty, check_secrecy, check_shared,
+    check_types, stored_values,
 };
-use crate::terraform::{self, Module};
+use crate::terraform::{self, Inputs, Module};
 
 #[wasm_bindgen(js_name = encodeJson, unchecked_return_type = "string")]
 pub fn encode_json(#[wasm_bindgen(unchecked_param_type = "string")] request: JsValue) -> Reply {
@@ -53,9 +54,24 @@ pub fn check_given(request: Ts<GivenRequest>) -> Reply {
         let mut diagnostics =
             check_declared(given().map(|(name, _)| (name.as_str(), Mention::Direct)), &modules);
         let known = given().filter_map(|(name, text)| Some((name.as_str(), text.as_deref()?)));
-        diagnostics.extend(check_types(known, &module));
+        diagnostics.extend(check_types(known.clone(), &module));
+        diagnostics.extend(check_not_empty(known, &module));
         diagnostics.extend(check_secrecy(&values, &secrets, &module));
         Ok(diagnostics)
+    })
+}
+
+/// What each variable receives, as JSON. Secrets are left out, and so is what cannot be worked out.
+#[wasm_bindgen(js_name = receivedValues, unchecked_return_type = "[name: string, json: string][]")]
+pub fn received_values(request: Ts<Snapshot>) -> Reply {
+    answer(request, |snapshot: Snapshot| {
+        let (secrets, Contents { module, values, .. }) = (secrets_of(&[&snapshot]), &snapshot.contents);
+        let listed = secrets.list(Inputs { module, values, given: &snapshot.given.unwrap_or_default() });
+        let received = listed.into_iter().filter_map(|it| {
+            let value = module.variable(&it.name)?.receives(&it.value?)?;
+            Some((it.name, value.encoded()))
+        });
+        Ok(received.collect::<Vec<_>>())
     })
 }
 

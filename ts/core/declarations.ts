@@ -25,6 +25,11 @@ export function checkGiven(
   return call(wasm.checkGiven, { module, siblings, ...given });
 }
 
+/** What each variable receives, as JSON. Secrets are left out, and so is what cannot be worked out. */
+export function receivedValues(snapshot: wasm.Snapshot): [name: string, json: string][] {
+  return call(wasm.receivedValues, snapshot);
+}
+
 export type { Mention } from "../../pkg/core.js";
 
 /** The problems of a run that offers these names to all its templates. One that cannot be read is null. */
