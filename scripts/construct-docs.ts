@@ -9,27 +9,27 @@ const INTRODUCTION = `# Construct reference
 <!-- Generated from ts/constructs by \`make docs\`. -->
 
 Import from \`cdktf-coder\` in a cdktf project, and from \`cdktf-coder/cdktn\` in a cdktn project. Each construct is made
-with \`new Name(scope, id, props)\`. Strings, numbers and booleans may be tokens, except in \`nodeBinary\` and \`alias\`.
+with \`new Name(scope, id, props)\`. Strings, numbers and booleans may be tokens, except in \`nodeBinary\`, \`alias\` and the \`name\` of a secret.
 A problem with what is known at synth throws there.`;
 
 /** The sections, in reading order. Every export must be one of them. */
 const ORDER = [
-  ...["CoderProvider", "CoderProviderProps", "StrictnessProps"],
-  ...[
-    "CoderTemplate",
-    "CoderTemplateProps",
-    "TemplateSettings",
-    "TemplateVersionProps",
-    "VersionTestProps",
-    "VariableValue",
-  ],
-  ...["AutoStopRequirement", "TemplateAcl", "AccessEntry", "TemplateVersionAttributes"],
+  ...["CoderProvider", "CoderProviderProps", "StrictnessProps", "DiagnosticCode"],
+  ...["CoderTemplate", "CoderTemplateProps", "TemplateSettings", "MutableTemplateSettings"],
+  ...["TemplateVersionProps", "WhenBuiltProps", "VersionTestProps", "VariableValue"],
+  ...["AutoStopRequirement", "TemplateAcl", "AccessEntry", "Grantee"],
+  ...["TemplateVersion", "TemplateVersionAttributes", "VersionContents", "ITemplate"],
   ...["CoderRollout", "CoderRolloutProps"],
   ...["CoderSecret", "CoderSecretProps", "DataCoderTemplate", "DataCoderTemplateProps"],
 ];
 
 type Declaration = ts.ClassDeclaration | ts.InterfaceDeclaration | ts.TypeAliasDeclaration;
-type Member = ts.PropertySignature | ts.PropertyDeclaration | ts.AccessorDeclaration | ts.MethodDeclaration;
+type Member =
+  | ts.PropertySignature
+  | ts.PropertyDeclaration
+  | ts.AccessorDeclaration
+  | ts.MethodDeclaration
+  | ts.MethodSignature;
 
 function parse(name: string): ts.SourceFile {
   const path = fileURLToPath(new URL(`../ts/constructs/${name.replace(/\.js$/, ".ts")}`, import.meta.url));
@@ -73,15 +73,15 @@ function defaultOf(prop: Member): string {
 function typeOf({ type }: Member | ts.TypeAliasDeclaration): string {
   const text = oneLine(type?.getText() ?? "")
     .replace(/Readonly<(.*)>/, "$1")
-    .replace(/readonly |^\| | \| OtherString/g, "")
+    .replace(/(?<!-)readonly |^\| | \| OtherString/g, "")
     .replace("RoleName", '"admin" | "use"');
   return code(text);
 }
 
 function signature(member: Member): string {
-  if (!ts.isMethodDeclaration(member)) return code(member.name.getText());
+  if (!ts.isMethodDeclaration(member) && !ts.isMethodSignature(member)) return code(member.name.getText());
   const parameters = member.parameters.map(
-    ({ name, initializer }) => `${name.getText()}${initializer ? "?" : ""}`,
+    ({ name, initializer, questionToken }) => `${name.getText()}${(initializer ?? questionToken) ? "?" : ""}`,
   );
   return code(`${member.name.getText()}(${parameters.join(", ")})`);
 }
@@ -97,6 +97,7 @@ function body(declaration: Declaration): string {
     (member) =>
       member.name &&
       ts.isIdentifier(member.name) &&
+      !ts.isSetAccessor(member) &&
       !(ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Override),
   );
   if (members.some(({ questionToken }) => questionToken)) {

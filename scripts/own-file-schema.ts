@@ -61,6 +61,8 @@ function ofName(name: string): Schema {
 function ofType(type: ts.TypeNode): Schema {
   const text = type.getText();
   if (["string", "number", "boolean"].includes(text)) return { type: [text] };
+  // The core checks a code, and suggests the nearest.
+  if (text === "DiagnosticCode") return { type: ["string"] };
   if (text === "Readonly<Record<string, string>>")
     return { type: ["object"], additionalProperties: ANY_SCALAR };
   if (ts.isTypeOperatorNode(type) || ts.isParenthesizedTypeNode(type)) return ofType(type.type);

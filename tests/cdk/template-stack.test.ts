@@ -1,5 +1,5 @@
 // A template that is written in the CDK.
-import { readdirSync, readFileSync, utimesSync } from "node:fs";
+import { readdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readArchive } from "../../ts/core/index.js";
 import { open } from "../pipeline/pipeline.js";
@@ -45,7 +45,8 @@ new cdk.TerraformOutput(inner, "paths", { value: assets.map((it) => it.path) });
 ${more}`);
   project.env.TMPDIR = project.env.HOME;
   await project.run("node", "main.cjs");
-  return readArchive(readFileSync(project.path("cdktf.out/stacks/main/coder-templates/it.0.tar")));
+  const staging = project.path("cdktf.out/stacks/main/coder-templates");
+  return readArchive(readFileSync(`${staging}/${readdirSync(staging)[0]}`));
 }
 
 test("its hash does not depend on the folder or the time", async () => {

@@ -8,52 +8,50 @@ import { PROVIDER_NAME, STACK_VERSION } from "../installation/packages.js";
 import { requireSameLibrary } from "./library.js";
 import { report } from "./report.js";
 import { checkShape, type Shape, toAttributes } from "./shape.js";
-import { strictnessOf } from "./strictness.js";
+import { ownStrictness, strictnessOf } from "./strictness.js";
 import { notYet, type Resolve, resolverFor, toInput } from "./tokens.js";
 
 export const TEMPLATE_TYPE = `${PROVIDER_NAME}_template`;
 export const ROLLOUT_TYPE = `${PROVIDER_NAME}_rollout`;
 export const GENERATOR = { providerName: PROVIDER_NAME, providerVersionConstraint: STACK_VERSION };
 
-/** Checks well-shaped props, and may rewrite them in place. */
-export type Refine = (props: InputMap) => Diagnostic[];
+export interface Reading {
+  readonly resolve: Resolve;
+  /** The block's own choices, and then its provider's. */
+  readonly strictness: Strictness[];
+}
 
-/**
- * Checks the props at once, as far as they are known. The function that it returns checks them with
- * their tokens resolved and gives the attributes; call it during synthesis.
- */
+/** Checks well-shaped props, and may rewrite them in place. */
+export type Refine = (props: InputMap, reading: Reading) => Diagnostic[];
+
+/** Checks the props as they are now, and gives the attributes. By default it resolves their tokens. */
+export type ReadAttributes = (resolve?: Resolve) => InputMap;
+
+/** Checks the props at once, as far as they are known. Call the function that it returns during synthesis. */
 export function attributesOf(
   construct: IConstruct & { provider?: TerraformProvider },
-  props: object,
+  props: () => object,
   shapes: Readonly<Record<string, Shape>>,
   refine: Refine,
-): () => InputMap {
+): ReadAttributes {
   const stack = TerraformStack.of(construct);
   requireSameLibrary(stack);
   requireProvider(stack);
-  const read = (resolve: Resolve) => {
-    const input = toInput(props, resolve) as InputMap;
+  const read = (resolve = resolverFor(construct)) => {
+    const input = toInput(props(), resolve) as InputMap;
     report(construct, checkShape(input, { props: shapes }));
     const codes = (name: string) => knownPart(input.get(name)) as Strictness["failOn"];
     const own = { failOn: codes("failOn"), silence: codes("silence") };
-    strictnessOf.set(construct, own);
-    const provider = construct.provider ?? defaultProvider(stack);
-    const inherited = (provider && strictnessOf.get(provider)) ?? {};
-    report(construct, [...checkStrictness(own), ...judge(refine(input), own, inherited)]);
+    ownStrictness.set(construct, own);
+    const strictness = strictnessOf(construct);
+    report(construct, [
+      ...checkStrictness(own),
+      ...judge(refine(input, { resolve, strictness }), ...strictness),
+    ]);
     return toAttributes(input, shapes);
   };
   read(notYet);
-  return () => read(resolverFor(construct));
-}
-
-const defaultProviders = new WeakMap<TerraformStack, TerraformProvider>();
-
-/** Kept once it is found, since each search walks the whole stack. */
-function defaultProvider(stack: TerraformStack): TerraformProvider | undefined {
-  const found =
-    defaultProviders.get(stack) ?? stack.allProviders().find((it) => strictnessOf.has(it) && !it.alias);
-  if (found) defaultProviders.set(stack, found);
-  return found;
+  return read;
 }
 
 const watchedStacks = new WeakSet<TerraformStack>();

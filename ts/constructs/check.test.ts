@@ -46,6 +46,26 @@ test.for([
     only({ files: { "main.tf": 'variable "cpu" {\n  type = number\n}\n' }, tfVars: { cpu: "four" } }),
     /"cpu".*number/s,
   ],
+  [
+    "an element of the wrong type",
+    only({
+      files: { "main.tf": 'variable "ports" {\n  type = list(number)\n}\n' },
+      tfVars: { ports: [1, "x"] },
+    }),
+    /an element or attribute of "ports"/,
+  ],
+  [
+    "an empty value for a required variable",
+    only({ files: { "main.tf": 'variable "zone" {}' }, tfVars: { zone: "" } }),
+    /required variable "zone" has no value/,
+  ],
+  ["a way to cover that there is not", only(entry({ test: { cover: "all" } })), /one of in-use, presets/],
+  [
+    "a build's name that Coder refuses",
+    only(entry({ whenBuilt: { name: "a/b" } })),
+    /whenBuilt\.name cannot be/,
+  ],
+  ["two names", only(entry({ name: "a", whenBuilt: { name: "b" } })), /whenBuilt\.name are both given/],
   ["a choice that there is not", { deletionPolicy: "keep" }, /one of delete, abandon, prevent/],
   ["a missing subdirectory", only(entry({ subdirectory: "x" })), /versions\.0\.subdirectory/],
   [
@@ -97,6 +117,21 @@ test("independent problems are reported together, under the construct's path", (
   expect(() => newStack().template({ name: "a_b", ...only({ directory: "absent" }) })).toThrow(
     /^\[main\/it\] name cannot be.*^\[main\/it\] Cannot read "absent"/ms,
   );
+});
+
+test("a required variable with no value passes, since Coder may hold one", () => {
+  const { template, app, warnings } = newStack({}, { failOn: ["warnings"] });
+  template(only({ files: { "main.tf": 'variable "zone" {}\nvariable "key" {\n  sensitive = true\n}\n' } }));
+  app.synth();
+  expect(warnings()).toEqual([]);
+});
+
+test("a template's own file is not read, and synth says so once", () => {
+  const { template, app, warnings, json } = newStack({ "template/.cdktf-coder.yaml": "organization: eu\n" });
+  template(only(entry({})));
+  app.synth();
+  expect(warnings()).toEqual([expect.stringMatching(/^\.cdktf-coder\.yaml is not read.*own-file-ignored/s)]);
+  expect(json().resource.codercdk_template.it.organization).toBeUndefined();
 });
 
 test("what a Lazy produces is checked at synth", () => {

@@ -37,7 +37,9 @@ function outlineOf(version: Input) {
   // An entry that is one token keeps its place, so that the others are reported by their own.
   if (!(version instanceof Map)) return { sources: ["directory"] };
   const outline = new Map(
-    [...version].filter(([name]) => ["name", "message", "active", "test"].includes(name as string)),
+    [...version].filter(([name]) =>
+      ["name", "message", "whenBuilt", "active", "test"].includes(name as string),
+    ),
   );
   return { ...(knownPart(outline) as object), sources: sourcesOf(version) };
 }

@@ -1,11 +1,16 @@
 import { type IResolvable, type TerraformMetaArguments } from "cdktf";
 import type { Construct } from "constructs";
+import { judge } from "../core/strictness.js";
 import { attributesOf, GENERATOR, isSet, TEMPLATE_TYPE, withoutMetaArguments } from "./block.js";
+import { type Grant, type Grantee, grantOf } from "./grants.js";
 import type { InputMap } from "./input.js";
-import { problem } from "./report.js";
+import { problem, report, warning } from "./report.js";
+import { CoderRollout, type CoderRolloutProps } from "./rollout.js";
 import { TemplateSettingsSource } from "./settings.generated.js";
 import type { Shapes } from "./shape.js";
+import { strictnessOf } from "./strictness.js";
 import { hclAttributes, jsonAttributes } from "./syntax.js";
+import type { ITemplate } from "./template-interface.js";
 
 /** The props of {@link DataCoderTemplate}, beside the CDK's meta-arguments: exactly one of `id` and `name`. */
 export interface DataCoderTemplateProps extends TerraformMetaArguments {
@@ -33,7 +38,7 @@ const PROPS: Shapes<Omit<DataCoderTemplateProps, keyof TerraformMetaArguments>> 
 };
 
 /** Looks up a template that something else manages. It also has a member for each of {@link TemplateSettings}. */
-export class DataCoderTemplate extends TemplateSettingsSource {
+export class DataCoderTemplate extends TemplateSettingsSource implements ITemplate {
   /** The Terraform type, which the CDK's test matchers look for. */
   static readonly tfResourceType: string = TEMPLATE_TYPE;
 
@@ -45,10 +50,14 @@ export class DataCoderTemplate extends TemplateSettingsSource {
       terraformResourceType: TEMPLATE_TYPE,
       terraformGeneratorMetadata: GENERATOR,
     });
-    this.#attributes = attributesOf(this, withoutMetaArguments(props), PROPS, (input) =>
-      isSet(input, "id") === isSet(input, "name")
-        ? [problem("invalid-prop", "name", "give exactly one of id and name")]
-        : [],
+    this.#attributes = attributesOf(
+      this,
+      () => withoutMetaArguments(props),
+      PROPS,
+      (input) =>
+        isSet(input, "id") === isSet(input, "name")
+          ? [problem("invalid-prop", "name", "give exactly one of id and name")]
+          : [],
     );
   }
 
@@ -102,11 +111,32 @@ export class DataCoderTemplate extends TemplateSettingsSource {
     return this.interpolationForAttribute("acl");
   }
 
+  /** Only warns, since access is up to whatever manages the template. */
+  grantUse(grantee: Grantee): void {
+    this.#ignore(grantOf(this, grantee, "use"));
+  }
+
+  /** Only warns, as `grantUse` does. */
+  grantAdmin(grantee: Grantee): void {
+    this.#ignore(grantOf(this, grantee, "admin"));
+  }
+
+  /** Moves its workspaces to the version that is active at each deploy, as {@link CoderRolloutProps} says. */
+  rollOut(props: CoderRolloutProps = {}): CoderRollout {
+    return new CoderRollout(this, props);
+  }
+
   protected override synthesizeAttributes(): Record<string, unknown> {
     return jsonAttributes(this.#attributes());
   }
 
   protected override synthesizeHclAttributes(): Record<string, unknown> {
     return hclAttributes(this.#attributes());
+  }
+
+  #ignore({ name, role }: Grant): void {
+    const summary = `"${name}" is not given the role ${role}, since the template is only looked up`;
+    const ignored = warning("grant-ignored", "", summary, "Grant it where the template is declared.");
+    report(this, judge([ignored], ...strictnessOf(this)));
   }
 }

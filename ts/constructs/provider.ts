@@ -17,6 +17,7 @@ import type { Shapes } from "./shape.js";
 import { writeStaged } from "./staging.js";
 import { STRICTNESS_PROPS, type StrictnessProps } from "./strictness.js";
 import { hclAttributes, jsonAttributes } from "./syntax.js";
+import { reportUnsetSecrets } from "./unset-secrets.js";
 
 /** The props of {@link CoderProvider}, beside {@link StrictnessProps}. The environment is read when Terraform runs, not at synth. */
 export interface CoderProviderProps extends StrictnessProps {
@@ -93,11 +94,16 @@ export class CoderProvider extends TerraformProvider {
       terraformProviderSource: PROVIDER_SOURCE,
     });
     this.#alias = props.alias;
-    this.#attributes = attributesOf(this, props, PROPS, (input) => {
-      input.delete("alias");
-      input.delete("nodeBinary");
-      return checkCredentials(this, input);
-    });
+    this.#attributes = attributesOf(
+      this,
+      () => props,
+      PROPS,
+      (input) => {
+        input.delete("alias");
+        input.delete("nodeBinary");
+        return checkCredentials(this, input);
+      },
+    );
     if (props.nodeBinary) report(this, this.#useNodeBinary(props.nodeBinary));
 
     // The hook that TerraformAsset uses. Neither library exports the function that sets it.
@@ -155,6 +161,7 @@ export class CoderProvider extends TerraformProvider {
     const nodeBinary = providers.map((provider) => provider.#nodeBinary).find(Boolean);
     installProvider(directory, { nodeBinary, requirements: requirementsOf(stack) });
     writeStaged(stack, directory);
+    reportUnsetSecrets(stack);
   }
 }
 

@@ -7,19 +7,26 @@ export function problem(code: string, attribute: string, summary: string, detail
   return { severity: "error", code, summary, detail, attribute };
 }
 
+export function warning(code: string, attribute: string, summary: string, detail = ""): Diagnostic {
+  return { ...problem(code, attribute, summary, detail), severity: "warning" };
+}
+
+/** A plain Error, since Node prints every property of one that nothing catches. */
+export function errorFor(construct: IConstruct, errors: readonly Diagnostic[]): Error {
+  return new Error(errors.map((error) => `[${construct.node.path}] ${format(error)}`).join("\n"));
+}
+
 /** Adds the warnings that the construct does not have yet, and throws if there are errors. */
 export function report(construct: IConstruct, diagnostics: readonly Diagnostic[]): void {
   const errors = diagnostics.filter(isError);
-  // A plain Error, since Node prints every property of one that nothing catches.
-  if (errors.length > 0)
-    throw new Error(errors.map((error) => `[${construct.node.path}] ${format(error)}`).join("\n"));
+  if (errors.length > 0) throw errorFor(construct, errors);
   for (const message of diagnostics.map(format)) {
     if (!construct.node.metadata.some(({ data }) => data === message))
       Annotations.of(construct).addWarning(message);
   }
 }
 
-function format(diagnostic: Diagnostic): string {
+export function format(diagnostic: Diagnostic): string {
   const { attribute = "", summary, detail } = diagnostic;
   const place = [!summary.includes(attribute) && attribute, formatLocation(diagnostic)]
     .filter(Boolean)

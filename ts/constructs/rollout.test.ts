@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { newStack } from "../../tests/support/synth.js";
-import { CoderProvider } from "./index.js";
+import { CoderProvider, DataCoderTemplate } from "./index.js";
 
 test("a rollout is fed by its template's active version, through the same provider", () => {
   const { stack, template, variable, json } = newStack();
@@ -18,6 +18,17 @@ test("a rollout is fed by its template's active version, through the same provid
     },
   ]);
   expect(json().provider.codercdk).toContainEqual({ alias: "other", offline: true });
+});
+
+test("a template that is looked up is rolled out too", () => {
+  const { stack, json } = newStack();
+  new DataCoderTemplate(stack, "found", { name: "docker" }).rollOut();
+  expect(Object.values(json().resource.codercdk_rollout)).toEqual([
+    {
+      template_id: "${data.codercdk_template.found.id}",
+      version_id: "${data.codercdk_template.found.active_version_id}",
+    },
+  ]);
 });
 
 test.for([

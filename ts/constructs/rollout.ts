@@ -1,4 +1,9 @@
-import { type IResolvable, type TerraformMetaArguments, TerraformResource } from "cdktf";
+import {
+  type IResolvable,
+  type TerraformDataSource,
+  type TerraformMetaArguments,
+  TerraformResource,
+} from "cdktf";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { checkRolloutOptions, type RolloutOptions } from "../core/rollout.js";
 import { attributesOf, GENERATOR, ROLLOUT_TYPE, withoutMetaArguments } from "./block.js";
@@ -105,7 +110,10 @@ export class CoderRollout extends TerraformResource {
   readonly #attributes: () => InputMap;
 
   constructor(
-    template: TerraformResource & { readonly id: string; readonly activeVersionId: string },
+    template: (TerraformResource | TerraformDataSource) & {
+      readonly id: string;
+      readonly activeVersionId: string;
+    },
     props: CoderRolloutProps = {},
   ) {
     super(template, "rollout", {
@@ -118,9 +126,14 @@ export class CoderRollout extends TerraformResource {
       const summary = "a template with count or forEach cannot be rolled out";
       report(this, [problem("invalid-option", "", summary, "Make one construct for each template.")]);
     }
+    const all = {
+      ...withoutMetaArguments(props),
+      templateId: template.id,
+      versionId: template.activeVersionId,
+    };
     this.#attributes = attributesOf(
       this,
-      { ...withoutMetaArguments(props), templateId: template.id, versionId: template.activeVersionId },
+      () => all,
       { ...PROPS, templateId: "string", versionId: "string" },
       checkOptions,
     );

@@ -1,8 +1,8 @@
-import { TerraformLocal, TerraformStack, TerraformVariable } from "cdktf";
+import { TerraformLocal, TerraformStack, TerraformVariable, Testing } from "cdktf";
 import { Construct } from "constructs";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { newStack } from "../../tests/support/synth.js";
 import { CoderProvider, CoderSecret } from "./index.js";
 
@@ -27,6 +27,52 @@ test("it names the environment variable that Terraform reads", () => {
   const { stack, json } = newStack();
   const { environmentVariable } = new CoderSecret(new Construct(stack, "team"), "key");
   expect(Object.keys(json().variable).map((name) => `TF_VAR_${name}`)).toEqual([environmentVariable]);
+});
+
+test("a chosen name holds inside any construct, and secrets that share it are declared once", () => {
+  const { stack, json } = newStack();
+  const secrets = ["a", "b"].map((id) => new CoderSecret(new Construct(stack, id), "key", { name: "token" }));
+  expect(secrets.map((it) => it.environmentVariable)).toEqual(["TF_VAR_token", "TF_VAR_token"]);
+  expect(Object.keys(json().variable)).toEqual(["token"]);
+  expect(Testing.synthHcl(stack).match(/variable "token"/g)).toHaveLength(1);
+
+  expect(() => new CoderSecret(stack, "c", { name: "a.b" })).toThrow("not the name of a variable");
+  new TerraformVariable(stack, "token", { default: "plain" });
+  expect(json).toThrow('main/token has the name "token" too');
+});
+
+function synthWithSecrets(environment, providerProps = {}) {
+  for (const [name, value] of Object.entries(environment)) vi.stubEnv(name, value);
+  const printed = vi.spyOn(console, "warn").mockImplementation(() => {});
+  onTestFinished(() => (vi.unstubAllEnvs(), printed.mockRestore()));
+  const { app, stack } = newStack({}, providerProps);
+  for (const id of ["here", "absent"]) new CoderSecret(stack, id);
+  app.synth();
+  const annotations = app.manifest.forStack(stack).annotations.map((it) => `${it.level} ${it.message}`);
+  return { annotations, printed: printed.mock.calls.flat() };
+}
+
+test("synth prints the secrets that are unset, and fails on that only when the code is named", () => {
+  const environment = { TF_VAR_here: "MARKER" };
+  expect(synthWithSecrets(environment, { silence: ["secret-unset"] })).toEqual({
+    annotations: [],
+    printed: [],
+  });
+  expect(synthWithSecrets(environment, { failOn: ["warnings"] })).toEqual({
+    annotations: [expect.stringMatching(/^@cdktf.warn TF_VAR_absent is not set/)],
+    printed: [expect.stringMatching(/^\[main.absent\] TF_VAR_absent is not set/)],
+  });
+  expect(() => synthWithSecrets(environment, { failOn: ["secret-unset"] })).toThrow(
+    "TF_VAR_absent is not set",
+  );
+});
+
+test("under a command line, which hides TF_VAR_ from the app, synth lists them and calls none unset", () => {
+  const environment = { CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS: "true" };
+  expect(synthWithSecrets(environment, { failOn: ["secret-unset"] })).toEqual({
+    annotations: ["here", "absent"].map((id) => expect.stringContaining(`@cdktf/info needs TF_VAR_${id}.`)),
+    printed: [],
+  });
 });
 
 test("it does not cross into another stack, which would store it", () => {
@@ -112,15 +158,17 @@ test.for([
 });
 
 test("what is no secret passes: a plain header, a variable with no default, a file that is left out", () => {
-  const { app, template, variable } = newStack({}, { token: "", headers: { "X-Team": "platform" } });
+  const { app, template, variable, directory, json } = newStack(
+    {},
+    { token: "", headers: { "X-Team": "platform" } },
+  );
   const files = { "prod.tfvars": TFVARS, "notes.md": variable("note").stringValue };
   template({
     versions: [inline(files, { exclude: ["prod.tfvars"], sensitiveTfVars: { key: variable().stringValue } })],
   });
   app.synth();
-  expect(readFileSync(join(app.outdir, "stacks/main/coder-templates/it.0.tar"), "utf8")).not.toContain(
-    "MARKER",
-  );
+  const [{ archive_file }] = json().resource.codercdk_template.it.versions;
+  expect(readFileSync(join(directory, archive_file), "utf8")).not.toContain("MARKER");
 });
 
 test("an error about a secret does not quote it", () => {

@@ -1,10 +1,16 @@
-import { Lazy, ref, TerraformElement, TerraformStack } from "cdktf";
+import { Lazy, ref, TerraformElement, TerraformStack, TerraformVariable } from "cdktf";
 import type { Construct } from "constructs";
 import { requireSameLibrary } from "./library.js";
+import { errorFor, problem } from "./report.js";
 import { toHcl, verbatim } from "./syntax.js";
 
 /** The props of {@link CoderSecret}. */
 export interface CoderSecretProps {
+  /**
+   * The name of its Terraform variable, which is set as `TF_VAR_<name>`. Secrets with one name share a value.
+   * @default - the construct's id, to which a construct around it adds a prefix and a hash
+   */
+  readonly name?: string;
   /**
    * What Terraform shows when it asks for the value.
    * @default - none
@@ -15,7 +21,7 @@ export interface CoderSecretProps {
 /**
  * A secret for `sensitiveTfVars`, or for the provider's `token` and `headers`. It declares an ephemeral,
  * sensitive Terraform variable, whose value is in no synth output, saved plan or state. Give the value at
- * each plan and apply as `TF_VAR_<id>`. It needs Terraform or OpenTofu 1.11 or later.
+ * each plan and apply as `TF_VAR_<name>`; synth names any that it does not find. It needs Terraform or OpenTofu 1.11 or later.
  */
 export class CoderSecret extends TerraformElement {
   readonly #description: string | undefined;
@@ -24,9 +30,15 @@ export class CoderSecret extends TerraformElement {
     super(scope, id, "var");
     requireSameLibrary(this.cdktfStack);
     this.#description = props.description;
+    if (props.name === undefined) return;
+    if (typeof props.name !== "string" || !/^[a-z_][\w-]*$/i.test(props.name)) {
+      const fix = "It is not the value. Give letters, digits, underscores and hyphens, with no digit first.";
+      throw errorFor(this, [problem("invalid-prop", "name", "name is not the name of a variable", fix)]);
+    }
+    this.overrideLogicalId(props.name);
   }
 
-  /** The environment variable that Terraform reads. Inside another construct, its name ends in a hash. */
+  /** The environment variable that Terraform reads. */
   get environmentVariable(): string {
     return `TF_VAR_${this.friendlyUniqueId}`;
   }
@@ -59,6 +71,16 @@ export class CoderSecret extends TerraformElement {
   }
 
   #declare(type: unknown, description: unknown): unknown {
+    const namesakes = this.cdktfStack.node
+      .findAll()
+      .filter((it) => it instanceof CoderSecret || it instanceof TerraformVariable)
+      .filter((it) => it.cdktfStack === this.cdktfStack && it.friendlyUniqueId === this.friendlyUniqueId);
+    const plain = namesakes.find((it) => it instanceof TerraformVariable);
+    if (plain) {
+      const summary = `the variable ${plain.node.path} has the name "${this.friendlyUniqueId}" too`;
+      throw errorFor(this, [problem("invalid-prop", "name", summary, "Rename one of them.")]);
+    }
+    if (namesakes[0] !== this) return {};
     const variable = {
       type,
       description,

@@ -1,7 +1,9 @@
-import { Aspects } from "cdktf";
+import { Aspects, Token } from "cdktf";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { MAIN_TF, newStack } from "../../tests/support/synth.js";
 import { CoderTemplate } from "./index.js";
+import { TEMPLATE_PROPS } from "./template-props.js";
 
 test("an Aspect reads the settings that were given", () => {
   const { app, stack, template } = newStack();
@@ -10,6 +12,73 @@ test("an Aspect reads the settings that were given", () => {
   Aspects.of(stack).add({ visit: (it) => it instanceof CoderTemplate && seen.push(it.settings) });
   app.synth();
   expect(seen).toEqual([{ name: "docker", defaultTtlMs: 3_600_000, disableModuleCache: true }]);
+});
+
+/** The resource, once an Aspect has had its way with the template's settings. */
+function afterAspect(props, change) {
+  const project = newStack();
+  project.template(props);
+  Aspects.of(project.stack).add({ visit: (it) => it instanceof CoderTemplate && change(it, project) });
+  project.app.synth();
+  return JSON.parse(readFileSync(`${project.directory}/cdk.tf.json`, "utf8")).resource.codercdk_template.it;
+}
+
+test.for([{ defaultTtl: "8h" }, { defaultTtlMs: 28_800_000 }])(
+  "an Aspect sees and replaces %j in either spelling",
+  (given) => {
+    const { settings } = newStack().template(given);
+    expect([settings.defaultTtl, settings.defaultTtlMs]).toEqual(["8h", 28_800_000]);
+    expect({ ...settings }).toEqual({ name: "docker", ...given });
+    for (const [change, ms] of [
+      [(it) => (it.settings.defaultTtl = "1h"), 3_600_000],
+      [(it) => (it.settings.defaultTtlMs = 60_000), 60_000],
+      [(it) => (it.settings.defaultTtl ??= "1h"), 28_800_000],
+      [(it) => (it.settings = { ...it.settings, defaultTtl: "1h" }), 3_600_000],
+      [(it) => (it.settings = { ...it.settings, defaultTtlMs: 0 }), 0],
+      [(it) => delete it.settings.defaultTtl, undefined],
+    ])
+      expect(afterAspect(given, change).default_ttl_ms, `${change}`).toBe(ms);
+  },
+);
+
+test.for([
+  [{ defaultTtlMs: 8 }, "for 8 hours 28800000"],
+  [{ defaultTtl: "soon" }, 'defaultTtl cannot be "soon"'],
+  [{ name: "a_b" }, 'name cannot be "a_b"'],
+  [{ icon: 4 }, "icon must be a string"],
+  [{ defaultTTL: "8h" }, "there is no prop defaultTTL"],
+])("what an Aspect sets is checked: %j", ([change, message]) => {
+  expect(() => afterAspect({}, (it) => Object.assign(it.settings, change))).toThrow(message);
+});
+
+test("every duration is the same as text and in milliseconds, and both at once are refused", () => {
+  const durations = Object.keys(TEMPLATE_PROPS).filter((name) => name.endsWith("Ms"));
+  expect(durations).toHaveLength(7);
+  const synth = (props, test) => {
+    const { template, json } = newStack();
+    template({ ...props, versions: [{ directory: "template", test }] });
+    return json().resource;
+  };
+  for (const inMs of durations) {
+    const [text, number] = [{ [inMs.slice(0, -2)]: "1h 30m" }, { [inMs]: 5_400_000 }];
+    expect(synth(text, { timeout: "90s" })).toEqual(synth(number, { timeoutMs: 90_000 }));
+    expect(() => synth({ ...text, ...number })).toThrow(`${inMs} are both given`);
+  }
+});
+
+test("a duration that is a token is left to the provider, and is a token in both spellings", () => {
+  const { template, variable, json } = newStack();
+  const { stringValue, numberValue } = variable();
+  const { settings } = template({ defaultTtl: stringValue, activityBumpMs: numberValue });
+  expect([settings.defaultTtlMs, settings.activityBump].map((it) => Token.isUnresolved(it))).toEqual([
+    true,
+    true,
+  ]);
+  expect(json().resource.codercdk_template.it).toEqual({
+    name: "docker",
+    default_ttl: "${var.v}",
+    activity_bump_ms: "${var.v}",
+  });
 });
 
 test("a duration that can only be a slip is an error, which cannot be silenced", () => {

@@ -3,9 +3,8 @@ import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { packFiles } from "../core/contents.js";
-import { draftOf, placeholders } from "../core/drafts.js";
+import { type Draft, draftOf, placeholders } from "../core/drafts.js";
 import {
-  type Contents,
   type Diagnostic,
   DiagnosticError,
   isError,
@@ -13,6 +12,7 @@ import {
   readArchiveBase64,
   readFiles,
 } from "../core/index.js";
+import { ownFileIgnored } from "../core/own-file.js";
 import { loadContents, type Source } from "../engine/sources.js";
 import { isSet } from "./block.js";
 import { type Input, type InputMap, isKnown, knownPart, Pending, type Text } from "./input.js";
@@ -27,14 +27,14 @@ const FAULTS_OF_ANY_CHOICE = ["invalid-path", "secret-file"];
 /** Coder's own limit, for as long as that of the props is a token. */
 const LARGEST_UPLOAD = 4 << 20;
 
-export interface Staged {
+export interface Staged extends Draft {
   /** The prop that it came from. */
   readonly prop: string;
   readonly archive: Uint8Array;
   /** The archive's SHA-256, by which the provider knows that a plan was made for it. */
   readonly hash: string;
-  /** All that the archive holds. */
-  readonly contents: Contents;
+  /** False if a token decides which of its files are the template. */
+  readonly isChosen: boolean;
 }
 
 interface Request {
@@ -119,12 +119,12 @@ export class VersionSource {
     try {
       const whole = isChosen ? undefined : readWhole(source);
       const read = whole?.contents ?? loadContents(source, { baseDirectory: this.projectDirectory });
-      const { contents } = draftOf(read, placeholders);
-      const { diagnostics } = contents;
+      const draft = draftOf(read, placeholders);
+      const diagnostics = [...draft.contents.diagnostics, ...ownFileIgnored(read)];
       if (diagnostics.some(isError)) return { diagnostics };
-      const archive = whole?.archive ?? packWithValues(contents);
+      const archive = whole?.archive ?? packWithValues(draft.contents);
       const hash = createHash("sha256").update(archive).digest("hex");
-      return { diagnostics, staged: { prop, archive, hash, contents } };
+      return { diagnostics, staged: { ...draft, prop, archive, hash, isChosen } };
     } catch (error) {
       if (error instanceof DiagnosticError) return { diagnostics: [...error.diagnostics] };
       throw error;

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 
 /** Wholly ours: whatever else is in it is left from an earlier synth. */
 const STAGING_FOLDER = "coder-templates";
+const NAME_DIGITS = 16;
 
 /** Archives by their paths in the stack directory. */
 type Archives = () => Iterable<[path: string, archive: Uint8Array]>;
@@ -13,9 +14,9 @@ type Archives = () => Iterable<[path: string, archive: Uint8Array]>;
 // A symbol from the global registry, so that a construct library's own copy of this package takes part.
 const ARCHIVES = Symbol.for("cdktf-coder/archives");
 
-/** It stays the same when the contents change, so that a plan shows only the hash changing. */
-export function stagedPath(logicalId: string, index: number): string {
-  return `${STAGING_FOLDER}/${logicalId}.${index}.tar`;
+/** By the archive's hash, so that moving a construct changes none of its attributes. */
+export function stagedPath(hash: string): string {
+  return `${STAGING_FOLDER}/${hash.slice(0, NAME_DIGITS)}.tar`;
 }
 
 export function offerForStaging(construct: IConstruct, archives: Archives): void {

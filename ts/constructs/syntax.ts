@@ -29,6 +29,11 @@ function template(text: Text, escape: (literal: string) => string): string {
   return parts.map((part) => (typeof part === "string" ? escape(part) : part.terraform)).join("");
 }
 
+/** With its literal parts as they are, for people to read. */
+export function asWritten(text: Text): string {
+  return template(text, (literal) => literal);
+}
+
 function jsonText(text: Text): string {
   // The CDK copies objects by assignment, which loses this key.
   if (text === "__proto__") return `\${"${text}"}`;

@@ -1,4 +1,5 @@
 import type { IResolvable, TerraformMetaArguments, TerraformStack } from "cdktf";
+import { DURATION_SETTINGS } from "../core/durations.js";
 import { SETTINGS } from "../core/settings.generated.js";
 import type { CoderSecret } from "./secret.js";
 import type { AutoStopRequirement, OtherString, RoleName, TemplateSettings } from "./settings.generated.js";
@@ -9,6 +10,7 @@ import { STRICTNESS_PROPS, type StrictnessProps } from "./strictness.js";
 export interface CoderTemplateProps extends TemplateSettings, StrictnessProps, TerraformMetaArguments {
   /**
    * The versions to publish, at most one of them active. A new template needs an active one.
+   * `addVersion` adds to them.
    * @default - only the settings are managed, and the template must exist already
    */
   readonly versions?: readonly TemplateVersionProps[];
@@ -18,7 +20,7 @@ export interface CoderTemplateProps extends TemplateSettings, StrictnessProps, T
    */
   readonly organization?: string;
   /**
-   * Who may use or manage the template. Whoever is not listed loses access. Paid.
+   * Who may use or manage the template. Whoever is neither listed nor granted loses access. Paid.
    * @default - access is not managed
    */
   readonly acl?: TemplateAcl;
@@ -47,8 +49,13 @@ export interface CoderTemplateProps extends TemplateSettings, StrictnessProps, T
    */
   readonly keepVersions?: number;
   /**
-   * How long to wait for a version to build before cancelling it.
+   * How long to wait for a version to build before cancelling it, such as `"10m"`.
    * @default - 30 minutes, or 2 while no provisioner matches the tags
+   */
+  readonly buildTimeout?: string;
+  /**
+   * `buildTimeout` in milliseconds. Give only one of the two.
+   * @default - as `buildTimeout`
    */
   readonly buildTimeoutMs?: number;
   /**
@@ -89,7 +96,8 @@ export interface TemplateVersionProps {
    */
   readonly stack?: TerraformStack;
   /**
-   * The version's name in Coder. It must be a new one whenever a new version is built.
+   * The version's name in Coder. It must be a new one whenever a new version is built, and editing it renames
+   * the version. `whenBuilt` has neither catch.
    * @default - the first 12 digits of the content hash
    */
   readonly name?: string;
@@ -99,7 +107,14 @@ export interface TemplateVersionProps {
    */
   readonly message?: string;
   /**
-   * Whether to make this the active version, and keep it so.
+   * The name and message for a version that has to be built, in place of `name` and `message`. One that
+   * exists keeps its own, so they may change with every commit.
+   * @default - as `name` and `message` say
+   */
+  readonly whenBuilt?: WhenBuiltProps;
+  /**
+   * Whether to make this the active version, and keep it so. Without it, an edit is built and staged while
+   * the active version stays. Setting it then activates that very version.
    * @default false
    */
   readonly active?: boolean | IResolvable;
@@ -169,6 +184,20 @@ export interface TemplateVersionProps {
   readonly lineEndings?: "keep" | "lf";
 }
 
+/** What a version is given at its build. Editing it changes nothing, and plans no change. */
+export interface WhenBuiltProps {
+  /**
+   * The new version's name. If that is taken, even by a build that failed, it gets `-2`, `-3` and so on.
+   * @default - the first 12 digits of the content hash
+   */
+  readonly name?: string;
+  /**
+   * What changed in it.
+   * @default ""
+   */
+  readonly message?: string;
+}
+
 /** How a version is tested. Its workspaces belong to the token's user, and are always deleted. */
 export interface VersionTestProps {
   /**
@@ -182,8 +211,19 @@ export interface VersionTestProps {
    */
   readonly preset?: string;
   /**
-   * How long the test may take.
-   * @default - 15 minutes
+   * Which further workspaces to test. `"in-use"` takes the fewest that have every option that people use, and
+   * updates from the oldest version in use too. `"presets"` takes each preset.
+   * @default - none
+   */
+  readonly cover?: "in-use" | "presets" | OtherString;
+  /**
+   * How long the test may take, such as `"10m"`.
+   * @default "15m"
+   */
+  readonly timeout?: string;
+  /**
+   * `timeout` in milliseconds. Give only one of the two.
+   * @default 900000
    */
   readonly timeoutMs?: number;
   /**
@@ -245,6 +285,7 @@ const VERSION_PROPS: Shapes<Omit<TemplateVersionProps, "stack">> = {
   archiveBase64: "string",
   name: "string",
   message: "string",
+  whenBuilt: { props: { name: "string", message: "string" } satisfies Shapes<WhenBuiltProps> },
   active: "boolean",
   tfVars: { map: "value" },
   sensitiveTfVars: { map: "value" },
@@ -255,6 +296,8 @@ const VERSION_PROPS: Shapes<Omit<TemplateVersionProps, "stack">> = {
     props: {
       parameters: { map: "string" },
       preset: "string",
+      cover: "string",
+      timeout: "string",
       timeoutMs: "number",
       upgrade: "boolean",
     } satisfies Shapes<VersionTestProps>,
@@ -276,8 +319,13 @@ const FORMS = {
   restart: { props: { daysOfWeek: strings, weeks: "number" } satisfies Shapes<AutoStopRequirement> },
 } satisfies Record<string, Shape>;
 
+export const SETTINGS_PROPS = Object.fromEntries([
+  ...SETTINGS.map(({ name, form }) => [name, FORMS[form]]),
+  ...DURATION_SETTINGS.map((name) => [name, "string"]),
+]) as Shapes<TemplateSettings>;
+
 export const TEMPLATE_PROPS: Shapes<Omit<CoderTemplateProps, keyof TerraformMetaArguments>> = {
-  ...(Object.fromEntries(SETTINGS.map(({ name, form }) => [name, FORMS[form]])) as Shapes<TemplateSettings>),
+  ...SETTINGS_PROPS,
   ...STRICTNESS_PROPS,
   versions: { list: { props: VERSION_PROPS } },
   organization: "string",
@@ -286,6 +334,7 @@ export const TEMPLATE_PROPS: Shapes<Omit<CoderTemplateProps, keyof TerraformMeta
   onDrift: "string",
   accept: strings,
   keepVersions: "number",
+  buildTimeout: "string",
   buildTimeoutMs: "number",
   maxArchiveBytes: "number",
 };

@@ -24,6 +24,7 @@ interface Synthesized {
 
 /** Several versions may have one stack. */
 const taken = new WeakMap<TerraformStack, () => Synthesized>();
+const finished = new WeakMap<TerraformStack, Synthesized>();
 const UNIX = 3;
 
 const isExecutable = (path: string) => (statSync(path).mode & 0o100) !== 0;
@@ -90,11 +91,18 @@ function synthesize(stack: TerraformStack, synthesizer: TerraformStack["synthesi
 function take(stack: TerraformStack): () => Synthesized {
   if (!taken.has(stack)) {
     const { synthesizer } = stack;
-    let done: Synthesized | undefined;
     stack.synthesizer = { synthesize: () => {} };
-    taken.set(stack, () => (done ??= synthesize(stack, synthesizer)));
+    taken.set(stack, () => {
+      if (!finished.has(stack)) finished.set(stack, synthesize(stack, synthesizer));
+      return finished.get(stack)!;
+    });
   }
   return taken.get(stack)!;
+}
+
+/** Has the stack synthesized anew when its files are next asked for. */
+export function forgetSynthesis(stack: TerraformStack): void {
+  finished.delete(stack);
 }
 
 /** The stack is in no manifest, so the CDK's command line would never see them. */

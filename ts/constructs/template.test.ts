@@ -11,6 +11,7 @@ import {
   Testing,
   Token,
 } from "cdktf";
+import { Construct } from "constructs";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -71,7 +72,7 @@ test("props get Terraform's names, while the keys of maps stay as typed", () => 
     acl: { groups: [{ name: "Everyone", role: "use" }], users: [] },
     versions: [
       {
-        archive_file: "coder-templates/it.0.tar",
+        archive_file: expect.stringMatching(/^coder-templates\/[\da-f]{16}\.tar$/),
         staged_hash: expect.stringMatching(/^[\da-f]{64}$/),
         tf_vars: { imageTag: "1" },
         provisioner_tags: { gpuKind: "b" },
@@ -93,9 +94,8 @@ test("each kind of known source is staged as the same archive, and stale ones ar
   });
   project.app.synth();
   const { versions } = project.json().resource.codercdk_template.it;
-  expect(readdirSync(join(project.directory, "coder-templates"))).toEqual(
-    [0, 1, 2, 3].map((n) => `it.${n}.tar`),
-  );
+  expect(readdirSync(join(project.directory, "coder-templates"))).toHaveLength(1);
+  expect(versions).toHaveLength(4);
   for (const version of versions) {
     expect(readFileSync(join(project.directory, version.archive_file)).equals(tar)).toBe(true);
     expect(version.staged_hash).toBe(createHash("sha256").update(tar).digest("hex"));
@@ -119,9 +119,8 @@ test("a staged archive keeps what the options chose, and the values of tfvars fi
   };
   project.template({ versions: [{ directory: ".", ...options }] }).overrideLogicalId("renamed");
   project.app.synth();
-  const { files, values } = readArchive(
-    readFileSync(join(project.directory, "coder-templates/renamed.0.tar")),
-  );
+  const [{ archive_file }] = project.json().resource.codercdk_template.renamed.versions;
+  const { files, values } = readArchive(readFileSync(join(project.directory, archive_file)));
   expect(files.map(({ path, executable }) => `${path}${executable ? "*" : ""}`)).toEqual([
     ".bashrc",
     "main.tf",
@@ -129,6 +128,17 @@ test("a staged archive keeps what the options chose, and the values of tfvars fi
     "variables.tf",
   ]);
   expect(values.map(({ name }) => name)).toEqual(["zone"]);
+});
+
+test("a template has the same attributes wherever its construct stands", () => {
+  const { stack, template, json } = newStack();
+  template({ versions: [{ directory: "template" }] });
+  new CoderTemplate(new Construct(stack, "team"), "it", {
+    name: "docker",
+    versions: [{ directory: "template" }],
+  });
+  const [bare, wrapped] = Object.values(json().resource.codercdk_template);
+  expect(wrapped).toEqual(bare);
 });
 
 test("a source that cannot be read yet is left to the provider", () => {

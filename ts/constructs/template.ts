@@ -1,47 +1,42 @@
 import { type TerraformProvider, TerraformResource } from "cdktf";
 import type { Construct } from "constructs";
 import type { Diagnostic } from "../core/diagnostics.js";
-import { SETTINGS } from "../core/settings.generated.js";
-import { attributesOf, GENERATOR, TEMPLATE_TYPE, withoutMetaArguments } from "./block.js";
+import {
+  attributesOf,
+  GENERATOR,
+  type ReadAttributes,
+  type Reading,
+  TEMPLATE_TYPE,
+  withoutMetaArguments,
+} from "./block.js";
 import { checkProps } from "./check.js";
+import { type Grant, type Grantee, grantOf, mergeGrants } from "./grants.js";
 import { noteImport } from "./imports.js";
 import type { InputMap } from "./input.js";
-import { projectDirectory } from "./project.js";
 import { CoderRollout, type CoderRolloutProps } from "./rollout.js";
 import type { TemplateSettings } from "./settings.generated.js";
-import { VersionSource } from "./source.js";
+import { editable, type MutableTemplateSettings, splitSettings, toMilliseconds } from "./settings.js";
 import { offerForStaging, stagedPath } from "./staging.js";
 import { hclAttributes, jsonAttributes } from "./syntax.js";
+import type { ITemplate } from "./template-interface.js";
 import { type CoderTemplateProps, TEMPLATE_PROPS, type TemplateVersionProps } from "./template-props.js";
-import { withStackAsFiles } from "./template-stack.js";
-import { checkSecrets, checkVariables, encodeVariables } from "./variables.js";
-
-/** Tokens for what an entry of `versions` has published. */
-export interface TemplateVersionAttributes {
-  /** The version's id. */
-  readonly id: string;
-  /** The version's name, given or generated. */
-  readonly name: string;
-  /** The hash of its files, which is the same from every kind of source. */
-  readonly contentHash: string;
-  /** Each file's mode and SHA-256, by path. Read one with `Fn.lookup`. */
-  readonly manifest: Record<string, string>;
-}
+import { notYet } from "./tokens.js";
+import { type TemplateVersion, versionOf } from "./version.js";
+import { VersionList } from "./version-list.js";
 
 /**
  * A Coder template with its settings, access and versions. To take over one that exists, call
  * `importFrom("organization/name")` or give its id.
  */
-export class CoderTemplate extends TerraformResource {
+export class CoderTemplate extends TerraformResource implements ITemplate {
   /** The Terraform type, which the CDK's test matchers look for. */
   static readonly tfResourceType: string = TEMPLATE_TYPE;
 
-  /** The {@link TemplateSettings} that it was given, for an Aspect to read. One that is left out has its default. */
-  readonly settings: TemplateSettings;
-
-  readonly #attributes: () => InputMap;
-  readonly #props: CoderTemplateProps;
-  readonly #sources: VersionSource[] = [];
+  readonly #attributes: ReadAttributes;
+  readonly #organization: string | undefined;
+  readonly #versions: VersionList;
+  readonly #grants: Grant[] = [];
+  #settings: MutableTemplateSettings;
 
   constructor(scope: Construct, id: string, props: CoderTemplateProps) {
     super(scope, id, {
@@ -49,26 +44,33 @@ export class CoderTemplate extends TerraformResource {
       terraformResourceType: TEMPLATE_TYPE,
       terraformGeneratorMetadata: GENERATOR,
     });
-    const given = SETTINGS.flatMap(({ name }) => (props[name] === undefined ? [] : [[name, props[name]]]));
-    this.settings = Object.freeze(Object.fromEntries(given) as TemplateSettings);
-    this.#props = props;
-    const entries = props.versions as TemplateVersionProps[] | undefined;
-    const versions =
-      Array.isArray(entries) && entries.some((it) => it?.stack)
-        ? entries.map((it, at) => withStackAsFiles(this, it, at))
-        : entries;
+    const [settings, others] = splitSettings(withoutMetaArguments(props));
+    this.#settings = editable(settings);
+    this.#organization = props.organization;
+    this.#versions = new VersionList(this, props.versions);
     this.#attributes = attributesOf(
       this,
-      withoutMetaArguments({ ...props, versions }),
+      () => ({ ...others, ...this.#settings, versions: this.#versions.props }),
       TEMPLATE_PROPS,
-      (input) => this.#refine(input),
+      (input, reading) => this.#refine(input, reading),
     );
     offerForStaging(this, () => {
-      this.#synthesize();
-      return this.#sources.flatMap(({ staged }, index) =>
-        staged ? [[this.#stagedPath(index), staged.archive]] : [],
-      );
+      this.#attributes();
+      return this.#versions.staged.map(({ hash, archive }) => [stagedPath(hash), archive]);
     });
+  }
+
+  /**
+   * The {@link TemplateSettings} that it was given, for an Aspect to read and set. One that is left out has its
+   * default. A duration can be read and set in either spelling. Synth checks what is set.
+   */
+  get settings(): MutableTemplateSettings {
+    return this.#settings;
+  }
+
+  set settings(settings: TemplateSettings) {
+    // One by one, so that in `{ ...template.settings, defaultTtl }` the later spelling wins.
+    this.#settings = Object.assign(editable({ name: settings.name }), settings);
   }
 
   /** The template's id. */
@@ -91,18 +93,38 @@ export class CoderTemplate extends TerraformResource {
     return this.getStringAttribute("active_version_id");
   }
 
+  /** Its entries, from the prop and from `addVersion`, in order. */
+  get versions(): TemplateVersion[] {
+    return this.#versions.entries.map((_, index) => this.version(index));
+  }
+
+  /** Adds an entry to `versions`, and checks it at once. */
+  addVersion(props: TemplateVersionProps): TemplateVersion {
+    const index = this.#versions.add(props);
+    this.#attributes(notYet);
+    return this.version(index);
+  }
+
   /** An entry of `versions`, by its position or by the `name` that it was given. */
-  version(entry: number | string): TemplateVersionAttributes {
-    const versions = Array.from(this.#props.versions ?? []);
-    const index = typeof entry === "number" ? entry : versions.findIndex(({ name }) => name === entry);
-    if (!versions[index])
+  version(entry: number | string): TemplateVersion {
+    const { entries } = this.#versions;
+    const index = typeof entry === "number" ? entry : entries.findIndex(({ name }) => name === entry);
+    if (!entries[index])
       throw new Error(`[${this.node.path}] versions has no entry ${JSON.stringify(entry)}`);
-    return {
-      id: this.getStringAttribute(`versions[${index}].id`),
-      name: this.getStringAttribute(`versions[${index}].name`),
-      contentHash: this.getStringAttribute(`versions[${index}].content_hash`),
-      manifest: this.getStringMapAttribute(`versions[${index}].manifest`),
-    };
+    return versionOf(this, index, () => this.#versions.contents(index, this.#attributes));
+  }
+
+  /**
+   * Lets a group or a user make workspaces from it. As with `acl`, whoever is neither granted nor listed
+   * there loses access, `Everyone` included. Paid.
+   */
+  grantUse(grantee: Grantee): void {
+    this.#grants.push(grantOf(this, grantee, "use"));
+  }
+
+  /** As `grantUse`, and lets them manage the template as well. */
+  grantAdmin(grantee: Grantee): void {
+    this.#grants.push(grantOf(this, grantee, "admin"));
   }
 
   /** Moves its workspaces to each new active version, as {@link CoderRolloutProps} says. */
@@ -120,49 +142,21 @@ export class CoderTemplate extends TerraformResource {
 
   override importFrom(id: string, provider?: TerraformProvider): void {
     super.importFrom(id, provider);
-    noteImport(this, id, this.#props);
+    noteImport(this, id, { name: this.#settings.name, organization: this.#organization });
   }
 
   protected override synthesizeAttributes(): Record<string, unknown> {
-    return jsonAttributes(this.#synthesize());
+    return jsonAttributes(this.#attributes());
   }
 
   protected override synthesizeHclAttributes(): Record<string, unknown> {
-    return hclAttributes(this.#synthesize());
+    return hclAttributes(this.#attributes());
   }
 
-  #refine(props: InputMap): Diagnostic[] {
+  #refine(props: InputMap, { resolve, strictness }: Reading): Diagnostic[] {
+    mergeGrants(props, this.#grants, resolve);
     const diagnostics = checkProps(props);
-    const versions = props.get("versions");
-    const entries = Array.isArray(versions) ? versions : [];
-    const note = (index: number, found: Diagnostic[]) =>
-      diagnostics.push(...found.map((it) => ({ ...it, attribute: `versions.${index}.${it.attribute}` })));
-    this.#sources.length = entries.length;
-    const staged = entries.map((version, index) => {
-      const source = (this.#sources[index] ??= new VersionSource(projectDirectory(this)));
-      if (version instanceof Map) note(index, source.take(version, props.get("maxArchiveBytes")));
-      return source.staged;
-    });
-    for (const [index, version] of entries.entries()) {
-      if (!(version instanceof Map)) continue;
-      note(index, checkSecrets(this, version, staged[index]));
-      note(index, encodeVariables(version, staged[index]));
-      note(index, checkVariables(version, staged[index], staged));
-    }
-    return diagnostics;
-  }
-
-  // The paths are added last. Asking for the logical id in the constructor would fix it for good.
-  #synthesize(): InputMap {
-    const attributes = this.#attributes();
-    for (const [index, { staged }] of this.#sources.entries()) {
-      const version = (attributes.get("versions") as InputMap[])[index];
-      if (staged) version?.set("archive_file", this.#stagedPath(index)).set("staged_hash", staged.hash);
-    }
-    return attributes;
-  }
-
-  #stagedPath(index: number): string {
-    return stagedPath(this.friendlyUniqueId, index);
+    toMilliseconds(props);
+    return [...diagnostics, ...this.#versions.refine(props, strictness)];
   }
 }

@@ -85,7 +85,15 @@ export function checkSecrets(scope: IConstruct, version: InputMap, staged: Stage
   return [...literal, ...inFiles];
 }
 
-function entriesOf(version: InputMap, prop: string): [Text, Input][] {
+/** Whether a token stands for a name, or for a whole map of values, so that any variable may be set. */
+export function hasUnknownNames(version: InputMap): boolean {
+  return ["tfVars", "sensitiveTfVars"].some(
+    (prop) =>
+      version.get(prop) instanceof Pending || entriesOf(version, prop).some(([name]) => !isKnown(name)),
+  );
+}
+
+export function entriesOf(version: InputMap, prop: string): [Text, Input][] {
   const map = version.get(prop);
   return map instanceof Map ? [...map] : [];
 }

@@ -1,10 +1,10 @@
 // What users make of warnings. It is not part of the public API.
 import * as wasm from "../../pkg/core.js";
-import type { Diagnostic, Strictness } from "../../pkg/core.js";
+import type { Code, Diagnostic, Strictness } from "../../pkg/core.js";
 import { call } from "./call.js";
 import { throwOnErrors } from "./diagnostics.js";
 
-export type { Strictness };
+export type { Code, Strictness };
 
 /** An error for each code that does not exist. */
 export function checkStrictness(strictness: Strictness): Diagnostic[] {

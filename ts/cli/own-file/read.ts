@@ -2,6 +2,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import schema from "../../../cdktf-coder.schema.json";
+import { parseDuration } from "../../core/durations.js";
 import { type Diagnostic, DiagnosticError, failure, isError } from "../../core/index.js";
 import { OWN_FILE, OWN_FILE_NAMES } from "../../core/own-file.js";
 import { checkTemplate } from "../../core/plan.js";
@@ -25,7 +26,7 @@ const NEARLY_ITS_NAME = /^\.?cdktf[-_]coder\.ya?ml(\.txt)?$/i;
 
 interface Written extends Omit<OwnFile, "path" | "accept" | "test"> {
   accept?: string[];
-  test?: OwnFile["test"] | boolean;
+  test?: (OwnFile["test"] & { timeout?: string }) | boolean;
 }
 
 /**
@@ -54,8 +55,14 @@ export function readOwnFile(folder: string, { project }: { project?: string } = 
       text: text.trim(),
       line: file.lineOf(reader.offsets.get(`accept.${at}`)!),
     })),
-    test: test === true ? {} : test || undefined,
+    test: testOf(test),
   };
+}
+
+function testOf(written: Written["test"]): OwnFile["test"] {
+  if (!written) return undefined;
+  const { timeout, ...test } = written === true ? {} : written;
+  return timeout === undefined ? test : { ...test, timeoutMs: parseDuration(timeout) ?? undefined };
 }
 
 function findIn(folder: string, project: string | undefined): string | undefined {
