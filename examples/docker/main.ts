@@ -2,8 +2,6 @@
 import { App, TerraformOutput, TerraformStack } from "cdktf";
 import { CoderProvider, CoderTemplate } from "cdktf-coder";
 
-const HOUR_MS = 3_600_000;
-
 const app = new App();
 const stack = new TerraformStack(app, "templates");
 
@@ -14,7 +12,7 @@ const template = new CoderTemplate(stack, "docker", {
   displayName: "Docker development box",
   description: "A Debian container with a home folder that outlives restarts",
   icon: "/icon/docker.svg",
-  defaultTtlMs: 8 * HOUR_MS,
+  defaultTtl: "8h",
   keepVersions: 10,
   versions: [
     {

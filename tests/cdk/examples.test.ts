@@ -1,5 +1,6 @@
 // The examples have fixed names, and some need Docker, so they go to a stand-in even when a real Coder is
-// given. tests/package deploys minimal and cdktn, and tests/pipeline has the pipeline.
+// given. tests/package deploys minimal and cdktn, tests/pipeline has the pipeline, and canary.test.ts
+// the canary.
 import { expect, test } from "vitest";
 import { CdkProject, forThisTest } from "../support/cdk.js";
 import { startStandIn } from "../support/coder.js";
@@ -9,6 +10,13 @@ import { cleanEnvironment, ROOT, scratch, start, succeeded } from "../support/te
 async function example(name: string, binary?: string) {
   const coder = await forThisTest(startStandIn());
   return { coder, project: new CdkProject(coder, { binary }).link().copyExample(name) };
+}
+
+async function synthAndApply(project: CdkProject, ...stacks: string[]) {
+  await project.run("node_modules/.bin/tsx", "main.ts");
+  for (const stack of stacks)
+    for (const command of [["init"], ["apply", "-auto-approve"]])
+      await project.run("terraform", `-chdir=cdktf.out/stacks/${stack}`, ...command);
 }
 
 test("the demo deploys docker, shows an edit, publishes and rolls it out, and leaves the user's Coder alone", async () => {
@@ -55,13 +63,33 @@ test("archive publishes the zip of archive_file", async () => {
   await project.terraform("plan", "-detailed-exitcode");
 });
 
-test("canary stages a version, and promotes it with no build", async () => {
-  const { coder, project } = await example("canary");
-  await project.deploy();
-  expect((await activeVersion(coder, "toolbox")).name).toBe("v1");
+test("unit-tests passes its own tests with no Coder, fails them on a misspelt variable, and deploys", async () => {
+  const { coder, project } = await example("unit-tests");
+  const runTests = () =>
+    project.run("node_modules/.bin/tsx", "--test", "--test-reporter=tap", "devbox.test.ts");
+  expect((await runTests()).stdout).toMatch(/# pass 6\n# fail 0/);
+  expect(coder.sandbox.requests).toEqual([]);
 
-  coder.sandbox.requests.length = 0;
-  await project.edit("main.ts", 'const LIVE = "v1"', 'const LIVE = "v2"').deploy();
-  expect((await activeVersion(coder, "toolbox")).name).toBe("v2");
-  expect(coder.sandbox.writes.map(({ method }) => method)).toEqual(["PATCH", "PATCH"]);
+  project.env.TF_VAR_registry_token = "not-a-real-token";
+  await synthAndApply(project, "templates");
+  expect((await activeVersion(coder, "devbox-platform")).values).toMatchObject({ cpu: "8" });
+  const { groups } = await coder.client.acl(
+    (await coder.client.templateByName("default", "devbox-platform")).id,
+  );
+  expect(groups).toMatchObject([{ name: "platform", role: "use" }]);
+
+  project.edit("devbox.ts", "{ packages, ", "{ pakages: packages, ");
+  await expect(runTests()).rejects.toThrow('variable "pakages" is not declared');
+});
+
+test("policy gives every stack's templates an autostop, and refuses one that is too long", async () => {
+  const { coder, project } = await example("policy");
+  await synthAndApply(project, "web", "data");
+  const hours = (await coder.client.templates()).map((it) => [it.name, it.default_ttl_ms / 3_600_000]);
+  expect(Object.fromEntries(hours)).toEqual({ frontend: 8, notebook: 2 });
+
+  project.edit("main.ts", '"2h"', '"3d"');
+  await expect(synthAndApply(project)).rejects.toThrow(
+    "[data/notebook] Workspaces must stop within 12 hours",
+  );
 });

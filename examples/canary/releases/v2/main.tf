@@ -1,3 +1,0 @@
-resource "terraform_data" "toolchain" {
-  input = { node = "24" }
-}
