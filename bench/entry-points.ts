@@ -7,6 +7,8 @@ import { startSandbox } from "../ts/sandbox/index.js";
 import { type Figure, race, ratio } from "./measure.js";
 import { loginTo, Project, ROOT } from "./project.js";
 
+const MAIN = join(ROOT, "ts/provider/main.ts");
+
 /** The provider, with `statement` put before the text `anchor` in one of its files. */
 function loading(statement: string, file: RegExp, anchor: string): BuildOptions {
   const edited = async ({ path }: { path: string }) => {
@@ -15,7 +17,7 @@ function loading(statement: string, file: RegExp, anchor: string): BuildOptions 
     return { contents: source.replace(anchor, statement + anchor), loader: "ts" as const };
   };
   return {
-    entryPoints: [join(ROOT, "ts/provider/main.ts")],
+    entryPoints: [MAIN],
     plugins: [{ name: "loading", setup: (bundler) => bundler.onLoad({ filter: file }, edited) }],
   };
 }
@@ -23,14 +25,16 @@ function loading(statement: string, file: RegExp, anchor: string): BuildOptions 
 export async function* entryPoints(scratch: string): AsyncIterable<Figure> {
   const sandbox = await startSandbox({ rateLimits: false, buildMs: 0 });
   try {
-    const ours = await (await new Project(scratch, "t", 1, loginTo(sandbox)).synth()).deploy();
-    const grpc = await ours.withProvider(
+    const deployed = await (await new Project(scratch, "t", 1, loginTo(sandbox)).synth()).deploy();
+    // As one bundle, like the others.
+    const ours = await deployed.withProvider("ours", { entryPoints: [MAIN] });
+    const grpc = await deployed.withProvider(
       "grpc",
       loading('import "@grpc/grpc-js";', /protocol.grpc\.ts$/, "export function grpcServer"),
     );
-    const undici = await ours.withProvider(
+    const undici = await deployed.withProvider(
       "undici",
-      loading('await import("undici");', /client.agent\.ts$/, "const isSecure"),
+      loading('await import("undici");', /client.wire\.ts$/, "const pooling"),
     );
     const times = await race(15, {
       ours: () => ours.plan(),

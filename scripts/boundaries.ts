@@ -43,6 +43,7 @@ const MAY_IMPORT: Record<string, string[]> = {
     "ts/engine/",
     "ts/report/",
     "ts/provider/protocol/index.ts",
+    "ts/provider/protocol/server.ts",
     "ts/provider/protocol/types.ts",
   ],
   "ts/installation/": [],

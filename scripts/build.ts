@@ -1,13 +1,14 @@
 // Builds dist/. With names as arguments (`npm run build -- provider cli`), only those parts.
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
+import { dirname, parse, resolve } from "node:path";
 import { buildPreview } from "../ts/preview/build.js";
 import { NODE_BUNDLE } from "./bundle.js";
 import { noticesOf, packagesOf } from "./notices.js";
 
 const CONSTRUCTS = "ts/constructs/index.ts";
 const CORE = "ts/core/index.ts";
+const PROXY_AGENT = "ts/client/proxy-agent.ts";
 
 /** The two libraries have one API, so the constructs for cdktn differ only in that name. */
 const forCdktn = (code: string) => code.replace(/(["'])cdktf\1/g, '"cdktn"');
@@ -27,6 +28,29 @@ function bundle(entry: string, outfile: string, options: BuildOptions = NODE_BUN
     const { metafile } = await build({ ...options, entryPoints: [entry], outfile, metafile: true });
     return Object.keys(metafile.inputs);
   };
+}
+
+/**
+ * A program whose `late` modules, which it takes with `import()`, are bundles of their own beside it. Node then
+ * parses them only in a launch that uses them. They share no state with the rest.
+ */
+function program(folder: string, late: string[]) {
+  const nameOf = (path: string) => parse(path).name;
+  const apart: Plugin = {
+    name: "late",
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /^\./ }, ({ kind, path }) =>
+        kind === "dynamic-import" && late.map(nameOf).includes(nameOf(path))
+          ? { path: `./${nameOf(path)}.cjs`, external: true }
+          : undefined,
+      ),
+  };
+  // With `require` in place of `import()`, Node need not start its loader of ES modules.
+  const options = { ...NODE_BUNDLE, plugins: [apart], supported: { "dynamic-import": false } };
+  const bundles = [`ts/${folder}/main.ts`, ...late].map((entry) =>
+    bundle(entry, `dist/${folder}/${nameOf(entry)}.cjs`, options),
+  );
+  return async () => (await Promise.all(bundles.map((build) => build()))).flat();
 }
 
 async function buildTypes(): Promise<void> {
@@ -51,8 +75,8 @@ async function buildTypes(): Promise<void> {
 
 /** Each gives the source files that it bundled. */
 const parts: Record<string, () => Promise<string[]>> = {
-  provider: bundle("ts/provider/main.ts", "dist/provider/main.cjs"),
-  cli: bundle("ts/cli/main.ts", "dist/cli/main.cjs"),
+  provider: program("provider", ["ts/provider/provider.ts", PROXY_AGENT]),
+  cli: program("cli", [PROXY_AGENT]),
   cdktf: bundle(CONSTRUCTS, "dist/constructs/cdktf.cjs"),
   cdktn: bundle(CONSTRUCTS, "dist/constructs/cdktn.cjs", { ...NODE_BUNDLE, plugins: [cdktnPlugin] }),
   core: bundle(CORE, "dist/core/index.cjs"),

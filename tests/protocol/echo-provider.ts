@@ -1,7 +1,15 @@
 // A provider that stores what it is given, to test the protocol apart from Coder.
 import { writeFileSync } from "node:fs";
 import { failure } from "../../ts/core/diagnostics.js";
-import { type Resource, type Schema, serve, UNKNOWN } from "../../ts/provider/protocol/index.js";
+import {
+  handlersFor,
+  type Provider,
+  type Resource,
+  type Schema,
+  type Schemas,
+  UNKNOWN,
+} from "../../ts/provider/protocol/index.js";
+import { serve } from "../../ts/provider/protocol/server.js";
 
 const optional = { description: "", optional: true };
 const computed = { description: "", computed: true };
@@ -22,11 +30,9 @@ const schema: Schema = {
 };
 
 let greeting = "";
-const stopped = new AbortController();
+let stopped: AbortSignal;
 
 const echo: Resource = {
-  schemaVersion: 1,
-  schema,
   validate(config, { writeOnlyAllowed }) {
     if (config.action !== "warn") return [];
     const summary = `write-only ${writeOnlyAllowed ? "allowed" : "refused"}`;
@@ -55,7 +61,7 @@ const echo: Resource = {
     const stored = { state: { ...planned, id: "one", seen }, private: "kept é" };
     if (planned.action !== "wait") return stored;
     writeFileSync("waiting", String(process.pid));
-    await new Promise((resolve) => stopped.signal.addEventListener("abort", resolve));
+    await new Promise((resolve) => stopped.addEventListener("abort", resolve));
     writeFileSync("stopped", "");
     return { ...stored, diagnostics: [{ severity: "warning", code: "x", summary: "cut short", detail: "" }] };
   },
@@ -63,16 +69,21 @@ const echo: Resource = {
   move: async ({ sourceType, state }) => ({ state: { id: state.id, text: sourceType }, private: "" }),
 };
 
-void serve({
-  schema: { greeting: { ...optional, type: "string" } },
-  configure: async (config) => void (greeting = String(config.greeting)),
-  stop: () => stopped.abort(),
+const schemas: Schemas = {
+  provider: { greeting: { ...optional, type: "string" } },
+  resources: { codercdk_echo: { schema, version: 1 } },
+  dataSources: { codercdk_echo: { schema } },
+};
+
+const provider: Provider = {
+  async configure(config, interrupt) {
+    greeting = String(config.greeting);
+    stopped = interrupt;
+  },
   resources: { codercdk_echo: echo },
   dataSources: {
-    codercdk_echo: {
-      schema,
-      validate: () => [],
-      read: async (config) => ({ state: { ...config, seen: greeting } }),
-    },
+    codercdk_echo: { validate: () => [], read: async (config) => ({ state: { ...config, seen: greeting } }) },
   },
-});
+};
+
+void serve(schemas, async (lifetime) => handlersFor(provider, schemas, lifetime));

@@ -5,6 +5,8 @@ import { throwOnErrors } from "../../ts/core/index.js";
 import { disconnect } from "../../ts/engine/deployment.js";
 import { Context } from "../../ts/provider/resources/context.js";
 import { rolloutResource } from "../../ts/provider/resources/rollout.js";
+import { rolloutSchema } from "../../ts/provider/resources/rollout-schema.js";
+import { templateSchema } from "../../ts/provider/resources/schema.js";
 import { templateResource } from "../../ts/provider/resources/template.js";
 
 /** Terraform sends every attribute, with null for those that are not set. */
@@ -18,10 +20,10 @@ function whole(values, schema) {
 }
 
 export const openResource = (coder, name: string, provider = {}) =>
-  open(templateResource, coder, { name }, provider);
-export const openRollout = (coder) => open(rolloutResource, coder);
+  open(templateResource, templateSchema, coder, { name }, provider);
+export const openRollout = (coder) => open(rolloutResource, rolloutSchema, coder);
 
-function open(resourceOf, { url, token }, always = {}, provider = {}) {
+function open(resourceOf, schema, { url, token }, always = {}, provider = {}) {
   /** Each plan and each apply has a process of its own. */
   const launch = async () => {
     const context = new Context();
@@ -37,7 +39,7 @@ function open(resourceOf, { url, token }, always = {}, provider = {}) {
 
     async plan(attributes) {
       const resource = await launch();
-      const config = whole({ ...always, ...attributes }, resource.schema);
+      const config = whole({ ...always, ...attributes }, schema);
       const { state: prior, private: memory } = it.stored.state ? await resource.read(it.stored) : it.stored;
       const planned = await resource.plan({ prior, config, private: memory });
       const changes = !isDeepStrictEqual(planned.state, prior);

@@ -1,10 +1,11 @@
 import { setMaxListeners } from "node:events";
-import { type Agent, type ClientRequest, request as httpRequest } from "node:http";
-import { request as httpsRequest } from "node:https";
-import { agentFor } from "./agent.js";
+import { Agent, type ClientRequest, request as httpRequest } from "node:http";
+import { Agent as HttpsAgent, request as httpsRequest } from "node:https";
 import type { Connection } from "./connection.js";
 
 const CONNECT_TIMEOUT_MS = 15_000;
+/** Shorter than servers allow, so that no write is sent on a connection that is just being closed. */
+const IDLE_MS = 4000;
 
 export type Method = "GET" | "POST" | "PATCH" | "DELETE";
 
@@ -78,6 +79,15 @@ export class Wire {
     }
     return this.#pool.agent;
   }
+}
+
+/** @param closed Ends the connections that still wait for a proxy, which the agent does not know yet. */
+async function agentFor({ url, tls, proxy }: Connection, closed: AbortSignal): Promise<Agent> {
+  const isSecure = url.startsWith("https:");
+  const pooling = { keepAlive: true, timeout: IDLE_MS };
+  if (!proxy) return isSecure ? new HttpsAgent(pooling) : new Agent(pooling);
+  const { proxyAgent } = await import("./proxy-agent.js");
+  return proxyAgent(proxy.url, isSecure, { ...pooling, ca: tls?.ca, signal: closed });
 }
 
 /** Node's own time limits and `signal` act on a socket, and a request has none while it waits for a proxy. */

@@ -9,7 +9,12 @@ export const PROVIDER_NAME = "codercdk";
 export const LAUNCHER_NAME = `terraform-provider-${PROVIDER_NAME}`;
 export const PROVIDER_BUNDLE = "dist/provider/main.cjs";
 /** The real provider, by its paths in this package. */
-export const PROVIDER_FILES = [PROVIDER_BUNDLE, "pkg/core_bg.wasm"];
+export const PROVIDER_FILES = [
+  PROVIDER_BUNDLE,
+  "dist/provider/provider.cjs",
+  "dist/provider/proxy-agent.cjs",
+  "pkg/core_bg.wasm",
+];
 /** Where those go below a stack directory. */
 export const STACK_HOME = "terraform.d/codercdk";
 /** Where they go in a mirror. Terraform passes over a folder that is no host's name. */

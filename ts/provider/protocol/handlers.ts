@@ -1,88 +1,80 @@
-// One function per call of the protocol: decode, ask the provider, encode.
+// One function per call of the protocol, but that for the schemas: decode, ask the provider, encode.
 import { type Diagnostic, failure } from "../../core/diagnostics.js";
-import type { Field, MessageFns, ProviderDefinition, SavedState, StateReply } from "./plugin.generated.js";
+import type { Lifetime } from "./lifetime.js";
+import type { MessageFns, ProviderDefinition, SavedState, StateReply } from "./plugin.generated.js";
 import { diagnosticsOf, toProblems } from "./problems.js";
-import type { Provider, Schema, Stored, Values } from "./types.js";
+import type { Provider, Schema, Schemas, Stored, Values } from "./types.js";
 import { pack, unpack } from "./values.js";
 
-type Methods = (typeof ProviderDefinition)["methods"];
+type Methods = Omit<(typeof ProviderDefinition)["methods"], "getProviderSchema">;
 type Message<Codec> = Codec extends MessageFns<infer Decoded> ? Decoded : never;
-type Handlers = {
+export type Handlers = {
   [Name in keyof Methods]: (
     request: Message<Methods[Name]["requestType"]>,
   ) => Message<Methods[Name]["responseType"]> | Promise<Message<Methods[Name]["responseType"]>>;
 };
 
-const NESTING = { single: 1, list: 2, set: 3 };
 const NOTHING: Stored = { state: null, private: "" };
 
-/** @param applied Told of each result of an apply, just before Terraform is. */
-export function handlersFor(provider: Provider, applied: (stored: Stored) => void): Handlers {
+export function handlersFor(provider: Provider, schemas: Schemas, lifetime: Lifetime): Handlers {
+  const resourceOf = (type: string) => ({
+    ...named(schemas.resources, type),
+    resource: named(provider.resources, type),
+  });
+  const sourceOf = (type: string) => ({
+    ...named(schemas.dataSources, type),
+    source: named(provider.dataSources, type),
+  });
   return {
-    getProviderSchema: () => ({
-      provider: blockOf(provider.schema),
-      resources: Object.entries(provider.resources).map(([name, { schema, schemaVersion }]) => ({
-        name,
-        schema: blockOf(schema, schemaVersion),
-      })),
-      dataSources: Object.entries(provider.dataSources).map(([name, { schema }]) => ({
-        name,
-        schema: blockOf(schema),
-      })),
-      capabilities: { plansDestroy: true, schemaMayBeCached: true, movesState: true },
-    }),
-
     validateProviderConfig: () => ({}),
 
     configureProvider: ({ config }) =>
-      check(provider.schema, async () => {
-        await provider.configure(unpack(config, provider.schema) ?? {});
+      check(schemas.provider, async () => {
+        await provider.configure(unpack(config, schemas.provider) ?? {}, lifetime.interrupt);
         return [];
       }),
 
     stopProvider() {
-      provider.stop();
+      lifetime.stop();
       return {};
     },
 
     validateResourceConfig({ type, config, client }) {
-      const resource = named(provider.resources, type);
+      const { resource, schema } = resourceOf(type);
       const writeOnlyAllowed = client?.writeOnlyAllowed ?? false;
-      return check(resource.schema, () =>
-        resource.validate(unpack(config, resource.schema) ?? {}, { writeOnlyAllowed }),
-      );
+      return check(schema, () => resource.validate(unpack(config, schema) ?? {}, { writeOnlyAllowed }));
     },
 
     upgradeResourceState({ type, version, state }) {
-      const resource = named(provider.resources, type);
-      return store(resource.schema, NOTHING, () => ({
+      const { resource, schema } = resourceOf(type);
+      return store(schema, NOTHING, () => ({
         ...NOTHING,
         state: resource.upgrade(version, parse(state)),
       }));
     },
 
     moveResourceState({ type, sourceType, state }) {
-      const resource = named(provider.resources, type);
-      return store(resource.schema, NOTHING, () => resource.move({ sourceType, state: parse(state) }));
+      const { resource, schema } = resourceOf(type);
+      return store(schema, NOTHING, () => resource.move({ sourceType, state: parse(state) }));
     },
 
     async importResourceState({ type, id }) {
-      const resource = named(provider.resources, type);
-      const { problems, ...imported } = await store(resource.schema, NOTHING, () => resource.import(id));
+      const { resource, schema } = resourceOf(type);
+      const { problems, ...imported } = await store(schema, NOTHING, () => resource.import(id));
       return { problems, resources: [{ type, ...imported }] };
     },
 
     readResource(request) {
-      const resource = named(provider.resources, request.type);
-      const prior = { state: unpack(request.state, resource.schema) ?? {}, private: request.private };
-      return store(resource.schema, prior, () => resource.read(prior));
+      const { resource, schema } = resourceOf(request.type);
+      const prior = { state: unpack(request.state, schema) ?? {}, private: request.private };
+      return store(schema, prior, () => resource.read(prior));
     },
 
     planResourceChange(request) {
-      const resource = named(provider.resources, request.type);
-      const prior = unpack(request.prior, resource.schema);
-      return store(resource.schema, { state: prior, private: request.private }, async () => {
-        const config = unpack(request.config, resource.schema);
+      const { resource, schema } = resourceOf(request.type);
+      const prior = unpack(request.prior, schema);
+      return store(schema, { state: prior, private: request.private }, async () => {
+        const config = unpack(request.config, schema);
         if (config) return resource.plan({ prior, config, private: request.private });
         return {
           state: null,
@@ -93,30 +85,30 @@ export function handlersFor(provider: Provider, applied: (stored: Stored) => voi
     },
 
     applyResourceChange(request) {
-      const resource = named(provider.resources, request.type);
-      const prior = unpack(request.prior, resource.schema);
-      return store(resource.schema, { state: prior, private: request.private }, async () => {
+      const { resource, schema } = resourceOf(request.type);
+      const prior = unpack(request.prior, schema);
+      return store(schema, { state: prior, private: request.private }, async () => {
         const stored = await resource.apply({
           prior,
-          planned: unpack(request.planned, resource.schema),
-          config: unpack(request.config, resource.schema),
+          planned: unpack(request.planned, schema),
+          config: unpack(request.config, schema),
           private: request.private,
         });
-        applied(stored);
+        lifetime.applied(stored);
         return stored;
       });
     },
 
     validateDataResourceConfig({ type, config }) {
-      const source = named(provider.dataSources, type);
-      return check(source.schema, () => source.validate(unpack(config, source.schema) ?? {}));
+      const { source, schema } = sourceOf(type);
+      return check(schema, () => source.validate(unpack(config, schema) ?? {}));
     },
 
     readDataSource({ type, config }) {
-      const source = named(provider.dataSources, type);
-      return store(source.schema, NOTHING, async () => ({
+      const { source, schema } = sourceOf(type);
+      return store(schema, NOTHING, async () => ({
         ...NOTHING,
-        ...(await source.read(unpack(config, source.schema) ?? {})),
+        ...(await source.read(unpack(config, schema) ?? {})),
       }));
     },
   };
@@ -157,26 +149,4 @@ async function store(
   } catch (thrown) {
     return reply(prior, diagnosticsOf(thrown));
   }
-}
-
-function blockOf(schema: Schema, version = 0) {
-  return { version, block: { fields: fieldsOf(schema) } };
-}
-
-function fieldsOf(schema: Schema): Field[] {
-  return Object.entries(schema).map(([name, attribute]) => ({
-    name,
-    description: attribute.description,
-    required: attribute.required ?? false,
-    optional: attribute.optional ?? false,
-    computed: attribute.computed ?? false,
-    sensitive: attribute.sensitive ?? false,
-    writeOnly: attribute.writeOnly ?? false,
-    ...("type" in attribute
-      ? { type: JSON.stringify(attribute.type) }
-      : {
-          type: "",
-          nested: { fields: fieldsOf(attribute.attributes), nesting: NESTING[attribute.nesting] },
-        }),
-  }));
 }

@@ -1,7 +1,7 @@
 // How the process ends when Terraform does not dismiss it. Signals reach the whole process group, and
 // on Ctrl-C the CDK's command lines take Terraform's terminal or pipes away, which kills it. Dying
 // with it would leave behind what a call in flight has made, so the provider stays to clean up.
-import type { Provider, Stored } from "./types.js";
+import type { Stored } from "./types.js";
 
 const PARENT_CHECK_MS = 200;
 /** Only against a hang: deleting a workspace can take long, and has a time limit of its own. */
@@ -11,9 +11,10 @@ export class Lifetime {
   readonly #calls = new Set<Promise<unknown>>();
   readonly #undos: (() => Promise<unknown>)[] = [];
   readonly #parent = process.ppid;
-  #isStopping = false;
+  readonly #stopping = new AbortController();
+  readonly interrupt = this.#stopping.signal;
 
-  constructor(private readonly provider: Provider) {
+  constructor() {
     // Terraform follows Ctrl-C with StopProvider. It dies of a hang-up, unless it runs under nohup.
     for (const signal of ["SIGINT", "SIGHUP"]) process.on(signal, () => {});
     process.on("SIGTERM", () => this.stop());
@@ -27,8 +28,7 @@ export class Lifetime {
   }
 
   stop(): void {
-    this.#isStopping = true;
-    this.provider.stop();
+    this.#stopping.abort();
   }
 
   outlast<T>(call: Promise<T>): Promise<T> {
@@ -38,7 +38,7 @@ export class Lifetime {
 
   /** If Terraform did store a create that is undone, its next refresh finds that gone and makes it again. */
   applied({ undo }: Stored): void {
-    if (undo && (this.#isStopping || this.#isOrphan())) this.#undos.push(undo);
+    if (undo && (this.interrupt.aborted || this.#isOrphan())) this.#undos.push(undo);
   }
 
   async #windDown(): Promise<void> {

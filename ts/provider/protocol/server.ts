@@ -8,33 +8,42 @@ import { join } from "node:path";
 import { createServer as createTlsServer } from "node:tls";
 import { createCertificate } from "./certificate.js";
 import { grpcServer, type Method } from "./grpc.js";
-import { handlersFor } from "./handlers.js";
+import type { Handlers } from "./handlers.js";
 import { Lifetime } from "./lifetime.js";
 import { type MessageFns, ProviderDefinition } from "./plugin.generated.js";
-import type { Provider } from "./types.js";
+import { describe } from "./schemas.js";
+import type { Schemas } from "./types.js";
 
 /** The longest socket path that macOS takes; Linux takes a little more. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
 type Handler = (request: unknown) => unknown;
 
-/** Serves the provider to the Terraform that started this process, and exits when that is done. */
-export async function serve(provider: Provider): Promise<void> {
+/**
+ * Serves a provider to the Terraform that started this process, and exits when that is done.
+ *
+ * @param load Called at the first call that is not for the schemas. One launch of each run has no such call.
+ */
+export async function serve(
+  schemas: Schemas,
+  load: (lifetime: Lifetime) => Promise<Handlers>,
+): Promise<void> {
   if (!process.env.TF_PLUGIN_MAGIC_COOKIE) {
     console.error("This is a Terraform provider. Terraform starts it; there is no need to run it by hand.");
     process.exit(1);
   }
 
-  const lifetime = new Lifetime(provider);
-  const handlers = handlersFor({ ...provider, stop: () => lifetime.stop() }, (stored) =>
-    lifetime.applied(stored),
-  ) as Record<string, Handler>;
+  const lifetime = new Lifetime();
+  let handlers: Promise<Handlers> | undefined;
+  const answer = async (key: string, request: unknown) => {
+    if (key === "getProviderSchema") return describe(schemas);
+    const handler = (await (handlers ??= load(lifetime)))[key as keyof Handlers] as Handler;
+    return handler(request);
+  };
   const methods = new Map<string, Method>();
   for (const [key, { name, requestType, responseType }] of Object.entries(ProviderDefinition.methods)) {
     const handle: Method = async (request) =>
-      (responseType as MessageFns<unknown>)
-        .encode(await handlers[key]!(requestType.decode(request)))
-        .finish();
+      (responseType as MessageFns<unknown>).encode(await answer(key, requestType.decode(request))).finish();
     methods.set(`/${ProviderDefinition.fullName}/${name}`, (request) => lifetime.outlast(handle(request)));
   }
   // Terraform waits two seconds for a provider that lingers, and needs no reply.

@@ -35,8 +35,6 @@ export interface Stored {
 
 /** A managed resource. When a method throws, Terraform keeps the prior state and private data. */
 export interface Resource {
-  schemaVersion: number;
-  schema: Schema;
   validate(config: Values, client: { writeOnlyAllowed: boolean }): Diagnostic[];
   /** Called for every stored state, also one of the current version. */
   upgrade(version: number, json: Values): Values;
@@ -57,16 +55,21 @@ export interface Resource {
 }
 
 export interface DataSource {
-  schema: Schema;
   validate(config: Values): Diagnostic[];
   read(config: Values): Promise<{ state: Values; diagnostics?: Diagnostic[] }>;
 }
 
+/** All that Terraform asks of its first launch of a provider. */
+export interface Schemas {
+  provider: Schema;
+  resources: Record<string, { schema: Schema; version: number }>;
+  dataSources: Record<string, { schema: Schema }>;
+}
+
+/** What stands behind the schemas, under the same names. */
 export interface Provider {
-  schema: Schema;
-  configure(config: Values): Promise<void>;
-  /** The run was interrupted: calls in flight should return what they have. May be called twice. */
-  stop(): void;
+  /** @param interrupt Once it is aborted, calls in flight should return what they have. */
+  configure(config: Values, interrupt: AbortSignal): Promise<void>;
   resources: Record<string, Resource>;
   dataSources: Record<string, DataSource>;
 }

@@ -4,13 +4,10 @@ import { describeTemplate } from "../../engine/templates.js";
 import { type DataSource, UNKNOWN, type Values } from "../protocol/index.js";
 import { isSet, text } from "./attributes.js";
 import type { Context } from "./context.js";
-import { lookupSchema } from "./schema.js";
 import { attributesOf } from "./state.js";
 
 export function templateDataSource(context: Context): DataSource {
   return {
-    schema: lookupSchema,
-
     validate({ id, name }) {
       if (isSet(id) !== isSet(name) || id === UNKNOWN || name === UNKNOWN) return [];
       return [

@@ -2,6 +2,8 @@
 import type { Schema } from "../protocol/types.js";
 import { computed, LIST, MAP, optional, strictnessSchema } from "./schema.js";
 
+export const ROLLOUT_SCHEMA_VERSION = 1;
+
 export const rolloutOptionsSchema: Schema = {
   waves: optional(LIST, "The size of each wave, as a count or a percentage."),
   bake: optional("string", "How long to watch for failures between two waves, such as `10m`."),

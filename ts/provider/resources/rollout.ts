@@ -11,24 +11,21 @@ import { about } from "./about.js";
 import { hasUnknown, isSet, object, strings, text, texts } from "./attributes.js";
 import { strictnessIn } from "./config.js";
 import type { Context } from "./context.js";
-import { rolloutOptionsSchema, rolloutResultSchema, rolloutSchema } from "./rollout-schema.js";
+import { ROLLOUT_SCHEMA_VERSION, rolloutOptionsSchema, rolloutResultSchema } from "./rollout-schema.js";
 import { requireKnownSchema } from "./upgrade.js";
 
-const SCHEMA_VERSION = 1;
 /** Terraform holds the state's lock meanwhile. */
 const DEFAULT_TIMEOUT = "30m";
 const REASONS_SHOWN = 10;
 
 export function rolloutResource(context: Context): Resource {
   return {
-    schemaVersion: SCHEMA_VERSION,
-    schema: rolloutSchema,
     validate: (config) => [
       ...checkRolloutOptions(optionsIn(config)).filter(isError),
       ...checkStrictness(strictnessIn(config)),
     ],
     upgrade(version, state) {
-      requireKnownSchema(version, SCHEMA_VERSION);
+      requireKnownSchema(version, ROLLOUT_SCHEMA_VERSION);
       return state;
     },
     read: (stored) => Promise.resolve(stored),

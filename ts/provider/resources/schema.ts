@@ -150,6 +150,9 @@ const identitySchema: Schema = {
   active_version_id: computed("string", "The id of the active version."),
 };
 
+/** It rises whenever an attribute is added or changes its meaning, since an earlier release would ignore that. */
+export const SCHEMA_VERSION = 3;
+
 export const templateSchema: Schema = {
   ...identitySchema,
   ...settingsSchema,

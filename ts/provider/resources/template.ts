@@ -22,10 +22,9 @@ import { desiredBy, mentionedIn, validate } from "./config.js";
 import { type Context, isSynthesized } from "./context.js";
 import { requireGone, requireHome } from "./home.js";
 import { isOnlyRestaged, plannedState } from "./planned.js";
-import { templateSchema } from "./schema.js";
 import { attributesOf, refreshedState, rememberedIn, viewIn } from "./state.js";
 import { possibleSecrets, summaryOf } from "./summary.js";
-import { SCHEMA_VERSION, upgraded } from "./upgrade.js";
+import { upgraded } from "./upgrade.js";
 import { write } from "./write.js";
 
 /** Planned in place of empty private data, so that the second plan of a replacement never has none. */
@@ -39,8 +38,6 @@ export function templateResource(context: Context): Resource {
   const claims = new Claims();
 
   return {
-    schemaVersion: SCHEMA_VERSION,
-    schema: templateSchema,
     validate,
     upgrade: (version, state) => upgraded(version, state, isSynthesized),
 

@@ -2,10 +2,8 @@
 import { failure } from "../../core/index.js";
 import type { Values } from "../protocol/index.js";
 import { list, objects } from "./attributes.js";
+import { SCHEMA_VERSION } from "./schema.js";
 import { INLINE_ATTRIBUTES } from "./source.js";
-
-/** It rises whenever an attribute is added or changes its meaning, since an earlier release would ignore that. */
-export const SCHEMA_VERSION = 3;
 
 /** @param isSynthesized Whether the constructs wrote the configuration. */
 export function upgraded(version: number, state: Values, isSynthesized: boolean): Values {
