@@ -65,6 +65,13 @@ test("works from the keyboard", async () => {
   await texts(page, ".path").toEqual(["docs/icon.svg"]);
   await press("Tab");
   await texts(page, ":focus").toEqual(["Preview"]);
+
+  await page.goto(`${PAGE}#example=docker&file=variables.tf`);
+  await page.getByRole("region", { name: "File contents" }).focus();
+  await press("Tab", "ArrowDown", "ArrowDown", "Enter");
+  await texts(page, ".line.selected").toEqual(["type = string"]);
+  await press("ArrowDown", "Shift+Enter");
+  await expect.poll(() => page.url()).toMatch(/&line=3-4$/);
 });
 
 test("on a phone the tree is a drawer", async () => {
@@ -75,4 +82,18 @@ test("on a phone the tree is a drawer", async () => {
   await page.getByRole("treeitem", { name: "start.sh" }).tap();
   await texts(page, ".path").toEqual(["scripts/start.sh"]);
   expect(await page.locator(".tree").isVisible()).toBe(false);
+});
+
+test("on a phone the outcome stays on the screen while the last field is typed in", async () => {
+  const { page } = await open(`${PAGE}#example=change&tab=parameters`, {
+    viewport: { ...PHONE, height: 320 },
+  });
+  await page.getByLabel("Repository").fill("mine");
+  await page.getByLabel("Repository").evaluate((input) => input.scrollIntoView());
+  const [outcome, field] = [
+    await page.locator(".own-outcome h3").boundingBox(),
+    await page.locator("input:focus").boundingBox(),
+  ];
+  expect(outcome!.y).toBeGreaterThanOrEqual(0);
+  expect(outcome!.y + outcome!.height).toBeLessThanOrEqual(field!.y);
 });

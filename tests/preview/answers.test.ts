@@ -1,20 +1,16 @@
 // The page gives the commands' answers, and keeps the reader's place.
-import { once } from "node:events";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { open as openCoder } from "../pipeline/pipeline.js";
 import { block, main, parameter, region, resource } from "../support/hcl.js";
 import { writeFiles } from "../support/terraform.js";
 import { accessibilityFindings, tab, texts, useBrowser } from "./browser.js";
+import { fetchSession, report, serve as startPreview } from "./served.js";
 
 const open = useBrowser();
 
 async function serve(it, ...args: string[]) {
-  const { child } = it.start(["preview", ...args]);
-  onTestFinished(() => void child.kill("SIGKILL"));
-  const [url] = await once(createInterface(child.stdout), "line");
-  return (await open(url)).page;
+  return (await open(await startPreview(it, ...args))).page;
 }
 
 async function compared(before, after, ...flags: string[]) {
@@ -29,12 +25,18 @@ test("a changed secret in a disk's name is a risk to the one workspace too", asy
     ...main(block('variable "key"', "sensitive = true"), resource("disk", "triggers_replace = var.key")),
     "terraform.tfvars": `key = "${key}"`,
   });
-  const { page, json } = await compared(files("hunter2-old"), files("hunter2-new"));
+  const { page, ...it } = await compared(files("hunter2-old"), files("hunter2-new"));
+  const { json } = it;
   const [{ outcome, accept }] = (await json("diff", "old", "t")).risks;
   expect(outcome).toMatch(/lose/);
   await tab(page, "Parameters");
   await texts(page, ".own-outcome h3 .chip").toEqual([outcome.replaceAll("-", " ")]);
   await texts(page, ".own-outcome .risk > .quiet > code").toEqual([accept]);
+  await texts(page, ".own-outcome h3").toEqual([expect.stringMatching(/^This workspace/)]);
+
+  // A report has only the masks, so it does not claim to know one workspace.
+  await page.goto(`${(await report(it, "preview", "old", "t")).url}#tab=parameters`);
+  await texts(page, ".own-outcome h3").toEqual([`Any workspace, at worst: ${outcome.replaceAll("-", " ")}`]);
 });
 
 test("a required variable blocks nothing, on either side, and --variable gives it a value", async () => {
@@ -44,16 +46,18 @@ test("a required variable blocks nothing, on either side, and --variable gives i
     main(required("old"), required("new"), region("eu")),
   ] as const;
   const { page } = await compared(...sides);
-  await texts(page, ".verdict strong").toEqual(["This would publish a new version"]);
+  await texts(page, ".verdict p").toEqual(["This would publish a new version."]);
   await tab(page, "Parameters");
   await page.getByLabel("region").selectOption("eu");
   await texts(page, ".workspace > .note").toEqual([]);
   await tab(page, "Problems");
-  await texts(page, ".problems strong").toEqual([expect.stringMatching(/warning: .*"new" has no value/)]);
+  await texts(page, ".panel h3").toEqual(["No problems found"]);
+  await tab(page, "Variables");
+  await texts(page, "tbody td:nth-child(2)").toEqual(["needs a value", "needs a value"]);
 
   const given = await compared(...sides, "--var", "new=1");
-  await tab(given.page, "Problems");
-  await texts(given.page, ".panel h3").toEqual(["No problems found"]);
+  await tab(given.page, "Variables");
+  await texts(given.page, "tbody td:nth-child(2)").toEqual(["1", "needs a value"]);
 });
 
 test("a value that the old form refuses is no workspace's, and a saved file leaves the field alone", async () => {
@@ -106,8 +110,12 @@ test("the form starts on the default preset, and follows the styling as Coder's 
   await texts(page, "[aria-pressed=true]").toEqual(["Big"]);
   expect([await password.inputValue(), page.url()]).toEqual([
     "hunter2",
-    expect.stringMatching(/answers=size%3D8$/),
+    expect.not.stringContaining("hunter2"),
   ]);
+  expect([await size.inputValue(), await size.isDisabled()]).toEqual(["8", true]);
+  await page.getByRole("button", { name: "None" }).click();
+  await texts(page, "[aria-pressed=true]").toEqual(["None"]);
+  expect(await size.inputValue()).toBe("8");
   await size.fill("12");
   await texts(page, ".field .chip.error").toContain("12 is over 9");
   expect(await accessibilityFindings(page)).toEqual([]);
@@ -138,11 +146,11 @@ test("against the active version, the verdict is that of push --dry-run", async 
   const { stdout } = await it.run("push", it.name, "-d", "t", "--dry-run");
   const sentence = stdout.trim().split("\n").at(-1);
   expect(sentence).toContain("built earlier");
-  await texts(await serve(it, `coder:${it.name}`, "t"), ".verdict strong").toEqual([sentence]);
+  await texts(await serve(it, `coder:${it.name}`, "t"), ".verdict p:last-child").toEqual([sentence]);
 
   it.sandbox.addWorkspace((await it.active()).id, { values: { region: "us" } });
   const page = await serve(it, `coder:${it.name}`, "t");
-  await texts(page, ".verdict strong").toEqual([expect.stringContaining("cannot be published")]);
+  await texts(page, ".verdict strong").toEqual(["Cannot be published: 1 workspace could not be updated."]);
   await tab(page, "Problems");
   await texts(page, ".problems strong").toEqual(["error: 1 workspace could not be updated"]);
 });
@@ -154,7 +162,9 @@ test("harm that the change does not add is called that", async () => {
   await it.seed(main(region("eu")));
   it.checkout({ ...main(region("eu")), "note.txt": "" });
   const page = await serve(it, `coder:${it.name}`, "t");
-  await texts(page, ".changes > p.quiet").toEqual([expect.stringMatching(/adds no risk.*earlier changes/)]);
+  await texts(page, ".changes > .risk .effect").toEqual([
+    expect.stringMatching(/as with the active version/),
+  ]);
 });
 
 test("while Coder is down one message says so, and then it is read again", async () => {
@@ -166,13 +176,30 @@ test("while Coder is down one message says so, and then it is read again", async
   await texts(page, ".coder-status").toEqual([expect.stringMatching(/^Coder was read at .*\d/)]);
 
   const outage = it.sandbox.inject({ kind: "proxy-page", status: 403, times: Infinity });
-  await texts(page, "[role=alert]").toEqual([
-    expect.stringMatching(/left out until it is back.*last read at/),
-  ]);
+  await texts(page, ".masthead .chip, [role=alert]").toEqual([expect.stringMatching(/last read at/)]);
   await texts(page, "tbody tr").toEqual([it.name]);
   expect(await accessibilityFindings(page)).toEqual([]);
 
   it.sandbox.addWorkspace(id, { values: { region: "us" } });
   outage.release();
   await texts(page, "tbody tr, [role=alert]").toEqual([expect.stringContaining("1 stuck")]);
+});
+
+test("a Coder that hangs in mid-read is called that, with no old answer, and is read again", async () => {
+  const it = await openCoder({});
+  await it.seed(main(region("eu", "us")));
+  it.sandbox.addWorkspace((await it.active()).id, { values: { region: "us" } });
+  it.checkout(main(region("eu", "us", "x")));
+  const url = await startPreview(it, `coder:${it.name}`, "t");
+  const state = async () => {
+    const { report, coder } = await fetchSession(url);
+    return report?.level ?? coder!.problem!.summary;
+  };
+  expect(await state()).toBe("safe");
+
+  const hang = it.sandbox.inject({ kind: "hold", path: /\/workspaces$/, times: Infinity });
+  writeFiles(join(it.root, "t"), main(region("eu")));
+  await expect.poll(state, { timeout: 120_000 }).toMatch(/^Coder has not answered within/);
+  hang.release();
+  await expect.poll(state, { timeout: 60_000 }).toBe("blocked");
 });

@@ -72,3 +72,10 @@ export async function accessibilityFindings(page: Page) {
   );
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`));
 }
+
+export const PHONE = { viewport: { width: 375, height: 720 }, colorScheme: "dark" } as const;
+
+export async function expectAccessible(page: Page) {
+  expect(await accessibilityFindings(page)).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);
+}

@@ -4,7 +4,6 @@ import { chmodSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "n
 import { request } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { pack, readArchive } from "../../ts/core/index.js";
 import { decodeSession } from "../../ts/preview/session.js";
@@ -12,6 +11,7 @@ import { CLI } from "../support/cli.js";
 import { scratch } from "../support/terraform.js";
 import { choose, downloaded, tab, texts, useBrowser } from "./browser.js";
 import { archiveOf, ARCHIVES, folderOf } from "./fixtures.js";
+import { readReport, spelledOut } from "./served.js";
 
 const open = useBrowser();
 const SAMPLE = join(ARCHIVES, "gnu.tar.gz");
@@ -33,16 +33,7 @@ function report(args: string[], input?: Buffer) {
     status: 0,
     stdout: `Wrote ${out}\n`,
   });
-  const html = readFileSync(out, "utf8");
-  const session = decodeSession(/<script id="session"[^>]*>(.*?)<\/script>/.exec(html)[1]);
-  return { url: pathToFileURL(out).href, html, session };
-}
-
-/** All the text in a session, the bytes of its files included. */
-function spelledOut(session) {
-  return JSON.stringify(session, (_key, value) =>
-    value instanceof Uint8Array ? Buffer.from(value).toString() : value,
-  );
+  return readReport(out);
 }
 
 test("serves a directory with the command line's hash, and follows its changes", async () => {
@@ -80,9 +71,9 @@ test("a served comparison follows a secret that changes, without sending it", as
   const folder = folderOf(files);
   const { url } = await serve(archiveOf(files), folder);
   const { page } = await open(url);
-  await texts(page, ".verdict strong").toEqual(["This would not publish a new version"]);
+  await texts(page, ".verdict p").toEqual(["This would not publish a new version."]);
   writeFileSync(join(folder, "terraform.tfvars"), 'key = "SECRET-2"\n');
-  await texts(page, ".verdict strong").toEqual(["This would publish a new version"]);
+  await texts(page, ".verdict p").toEqual(["This would publish a new version."]);
 
   const event = await page.evaluate(async () => (await fetch("session")).text());
   expect(spelledOut(decodeSession(event))).toContain("(sensitive)");
@@ -114,6 +105,8 @@ test("answers only on loopback, to its own origin", async () => {
     expect(await status(path, { origin: "null" })).toBe(403);
     expect(await status(path, {}, "POST")).toBe(405);
   }
+  expect(await status("/try", { origin: "http://other.example" }, "POST")).toBe(403);
+  expect(await status("/try", {}, "POST")).toBe(400);
   expect(await status("/../../package.json")).toBe(404);
   expect(run(["preview", "--port", port])).toMatchObject({
     status: 1,
@@ -144,7 +137,7 @@ test("a report opens from disk with no request, gives the tar, and can be compar
   expect((await downloaded(page, "Download tar")).bytes).toEqual(Buffer.from(pack(readArchive(bytes))));
   await page.getByRole("button", { name: "Compare…" }).click();
   await choose(page, "Choose an archive", join(ARCHIVES, "finder.zip"));
-  await texts(page, ".verdict strong").toEqual(["This would not publish a new version"]);
+  await texts(page, ".verdict p").toEqual(["This would not publish a new version."]);
   expect(requests).toEqual([url]);
 });
 
@@ -183,4 +176,16 @@ test("a report holds no secret value, in any encoding", async () => {
   ]);
   expect(await page.getByText("login (sensitive)").count()).toBe(2);
   expect(await page.getByRole("button", { name: /Download tar|Swap/ }).count()).toBe(0);
+});
+
+test("a report is searched for what only another template's change makes a secret", () => {
+  const root = folderOf({
+    "base/a/main.tf": 'variable "key" {}\n',
+    "base/a/terraform.tfvars": 'key = "SECRET-shared"\n',
+    "next/a/main.tf": 'variable "key" {\n  sensitive = true\n}\n',
+    "next/b/main.tf": 'variable "note" {\n  default = "see SECRET-shared"\n}\n',
+  });
+  const { session } = report([join(root, "base"), join(root, "next")]);
+  expect(spelledOut(session)).toContain("see (sensitive)");
+  expect(spelledOut(session)).not.toContain("SECRET");
 });

@@ -5,7 +5,7 @@ import { choose, tab, texts, useBrowser } from "./browser.js";
 import { archiveOf, ARCHIVES, numberedLines, PAGE } from "./fixtures.js";
 
 const open = useBrowser();
-const VERDICT = ".verdict strong";
+const VERDICT = ".verdict p";
 
 async function compare(before, after) {
   const { page } = await open(PAGE);
@@ -19,7 +19,7 @@ async function compare(before, after) {
 
 test("lists every kind of change, and filters by kind", async () => {
   const { page } = await open(`${PAGE}#example=change`);
-  await texts(page, VERDICT).toEqual(["This would publish a new version"]);
+  await texts(page, VERDICT).toEqual(["This would publish a new version."]);
   await texts(page, ".change > header").toEqual([
     "removed build/motd −1",
     "renamed NOTES.txt → docs/NOTES.txt",
@@ -45,7 +45,7 @@ test("the same contents in another format publish nothing", async () => {
   await drop(page, [join(ARCHIVES, "gnu.tar.gz")]);
   await page.getByRole("button", { name: "Compare…" }).click();
   await choose(page, "Choose an archive", join(ARCHIVES, "finder.zip"));
-  await texts(page, VERDICT).toEqual(["This would not publish a new version"]);
+  await texts(page, VERDICT).toEqual(["This would not publish a new version."]);
 
   await drop(page, [join(ARCHIVES, "windows.zip")], { x: 1000, y: 400 });
   await texts(page, ".change > header").toEqual(["changed scripts/start.sh no longer executable"]);
@@ -94,7 +94,7 @@ test("a value that only one side calls sensitive is masked on both", async () =>
 
 test("contents with errors get no verdict that they would publish", async () => {
   const page = await compare({}, { "terraform.tfvars": 'a = "\n' });
-  await texts(page, VERDICT).toEqual(["This cannot be published until its errors are fixed"]);
+  await texts(page, ".verdict").toEqual([expect.stringMatching(/^Cannot be published: (?!.*would publish)/)]);
 });
 
 test("a long change is drawn a page at a time", async () => {

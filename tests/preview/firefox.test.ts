@@ -40,7 +40,7 @@ async function steps() {
   const archive = await texts(".title .quiet");
 
   page.location.hash = "example=change";
-  const [verdict, risks] = [await texts(".verdict strong"), await texts(".diff .risk .chip")];
+  const [verdict, risks] = [await texts(".verdict p"), await texts(".diff .risk .chip")];
 
   page.location.hash = "example=change&tab=parameters";
   const byDefault = await texts(".own-outcome h3 .chip");
@@ -80,7 +80,7 @@ test("it opens an archive, compares, and evaluates the form", async ({ onTestFin
   const [seen] = await Promise.race([once(server, "seen"), ended]);
   expect(seen).toEqual({
     archive: ["8 files"],
-    verdict: ["This would publish a new version"],
+    verdict: ["This would publish a new version."],
     risks: ["asks"],
     byDefault: ["asks"],
     answered: ["fine"],

@@ -169,9 +169,25 @@ test("an example survives a reload, and the back button leaves it", async () => 
   await texts(page, ".path").toEqual(["main.tf"]);
   await page.reload();
   await texts(page, ".path").toEqual(["main.tf"]);
-  await texts(page, "nav a:last-child").toEqual(["Problems 0"]);
+  await texts(page, "nav a:last-child").toEqual(["Problems 1"]);
   await page.goBack();
   await page.getByRole("button", { name: "Choose an archive" }).waitFor();
+});
+
+test("the checks say that a remote module was not read, and no tar is offered that pack would refuse", async () => {
+  const { page } = await open(`${PAGE}#example=docker&tab=problems`);
+  await texts(page, ".problems li").toEqual([expect.stringMatching(/editor.*fetches nothing/)]);
+  await drop(page, [archiveOf({ "main.tf": 'terraform {\n  backend "s3" {}\n}\n' })]);
+  await page.locator(".note.error").waitFor();
+  expect(await page.getByRole("button", { name: "Download tar" }).count()).toBe(0);
+});
+
+test("a folder that is too large to read names the folder that takes the room", async () => {
+  const { page } = await open(PAGE);
+  const folder = folderOf({ "main.tf": "", "a.txt": "a", "node_modules/x/big": "" });
+  truncateSync(join(folder, "node_modules/x/big"), maxInputBytes() + 1);
+  await choose(page, "Choose a folder", folder);
+  await texts(page, ".failure").toEqual([expect.stringContaining("node_modules")]);
 });
 
 test("on a static host the page makes one request, and its policy allows no other", async () => {

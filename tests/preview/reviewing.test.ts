@@ -1,23 +1,18 @@
 // Risks, the form, impact and many templates.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { pathToFileURL } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { listParameters, readArchive } from "../../ts/core/index.js";
 import { loadContents } from "../../ts/engine/sources.js";
 import { open as openCoder } from "../pipeline/pipeline.js";
 import { drop } from "../support/chromium.js";
-import { CLI } from "../support/cli.js";
 import { block, main, options, parameter, region, resource, WHILE_RUNNING } from "../support/hcl.js";
 import { ROOT, writeFiles } from "../support/terraform.js";
-import { accessibilityFindings, choose, tab, texts, useBrowser } from "./browser.js";
+import { choose, expectAccessible, PHONE, tab, texts, useBrowser } from "./browser.js";
 import { archiveOf, ARCHIVES, folderOf, numberedLines, PAGE } from "./fixtures.js";
+import { report, serve } from "./served.js";
 
 const open = useBrowser();
-const PHONE = { viewport: { width: 375, height: 720 }, colorScheme: "dark" } as const;
 
 async function dropped(...all) {
   const { page } = await open(PAGE);
@@ -27,11 +22,6 @@ async function dropped(...all) {
   );
   await page.locator(".workspace").waitFor();
   return page;
-}
-
-async function expectAccessible(page) {
-  expect(await accessibilityFindings(page)).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0);
 }
 
 test("a risk sits at its line, even an unchanged one or one that is gone", async () => {
@@ -46,6 +36,9 @@ test("a risk sits at its line, even an unchanged one or one that is gone", async
     .evaluateAll((all) =>
       all.map((it) => it.previousElementSibling.previousElementSibling.previousElementSibling.textContent),
     );
+  await page.locator(".changes > .risk a").first().click();
+  await texts(page, ".line.selected + .line").toEqual(['name = "x"']);
+  await page.goBack();
   expect(above).toEqual(["option {", 'resource "terraform_data" "disk" {']);
   await texts(page, ".diff .risk pre").toEqual([
     expect.stringContaining("removed { from = terraform_data.disk"),
@@ -85,8 +78,10 @@ test("the form follows conditions, presets and validation, and the resources fol
   await texts(page, ".field .chip.warning").toEqual([expect.stringContaining("the workspace's name")]);
   await page.getByRole("button", { name: "Big" }).click();
   await texts(page, ".field label").toEqual(["gpu", "kind", "size", "owner"]);
-  await texts(page, "option:checked").toEqual(["true", "b (default)"]);
-  await page.getByLabel("size").pressSequentially("1");
+  await texts(page, "option:checked").toEqual(["b (default)"]);
+  expect(await page.getByLabel("gpu").isChecked()).toBe(true);
+  await page.getByRole("button", { name: "None" }).click();
+  await page.getByLabel("size").fill("91");
   await texts(page, ".field .chip.error").toEqual(["This value is above its maximum"]);
   await expectAccessible(page);
 
@@ -103,6 +98,18 @@ test("the form follows conditions, presets and validation, and the resources fol
   ]);
   await tab(page, "Dependencies");
   await texts(page, "tbody tr:has-text('ide') td:nth-child(3)").toEqual(["v2"]);
+});
+
+test("answers given for one template reach no other, by any way back", async () => {
+  const page = await dropped(main(region("eu", "us")));
+  await tab(page, "Parameters");
+  await page.getByLabel("region").selectOption("us");
+  const answered = page.url();
+  await drop(page, [archiveOf(main(region("eu", "us", "x")), "other.tar")], { x: 100, y: 400 });
+  await texts(page, ".source-card h2").toEqual(["other.tar"]);
+  await page.goBack();
+  await texts(page, "option:checked").toEqual(["eu (default)"]);
+  expect(page.url()).toBe(answered);
 });
 
 test("what a push would refuse or ignore is a problem, and a list that may be incomplete says so", async () => {
@@ -135,12 +142,12 @@ test("a chosen folder equals its own archive, though its modes are unknown", asy
   ]);
 });
 
-test("unfolding hides no change, and the focus stays in the view", async () => {
+test("unfolding hides no change, and the focus stays at the fold", async () => {
   const before = numberedLines(1000);
   const page = await dropped({ "main.tf": "", list: before }, { "main.tf": "", list: `${before}end\n` });
   for (let round = 0; round < 5; round++) await page.locator(".fold").press("Enter");
   await texts(page, "ins, .fold").toEqual(["end"]);
-  expect(await page.evaluate(() => document.activeElement.className)).toContain("panel");
+  expect(await page.locator(".diff > :focus").count()).toBe(1);
 });
 
 test("a README's HTML and alerts are rendered, and on a phone a linked line is on the screen", async () => {
@@ -170,14 +177,7 @@ async function crowd() {
   }
   writeFiles(join(it.root, "all", it.name), main(region("eu")));
   writeFiles(join(it.root, "all/<b>"), main());
-  const report = async (...args: string[]) => {
-    await it.run(...args, "--out", "report.html");
-    return {
-      url: pathToFileURL(join(it.root, "report.html")).href,
-      html: readFileSync(join(it.root, "report.html"), "utf8"),
-    };
-  };
-  return { ...it, report };
+  return { ...it, report: (...args: string[]) => report(it, ...args) };
 }
 
 test("a report has the impact on 2,000 workspaces, and names only on request", async () => {
@@ -192,7 +192,7 @@ test("a report has the impact on 2,000 workspaces, and names only on request", a
   await expectAccessible(page);
   await page.getByRole("link", { name: "See the workspaces" }).click();
   await texts(page, ".chart li").toEqual(["v1 100 stuck 900 fine", "v2 100 stuck 900 fine"]);
-  await page.getByRole("link", { name: "1800 fine" }).click();
+  await page.getByRole("button", { name: "1800 fine" }).click();
   await page.reload();
   await texts(page, "tbody tr:first-child, .more").toEqual([
     "Workspace 201 fine v1 by hand",
@@ -206,11 +206,14 @@ test("one page has every template, worst first", async () => {
   const { url, html } = await it.report("review", "all");
   expect(html).not.toMatch(/private-v|alice/);
   const { page } = await open(url);
-  await texts(page, "tbody tr").toEqual([
-    `${it.name} error 200 stuck 1800 fine 2 files 1 error`,
-    "<b> error 1 error",
+  await texts(page, "tbody :is(th, .chip)").toEqual([
+    ...[it.name, "blocked", "200 stuck", "1800 fine", "1 error"],
+    ...["<b>", "blocked", "1 error"],
   ]);
+  await texts(page, ".toolbar button").toEqual(["2 in all", "2 blocked"]);
   await expectAccessible(page);
+  await page.getByLabel("Find templates").fill("TEST");
+  await texts(page, ".toolbar button, tbody th").toEqual(["1 in all", "1 blocked", it.name]);
   await page.getByRole("link", { name: it.name }).click();
   await page.locator(".changes > .risk").getByRole("link").click();
   await page.reload();
@@ -225,12 +228,7 @@ test("one page has every template, worst first", async () => {
 test("a served version in Coder follows a push, in any number of tabs", async () => {
   const it = await openCoder({});
   await it.seed({ "main.tf": "# one\n" });
-  const child = spawn(process.execPath, [CLI, "preview", `coder:${it.name}`], {
-    env: { ...process.env, ...it.coder.env },
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  onTestFinished(() => void child.kill("SIGKILL"));
-  const [url] = await once(createInterface(child.stdout), "line");
+  const url = await serve(it, `coder:${it.name}`);
   const { page } = await open(url);
   let last = page;
   for (let tabs = 1; tabs < 8; tabs++) await (last = await page.context().newPage()).goto(url);
@@ -265,7 +263,7 @@ test.for(realTemplates())("the page's parameters of %s are those of inspect", as
     .evaluateAll((all) =>
       all.map((it) => [...it.querySelectorAll("option")].filter(({ text }) => text !== "Choose one").length),
     );
-  expect(counts).toEqual(expected.map(({ options, type }) => options?.length || (type === "bool" ? 2 : 0)));
+  expect(counts).toEqual(expected.map(({ options }) => options?.length ?? 0));
   await tab(page, "Resources");
   await page.locator(".panel-resources :is(table, .state h3)").waitFor();
 });

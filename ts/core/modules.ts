@@ -19,6 +19,11 @@ export function remoteCalls(files: TemplateFile[], folder = ""): RemoteCall[] {
   return call(wasm.remoteCalls, { files, folder });
 }
 
+/** @param why As a clause. */
+export function unreadModule({ key, shown, version, reference }: RemoteCall, why: string): RemoteModule {
+  return { key, source: shown, version: version ?? reference, files: [], folder: "", unread: why };
+}
+
 export function listModules({ modules = [] }: Snapshot): ListedModule[] {
   return modules.map(({ key, source, version, unread }) => ({
     key,

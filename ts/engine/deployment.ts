@@ -58,9 +58,9 @@ export function disconnect({ client }: Deployment): Promise<void> {
   return client.close();
 }
 
-/** Throws unless Coder answers before the deadline. */
-export async function requireAnswer({ client, signal }: Deployment, deadline: AbortSignal): Promise<void> {
-  await client.withSignal(AbortSignal.any([signal, deadline])).buildInfo();
+/** Throws unless Coder answers, and takes the token. */
+export async function requireAnswer({ client, organization }: Deployment): Promise<void> {
+  await client.organization(organization);
 }
 
 export async function findOrganization(

@@ -1,22 +1,23 @@
-import type { Diff } from "../core/api.js";
 import { compare as compareSnapshots } from "../core/snapshots.js";
+import { reportOfPair } from "../report/pair.js";
+import type { TemplateReport } from "../report/result.js";
 import { templateOf, type Original, type Template } from "./model.js";
-import type { ShownPlan } from "./session.js";
 
 export interface Comparison {
-  diff: Diff;
+  report: TemplateReport;
   before: Template;
   after: Template;
-  plan?: ShownPlan;
   /** One side does not say which files are executable, and is taken to agree with the other. */
   borrowsModes?: boolean;
 }
 
+/** For a page with no server. Its answer is that of `diff`. */
 export function compare(before: Original, after: Original): Comparison {
+  const report = reportOfPair({ ...compareSnapshots(before, after), after }, { name: "" });
   return {
-    diff: compareSnapshots(before, after).diff,
+    report,
     before: templateOf(before, after),
-    after: templateOf(after, before, before),
+    after: templateOf(after, before, report.diagnostics),
     borrowsModes: before.lacksModes || after.lacksModes,
   };
 }

@@ -1,11 +1,18 @@
 import { createHash } from "node:crypto";
-import { encodeSession, type Session } from "./session.js";
+import type { Showing } from "./readings.js";
+import { encodeSession } from "./session.js";
 
 const MIN_PAUSE_MS = 200;
 const MAX_PAUSE_MS = 3000;
 
-/** A look at the sources. The session is made only if the fingerprint is new. */
-export type Look = () => Promise<{ fingerprint: string; session: () => Promise<Session> | Session }>;
+/** A look at the sources. They are shown only if the fingerprint is new. */
+export type Look = () => Promise<{ fingerprint: string; show: () => Promise<Showing> }>;
+
+interface Current extends Pick<Showing, "sides"> {
+  fingerprint: string;
+  json: string;
+  tag: string;
+}
 
 /**
  * The session as it is now, for pages that ask again and again. A browser allows six open connections to
@@ -15,13 +22,14 @@ export type Look = () => Promise<{ fingerprint: string; session: () => Promise<S
  * that counts and nothing else: the targets of links, a folder that was replaced, no `.git`.
  */
 export class Feed {
-  #last?: { fingerprint: string; json: string; tag: string };
-  #current?: Promise<{ json: string; tag: string }>;
+  /** What the page was last given. */
+  last?: Current;
+  #current?: Promise<Current>;
   #freshUntil = 0;
 
   constructor(private readonly look: Look) {}
 
-  current(): Promise<{ json: string; tag: string }> {
+  current(): Promise<Current> {
     if (this.#current && performance.now() < this.#freshUntil) return this.#current;
     const started = performance.now();
     this.#freshUntil = Infinity;
@@ -33,9 +41,11 @@ export class Feed {
   }
 
   async #read() {
-    const { fingerprint, session } = await this.look();
-    if (fingerprint === this.#last?.fingerprint) return this.#last;
-    const json = encodeSession(await session());
-    return (this.#last = { fingerprint, json, tag: `"${createHash("sha256").update(json).digest("hex")}"` });
+    const { fingerprint, show } = await this.look();
+    if (fingerprint === this.last?.fingerprint) return this.last;
+    const { session, sides } = await show();
+    const json = encodeSession(session);
+    const tag = `"${createHash("sha256").update(json).digest("hex")}"`;
+    return (this.last = { fingerprint, sides, json, tag });
   }
 }

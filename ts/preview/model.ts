@@ -1,9 +1,11 @@
 // What the page shows of a template. The core's worker and the command line both make it.
 import type { Contents, Diagnostic, EffectiveVariable, TemplateFile } from "../core/api.js";
 import { defaultMaxArchiveBytes } from "../core/contents.js";
+import { checkSnapshot } from "../core/evaluated.js";
 import type { RemoteModule } from "../core/modules.js";
 import { show } from "../core/secrets.js";
 import { checkValues, type Snapshot, type StoredVariable } from "../core/snapshots.js";
+import { judge, type Strictness } from "../core/strictness.js";
 
 export interface ShownFile extends TemplateFile {
   /** A withheld file has no bytes here. */
@@ -19,7 +21,7 @@ export interface Template extends Contents {
   modules: RemoteModule[];
   /** For a version in Coder: its variables, without the sensitive ones. */
   stored?: StoredVariable[];
-  /** Those of the contents, and what a push would say of the values. */
+  reset?: string[];
   problems: Diagnostic[];
   hasSecrets: boolean;
   /** The files, of this side or the other, that may set a secret but cannot be parsed. */
@@ -47,10 +49,10 @@ function shownFiles(masked: TemplateFile[], originals: TemplateFile[]): ShownFil
 
 /**
  * @param other What it is compared with. A name that is sensitive there is masked here too.
- * @param earlier What it would inherit values from.
+ * @param problems What a command has found. By default, only those of the contents.
  */
-export function templateOf(original: Original, other?: Original, earlier?: Original): Template {
-  const { contents, maxArchiveBytes } = original;
+export function templateOf(original: Original, other?: Original, problems?: Diagnostic[]): Template {
+  const { contents, reset, maxArchiveBytes } = original;
   const { contents: masked, variables, modules, stored, unparsed } = show(original, other);
   const files = shownFiles(masked.files, contents.files);
   const valueFiles = shownFiles(masked.valueFiles, contents.valueFiles);
@@ -62,10 +64,22 @@ export function templateOf(original: Original, other?: Original, earlier?: Origi
     modules,
     stored,
     unparsed,
-    problems: [...masked.diagnostics, ...checkValues(original, earlier)],
+    reset,
+    problems: problems ?? masked.diagnostics,
     hasSecrets:
       variables.some(({ sensitive }) => sensitive) ||
       [...files, ...valueFiles].some(({ shown }) => shown === "masked"),
     maxArchiveBytes: maxArchiveBytes ?? defaultMaxArchiveBytes(),
   };
+}
+
+/** With the checks of `inspect`, and what a push would say of the values. */
+export function templateAlone(
+  original: Original,
+  other?: Original,
+  { failOn, silence }: Strictness = {},
+): Template {
+  const template = templateOf(original, other);
+  const problems = [...template.problems, ...checkSnapshot(original), ...checkValues(original)];
+  return { ...template, problems: judge(problems, { failOn, silence }) };
 }

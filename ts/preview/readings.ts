@@ -1,56 +1,49 @@
-import type { Diagnostic } from "../core/diagnostics.js";
-import { compare } from "./comparison.js";
-import { templateOf, type Original } from "./model.js";
+import type { Strictness } from "../core/strictness.js";
+import { type Original, templateAlone, templateOf } from "./model.js";
 import type { Session } from "./session.js";
 import type { Source } from "./source.js";
+import type { Sides } from "./trial.js";
 
 /** A source as the command line read it, secrets and all. */
 export interface Reading extends Omit<Source, "template"> {
   original?: Original;
 }
 
-export function sessionOf(readings: Reading[]): Session {
-  const [first, second] = readings.map(({ original }) => original);
-  const { diff, before, after } =
-    first && second ? compare(first, second) : ({} as Partial<ReturnType<typeof compare>>);
+/** What a command says of the sources. */
+export type Answer = Pick<Session, "report" | "impact" | "classicParameterFlow">;
+
+export interface Showing {
+  session: Session;
+  /** What it was made from, by the id of a review's template, or else under `""`. It never reaches the page. */
+  sides: Map<string, Sides>;
+}
+
+export function showingOf(readings: Reading[], answer: Answer, strictness: Strictness): Showing {
+  const { report, classicParameterFlow } = answer;
+  const [after, before] = readings.map(({ original }) => original).toReversed();
   // Half of a pair is not shown: the other half may be what calls a value sensitive.
-  const templates = readings.length === 1 ? [first && templateOf(first)] : [before, after];
+  if (!after || (readings.length > 1 && !before))
+    return { session: { sources: readings.map((it) => shown(it)) }, sides: new Map() };
+  const last = report
+    ? templateOf(after, before, report.diagnostics)
+    : templateAlone(after, before, strictness);
+  const templates = before ? [templateOf(before, after), last] : [last];
   return {
-    sources: readings.map(({ label, problems, isWatched }, at) => ({
-      label,
-      problems,
-      isWatched,
-      template: templates[at],
-    })),
-    diff,
+    session: { sources: readings.map((it, at) => shown(it, templates[at])), ...answer },
+    sides: new Map([["", { before, after, classicParameterFlow }]]),
   };
 }
 
-/** Gives the last source the problems that a command has found, with all that it knows of Coder. */
-export function withProblems(session: Session, problems: Diagnostic[]): Session {
-  const sources = session.sources.map((source, at, all) =>
-    at === all.length - 1 && source.template
-      ? { ...source, template: { ...source.template, problems } }
-      : source,
-  );
-  return { ...session, sources };
+function shown({ label, problems, isWatched }: Reading, template?: Source["template"]): Source {
+  return { label, problems, isWatched, template };
 }
 
 /** Equal for as long as nothing that the page shows has changed. */
-export function fingerprint(readings: Reading[]): string {
-  return JSON.stringify(
-    readings.map(({ label, original, problems }) => {
-      if (!original) return problems;
-      const { format, contentHash, valueFiles, excluded, diagnostics } = original.contents;
-      return [
-        label,
-        original.given,
-        format,
-        contentHash,
-        valueFiles.map(({ sha256 }) => sha256),
-        excluded,
-        diagnostics,
-      ];
-    }),
-  );
+export function fingerprint(readings: Reading[]): unknown[] {
+  return readings.map(({ label, original, problems }) => {
+    if (!original) return problems;
+    const { format, contentHash, valueFiles, excluded, diagnostics } = original.contents;
+    const digests = valueFiles.map(({ sha256 }) => sha256);
+    return [label, original.given, format, contentHash, digests, excluded, diagnostics];
+  });
 }

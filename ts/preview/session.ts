@@ -1,22 +1,20 @@
-import type { Diagnostic, Diff, Outcome, Risk } from "../core/api.js";
+import type { Diagnostic, Outcome, Risk } from "../core/api.js";
+import type { FleetReport } from "../report/fleet.js";
+import type { ReviewReport, TemplateReport } from "../report/result.js";
 import type { Source } from "./source.js";
 
 /** What the command line hands to the page. It holds no secret value. */
 export interface Session {
   sources: Source[];
-  /** Of two sources that could both be read. */
-  diff?: Diff;
+  /** What `review`, `push --dry-run` or `diff` says of them. */
+  report?: TemplateReport;
   impact?: ShownImpact;
-  /** What `push --dry-run` says, where the first source is a template's active version. */
-  plan?: ShownPlan;
+  classicParameterFlow?: boolean;
   coder?: CoderStatus;
   /** For a directory of templates or a stack, in place of sources. */
   review?: Review;
-}
-
-export interface ShownPlan {
-  changes: boolean;
-  sentence: string;
+  /** In place of sources. */
+  fleet?: FleetReport;
 }
 
 export interface CoderStatus {
@@ -43,7 +41,7 @@ export interface ShownWorkspace {
   automaticUpdates: boolean;
 }
 
-export interface Review {
+export interface Review extends Omit<ReviewReport, "templates"> {
   /** What the templates are compared with, if anything. */
   baseline?: string;
   /** Worst first. */
@@ -53,12 +51,7 @@ export interface Review {
 export interface ReviewedTemplate {
   /** Its name, made unique. */
   id: string;
-  status: string;
-  outcome: Outcome;
-  settings: { name: string; before: unknown; after: unknown }[];
-  notes: string[];
-  diagnostics: Diagnostic[];
-  session: Session;
+  session: Session & { report: TemplateReport };
 }
 
 /** JSON on one line and without `<`, so that it can stand in an event and in a script element. */

@@ -1,15 +1,14 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { judgeHarm } from "../../core/gate.js";
 import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
 import { emptySnapshot } from "../../core/snapshots.js";
-import { judge } from "../../core/strictness.js";
 import { compareWithModules } from "../../engine/operations/compare.js";
 import { reportOf } from "../../engine/operations/review/report.js";
 import { conclude } from "../../engine/operations/review/reviewed.js";
 import { diffLines, summarize } from "../../report/diff.js";
 import { commentOf } from "../../report/markdown.js";
+import { reportOfPair } from "../../report/pair.js";
 import { gitHubRepository } from "../render/github.js";
 import { howToAccept } from "../render/summary.js";
 import { append, readParameters } from "../flags/values.js";
@@ -21,7 +20,6 @@ import {
   type OpenedSource,
   type SourceOptions,
   modulesFor,
-  problemsIn,
   readSource,
   withModules,
   withSourceOptions,
@@ -95,41 +93,33 @@ async function diff(first: string, second: string, options: DiffOptions, command
   });
   const { classicParameterFlow } = options;
   const compared = await compareWithModules(side(before), side(after), { parameters, classicParameterFlow });
-  const { diff: result, diagnostics: doubts } = compared;
+  const { diff: result } = compared;
 
-  const { accept = [], failOn, silence } = options;
-  const name = before.origin?.templateName ?? after.origin?.templateName ?? basename(resolve(second));
-  const harm = judgeHarm({
-    stakes: "report",
-    risks: result.risks,
-    accept,
-    strictness: [{ failOn, silence }],
-    template: name,
-  });
-  const accepted = harm.causes.filter(({ isAccepted }) => isAccepted).map(({ risk }) => risk.id);
+  const name = (before.origin ?? after.origin)?.templateName ?? basename(resolve(second));
+  const pair = reportOfPair(compared, { ...options, name, warnings: missing });
+  const accepted = pair.risks.filter((it) => it.accepted).map(({ id }) => id);
 
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
   const oldErrors = before.contents.diagnostics.filter(isError).length;
-  const problems = [...problemsIn(compared.after, options), ...judge([...missing, ...doubts], options)];
-  const diagnostics = [...problems, ...harm.diagnostics.filter((it) => isError(it) || !isOfListedHarm(it))];
+  const diagnostics = pair.diagnostics.filter((it) => isError(it) || !isOfListedHarm(it));
   const errors = diagnostics.filter(isError).length;
   if (options.json) {
     const [from, to] = [before, after].map(({ label, contents }) => ({
       source: label,
       contentHash: contents.contentHash || null,
     }));
-    const risks = result.risks.map((risk) => ({ ...risk, accepted: accepted.includes(risk.id) }));
-    printJson({ before: from, after: to, ...result, risks, diagnostics });
+    const { verdict, level, risks } = pair;
+    printJson({ before: from, after: to, verdict, level, ...result, risks, diagnostics });
   } else if (options.markdown) {
     const reviewed = conclude(
       { name, directory: folderOf(second) },
       {
         isNew: missing.length > 0,
         diff: result,
-        outcome: harm.outcomes[0],
+        outcome: pair.outcome,
         accepted,
         notes: [`Compared ${before.label} with ${after.label}`],
-        diagnostics: [...problems, ...harm.diagnostics],
+        diagnostics: pair.diagnostics,
         sides: compared,
         baseDirectory: folderOf(first),
       },
@@ -140,8 +130,7 @@ async function diff(first: string, second: string, options: DiffOptions, command
     print(styled(diffLines(result)));
     if (result.risks.length > 0)
       print(styled([{ text: "" }, { text: "Risks", style: "bold" }, ...riskLines(result.risks, accepted)]));
-    const verdict = `This would ${result.publishes ? "" : "not "}publish a new version.`;
-    printNote(errors > 0 ? summarize(result) : `${summarize(result)} ${verdict}`);
+    printNote([summarize(result), ...pair.notes].join(" "));
   }
   if (oldErrors > 0) printNote(`${before.label} has ${counted(oldErrors, "error")}, which inspect lists.`);
   printDiagnostics(diagnostics);

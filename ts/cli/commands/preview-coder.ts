@@ -1,21 +1,22 @@
-// A served preview's dealings with Coder, which may be down for a while.
-import { type Diagnostic, DiagnosticError, failure } from "../../core/index.js";
-import { requireAnswer } from "../../engine/deployment.js";
+// A served preview's dealings with Coder, which may be down or hang for a while.
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Diagnostic, failure } from "../../core/index.js";
+import { type Deployment, requireAnswer } from "../../engine/deployment.js";
 import type { CoderStatus } from "../../preview/session.js";
 import { problemsOf } from "../../preview/source.js";
 import { type LoginOptions, withDeployment } from "../flags/login.js";
 
 const PROBE_PAUSE_MS = 3000;
-const PROBE_TIMEOUT_MS = 5000;
-/** How old an answer about workspaces may get. Reading them all again is many requests. */
-const REFRESH_MS = 20_000;
+const PROBE_PATIENCE_MS = 5000;
+/** Nobody knows yet how long the first reading takes, and it leaves no old answer on show. */
+const FIRST_PATIENCE_MS = 3_600_000;
+const LEAST_PATIENCE_MS = 10_000;
+/** Reading all the workspaces again is many requests. */
+const LEAST_REFRESH_MS = 20_000;
+/** The patience, and the pause before the next reading, are at least so many times the last one's length. */
+const MARGIN = 5;
 
-/** A request to Coder takes Ctrl-C for itself. */
-export function unlessInterrupted(error: unknown): readonly Diagnostic[] {
-  const problems = problemsOf(error);
-  if (problems.some(({ code }) => code === "interrupted")) process.exit(130);
-  return problems;
-}
+type Work<T> = (deployment: Deployment) => Promise<T>;
 
 /** Says whether Coder answers, and when what was read from it is due to be read again. */
 export class CoderWatch {
@@ -23,41 +24,66 @@ export class CoderWatch {
   #probedAtMs = -Infinity;
   #readAt?: string;
   #dueAtMs = Infinity;
+  #patienceMs = FIRST_PATIENCE_MS;
   #round = 0;
 
   constructor(private readonly options: LoginOptions) {}
 
-  /** `round` rises whenever Coder is to be read again. */
-  async look(): Promise<{ round: number; problem?: Diagnostic }> {
+  get status(): CoderStatus {
+    return { readAt: this.#readAt, problem: this.#problem };
+  }
+
+  /**
+   * Gives a text that changes whenever Coder is to be read again.
+   *
+   * @param peek A short read for every few seconds. It gives what to do if Coder proves to be up.
+   */
+  async look(peek?: () => Promise<() => void>): Promise<string> {
     if (Date.now() - this.#probedAtMs >= PROBE_PAUSE_MS) {
-      this.#problem = await this.#probe();
+      this.#problem = undefined;
+      (await this.#attempt(async () => peek?.(), PROBE_PATIENCE_MS))?.();
       this.#probedAtMs = Date.now();
     }
     if (!this.#problem && Date.now() >= this.#dueAtMs) {
       this.#round++;
       this.#dueAtMs = Infinity;
     }
-    return { round: this.#round, problem: this.#problem };
+    return JSON.stringify([this.#round, this.#problem]);
   }
 
-  /** Call it once a session has been made. */
-  status(): CoderStatus {
-    if (!this.#problem) {
-      this.#readAt = new Date().toISOString();
-      this.#dueAtMs = Date.now() + REFRESH_MS;
-    }
-    return { readAt: this.#readAt, problem: this.#problem };
+  /** Undefined if Coder is down, goes down meanwhile, or hangs. */
+  async read<T>(work: Work<T>): Promise<T | undefined> {
+    if (this.#problem) return undefined;
+    const began = new Date();
+    const result = await this.#attempt(work, this.#patienceMs);
+    const spareMs = MARGIN * (Date.now() - began.getTime());
+    // A reading that ran out of time may only have grown, so the next one gets more.
+    this.#patienceMs = Math.min(FIRST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, spareMs));
+    if (this.#problem) return undefined;
+    this.#readAt = began.toISOString();
+    this.#dueAtMs = Date.now() + Math.max(LEAST_REFRESH_MS, spareMs);
+    return result;
   }
 
-  async #probe(): Promise<Diagnostic | undefined> {
-    const deadline = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+  /** An operation may turn an outage into an error for each template, so Coder is asked once more after it. */
+  async #attempt<T>(work: Work<T>, patienceMs: number): Promise<T | undefined> {
+    const within = <R>(limitMs: number, job: Work<R>) =>
+      withDeployment(this.options, (deployment) =>
+        Promise.race([job(deployment), silence(deployment, limitMs)]),
+      );
     try {
-      await withDeployment(this.options, (deployment) => requireAnswer(deployment, deadline));
-      return undefined;
+      const result = await within(patienceMs, work);
+      await within(PROBE_PATIENCE_MS, requireAnswer);
+      return result;
     } catch (error) {
-      if (!(error instanceof DiagnosticError)) throw error;
-      const silence = failure("coder-no-reply", "Coder does not answer");
-      return (deadline.aborted ? silence.diagnostics : unlessInterrupted(error))[0];
+      [this.#problem] = problemsOf(error);
+      this.#probedAtMs = this.#dueAtMs = Date.now();
+      return undefined;
     }
   }
+}
+
+async function silence({ signal }: Deployment, limitMs: number): Promise<never> {
+  await sleep(limitMs, undefined, { signal });
+  throw failure("coder-no-reply", `Coder has not answered within ${Math.round(limitMs / 1000)} seconds`);
 }

@@ -1,9 +1,12 @@
+import { constants } from "node:os";
+import { dirname } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { throwOnErrors } from "../../core/index.js";
 import { Feed } from "../../preview/feed.js";
 import { servePreview } from "../../preview/server.js";
 import { withExamples } from "../flags/help.js";
-import { lookAtSources, lookAtTemplates } from "./preview-sources.js";
+import { lookAtSources } from "./preview-sources.js";
+import { lookAtFleet, lookAtTemplates } from "./preview-templates.js";
 import { type PageOptions, withPageOptions, writeReport } from "../render/page.js";
 import { holdsTemplates } from "../subjects.js";
 import { SOURCE_HELP, withSourceOptions } from "../flags/source.js";
@@ -26,7 +29,9 @@ function portNumber(text: string): number {
 export function registerPreview(program: Command): void {
   const command = program
     .command("preview")
-    .description("look at a template, or compare two, in the browser")
+    .description(
+      "look at a template, compare two, or see the fleet, in the browser; it writes nothing to Coder",
+    )
     .argument("[source]", `${SOURCE_HELP}; or a directory of templates, or a synthesized stack`)
     .argument("[other]", "a later state to compare it with")
 
@@ -59,12 +64,16 @@ async function preview(
       : await lookAtSources(sources, options);
 
   if (out !== undefined) {
-    throwOnErrors(writeReport(out, await (await look()).session()));
+    throwOnErrors(writeReport(out, await (await look()).show()));
     return json ? printJson({ out }) : print([`Wrote ${visible(out)}`]);
   }
-  const feed = new Feed(look);
-  await feed.current();
-  const url = await servePreview(feed, options.port ?? 0);
+  // It writes nothing, so there is nothing to finish. A request to Coder would take the signal for itself.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  const session = new Feed(look);
+  await session.current();
+  const fleet = new Feed(lookAtFleet(last === undefined ? [] : [last, dirname(last)], options));
+  const url = await servePreview({ session, fleet }, options.port ?? 0);
   if (json) printJson({ url });
   else print([url]);
   printNote("Open that address in a browser. Press Ctrl-C to stop.");

@@ -1,5 +1,12 @@
 import { type Command, Option } from "commander";
-import { reportOf, reviewWithBase, reviewWithCoder } from "../../engine/operations/review/index.js";
+import type { Deployment } from "../../engine/deployment.js";
+import {
+  reportOf,
+  type Review,
+  reviewWithBase,
+  reviewWithCoder,
+} from "../../engine/operations/review/index.js";
+import { attachModules } from "../../engine/operations/review/sides.js";
 import { commentOf } from "../../report/markdown.js";
 import { withAcceptOption } from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
@@ -9,7 +16,7 @@ import { modulesFor, withSourceOptions } from "../flags/source.js";
 import { JSON_HELP } from "../flags/values.js";
 import { withValueOptions } from "../flags/variables.js";
 import { renderAnnotations } from "../render/annotations.js";
-import { type PageOptions, sessionOfReview, withPageOptions, writeReport } from "../render/page.js";
+import { type PageOptions, showReview, withPageOptions, writeReport } from "../render/page.js";
 import { gitHubRepository } from "../render/github.js";
 import { reviewLines } from "../render/summary.js";
 import { print, printBytes, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
@@ -44,21 +51,28 @@ export function registerReview(program: Command): void {
 async function run(path: string, options: ReviewOptions): Promise<void> {
   const { base, json, markdown, out, annotate } = options;
   const { subjects, bases } = await readSubjects(path, base, options);
+  const modules = modulesFor(options);
+  const forPage = async (review: Review, deployment?: Deployment) => {
+    const shown = out === undefined ? [] : review.templates.filter(({ status }) => status !== "unchanged");
+    await attachModules(shown, deployment?.modules ?? modules, deployment);
+    return review;
+  };
   // A stack may come from a pull request, so the token never goes to an address that it names.
   const { templates, diagnostics } = await (bases
-    ? reviewWithBase(subjects, bases, modulesFor(options), options)
-    : withDeployment(options, (deployment) => reviewWithCoder(deployment, subjects, options)));
+    ? forPage(await reviewWithBase(subjects, bases, modules, options))
+    : withDeployment(options, async (deployment) =>
+        forPage(await reviewWithCoder(deployment, subjects, options), deployment),
+      ));
 
-  // The rest of the review is worth having even where there can be no page.
-  const refusals =
-    out === undefined ? [] : writeReport(out, sessionOfReview(templates, base ?? "Coder", options));
-  if (out !== undefined && refusals.length === 0) printNote(`Wrote ${visible(out)}`);
-  diagnostics.push(...refusals);
-
-  const report = reportOf(
-    { templates, diagnostics },
-    { names: options.names, repository: gitHubRepository() },
-  );
+  const reported = () =>
+    reportOf({ templates, diagnostics }, { names: options.names, repository: gitHubRepository() });
+  if (out !== undefined) {
+    // The rest of the review is worth having even where there can be no page.
+    const refusals = writeReport(out, showReview(templates, reported(), base ?? "Coder", options));
+    if (refusals.length === 0) printNote(`Wrote ${visible(out)}`);
+    diagnostics.push(...refusals);
+  }
+  const report = reported();
   if (json) printJson(report);
   else print(markdown ? [commentOf(report, { command: "review" })] : reviewLines(report));
   printDiagnostics(diagnostics);

@@ -2,13 +2,16 @@ import { type Command, Option } from "commander";
 import { isError } from "../../core/index.js";
 import { judge } from "../../core/strictness.js";
 import { requireTemplate } from "../../engine/deployment.js";
-import { everyTemplate, readStatus, type TemplateStatus } from "../../engine/operations/status.js";
+import { everyTemplate, readStatus } from "../../engine/operations/status.js";
+import type { TemplateStatus } from "../../report/fleet.js";
+import { describeFleet } from "../fleet.js";
 import { withExamples } from "../flags/help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
 import { JSON_HELP } from "../flags/values.js";
-import { paint, print, printDiagnostics, printJson, table, visible } from "../render/terminal.js";
+import { type PageOptions, withPageOptions, writeReport } from "../render/page.js";
+import { paint, print, printDiagnostics, printJson, printNote, table, visible } from "../render/terminal.js";
 
-interface Options extends LoginOptions {
+interface Options extends LoginOptions, PageOptions {
   json?: boolean;
   csv?: boolean;
 }
@@ -24,20 +27,27 @@ export function registerStatus(program: Command): void {
     .option("--json", JSON_HELP)
     .addOption(new Option("--csv", "print the counts as CSV, a row for each template").conflicts("json"))
     .action(run);
-  withExamples(withLoginOptions(command), [
+  withExamples(withLoginOptions(withPageOptions(command)), [
     "status",
     "status docker --json",
+    "status --out fleet.html --names",
     "status --fail-on workspaces-failed,workspace-stuck",
   ]);
 }
 
 function run(references: string[], options: Options): Promise<void> {
   return withDeployment(options, async (deployment) => {
+    const readAt = new Date().toISOString();
     const named = await Promise.all(references.map((it) => requireTemplate(deployment, it)));
     const wanted = named.length > 0 ? named : await everyTemplate(deployment, options.org);
     const status = await readStatus(deployment, [...new Map(wanted.map((it) => [it.id, it])).values()]);
     const { templates } = status;
     const diagnostics = judge(status.diagnostics, { failOn: options.failOn, silence: options.silence });
+    if (options.out !== undefined) {
+      const fleet = await describeFleet(deployment, status, options);
+      writeReport(options.out, { session: { sources: [], fleet, coder: { readAt } }, sides: new Map() });
+      printNote(`Wrote ${visible(options.out)}`);
+    }
     if (options.json) printJson({ templates, diagnostics });
     else print(options.csv ? csvLines(templates) : textLines(templates));
     printDiagnostics(diagnostics);

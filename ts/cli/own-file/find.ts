@@ -43,7 +43,7 @@ export function findRepository(): string | undefined {
 }
 
 /** Coder ignores the case of a template's name. */
-function foldersNamed(name: string, parents: string[]): string[] {
+export function foldersNamed(name: string, parents: string[]): string[] {
   return parents.flatMap((parent) =>
     namesIn(parent)
       .filter((it) => it.toLowerCase() === name.toLowerCase())

@@ -4,9 +4,10 @@ import { type Diagnostic, OUTCOMES } from "../../core/diagnostics.js";
 import type { Impact } from "../../engine/gate/impact.js";
 import type { Reviewed } from "../../engine/operations/review/index.js";
 import { reportPage } from "../../preview/document.js";
-import { sessionOf, withProblems } from "../../preview/readings.js";
-import { unknownSecrets, withoutUnsafeFiles } from "../../preview/report.js";
-import type { ReviewedTemplate, Session, ShownImpact } from "../../preview/session.js";
+import { type Showing, showingOf } from "../../preview/readings.js";
+import { unknownSecrets, withoutSecrets } from "../../preview/report.js";
+import type { ReviewedTemplate, ShownImpact } from "../../preview/session.js";
+import type { ReviewReport } from "../../report/result.js";
 import { writeOut } from "../output/files.js";
 
 export interface PageOptions {
@@ -26,9 +27,9 @@ export function withPageOptions(command: Command): Command {
 }
 
 /** Gives the errors that keep it from being written, if there are any. */
-export function writeReport(path: string, session: Session): Diagnostic[] {
-  const refusals = unknownSecrets(session);
-  if (refusals.length === 0) writeOut(path, reportPage(withoutUnsafeFiles(session)));
+export function writeReport(path: string, showing: Showing): Diagnostic[] {
+  const refusals = unknownSecrets(showing.session);
+  if (refusals.length === 0) writeOut(path, reportPage(withoutSecrets(showing)));
   return refusals;
 }
 
@@ -45,36 +46,31 @@ export function showImpact({ workspaces, causes, gaps }: Impact, { out, names }:
   };
 }
 
-export function sessionOfReview(
-  all: Reviewed[],
+/** @param report Of these templates, in their order. */
+export function showReview(
+  all: readonly Reviewed[],
+  report: ReviewReport,
   baseline: string | undefined,
   options: PageOptions,
-): Session {
+): Showing {
   const uses = new Map<string, number>();
-  const templates = all.map(
-    ({ name, status, outcome, settings, notes, diagnostics, sides, diff, impact }): ReviewedTemplate => {
-      const use = uses.set(name, (uses.get(name) ?? 0) + 1).get(name)!;
-      const readings = [
-        ...(sides.before && sides.after ? [{ label: `${name} in ${baseline}`, original: sides.before }] : []),
-        ...(sides.after ? [{ label: name, original: sides.after }] : []),
-      ];
-      const { sources } = withProblems(sessionOf(readings), diagnostics);
-      const isPair = sources.length > 1 && !!diff && diff.files.length + diff.variables.length > 0;
-      const session = {
-        sources: isPair ? sources : sources.slice(-1),
-        diff: isPair ? diff : undefined,
-        impact: impact && showImpact(impact, options),
-      };
-      return {
-        id: use > 1 ? `${name} (${use})` : name,
-        status,
-        outcome,
-        settings,
-        notes,
-        diagnostics,
-        session,
-      };
-    },
-  );
-  return { sources: [], review: { baseline, templates } };
+  const allSides: Showing["sides"] = new Map();
+  const templates = all.map(({ name, status, sides, impact, classicParameterFlow }, at): ReviewedTemplate => {
+    const use = uses.set(name, (uses.get(name) ?? 0) + 1).get(name)!;
+    const id = use > 1 ? `${name} (${use})` : name;
+    const readings = [
+      ...(sides.before && sides.after ? [{ label: `${name} in ${baseline}`, original: sides.before }] : []),
+      ...(sides.after ? [{ label: name, original: sides.after }] : []),
+    ];
+    const answer = {
+      report: report.templates[at]!,
+      impact: impact && showImpact(impact, options),
+      classicParameterFlow,
+    };
+    const shown = showingOf(readings, answer, {});
+    for (const own of shown.sides.values()) allSides.set(id, own);
+    const isPair = status !== "unchanged" && answer.report.publishes !== null;
+    return { id, session: { ...answer, sources: shown.session.sources.slice(isPair ? 0 : -1) } };
+  });
+  return { session: { sources: [], review: { ...report, baseline, templates } }, sides: allSides };
 }

@@ -1,5 +1,5 @@
 // Gives a snapshot the remote modules that it calls.
-import { type RemoteCall, remoteCalls, type RemoteModule } from "../../core/modules.js";
+import { type RemoteCall, remoteCalls, type RemoteModule, unreadModule } from "../../core/modules.js";
 import type { Snapshot } from "../../core/snapshots.js";
 import { type Built, releasesOf, resolvesAgain } from "./built.js";
 import { type Package, Unread } from "./package.js";
@@ -18,9 +18,9 @@ interface Resolution {
 type Resolve = (call: RemoteCall) => Promise<Resolution>;
 
 function moduleOf(call: RemoteCall, { found, floats }: Resolution): RemoteModule {
-  const asked = { key: call.key, source: call.shown, version: call.version ?? call.reference };
-  if (found instanceof Unread) return { ...asked, files: [], folder: "", unread: found.message };
-  return { ...asked, version: found.version, files: found.files, folder: found.folder, floats };
+  if (found instanceof Unread) return unreadModule(call, found.message);
+  const { version, files, folder } = found;
+  return { key: call.key, source: call.shown, version, files, folder, floats };
 }
 
 /** One run's modules. Within it, a range or a branch is resolved once, and equal modules are fetched once. */

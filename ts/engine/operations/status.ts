@@ -3,8 +3,8 @@ import pLimit from "p-limit";
 import { CoderError, type RichParameter, type Workspace } from "../../client/index.js";
 import type { Outcome } from "../../core/impact.js";
 import type { Diagnostic } from "../../core/index.js";
-import type { VersionState } from "../../core/plan.js";
 import { wordsFor } from "../../core/words.js";
+import { type Standing, STANDINGS, type TemplateStatus } from "../../report/fleet.js";
 import { type Deployment, findOrganization, type Template } from "../deployment.js";
 import { Fleet, hasSucceeded } from "../gate/fleet.js";
 import { isSomeones, measureImpact } from "../gate/impact.js";
@@ -24,35 +24,30 @@ const OBSTACLES: [Outcome, string, string][] = [
   ["asks", "workspace-asks", "cannot be updated without an answer"],
 ];
 
-export interface TemplateStatus {
-  name: string;
-  organization: string;
-  workspaces: number;
-  /** On the active version, and not failed. */
-  current: number;
-  /** On another version, failed or not. */
-  outdated: number;
-  /** Their latest build failed or was cancelled, on any version. */
-  failed: number;
-  /** Those of the outdated ones that are stuck, need an answer or could lose data. */
-  cannotUpdate: number;
-  /** Newest first, without archived ones. */
-  versions: { name: string; state: VersionState; workspaces: number; failed: number }[];
-  /** For each parameter, how many workspaces have each of its options. */
-  options: Record<string, Record<string, number>>;
-}
-
 export interface Status {
   templates: TemplateStatus[];
+  /** In the same order. */
+  readings: FleetReading[];
   /** Warnings, to which no strictness has been applied. */
   diagnostics: Diagnostic[];
+  /** Those of them that say why workspaces are missing. */
+  gaps: Diagnostic[];
 }
 
-interface FleetReading {
+export interface FleetReading {
+  template: Template;
   status: TemplateStatus;
-  /** Of the outdated workspaces. */
-  outcomes: Outcome[];
+  members: Member[];
   gaps: Diagnostic[];
+}
+
+interface Member {
+  workspace: Workspace;
+  /** Each count that it is among, worst first. */
+  standings: Standing[];
+  /** Of an update, if it is outdated. */
+  outcome?: Outcome;
+  reasons: string[];
 }
 
 const hasFailed = ({ latest_build: build }: Workspace) => isOver(build) && !hasSucceeded(build);
@@ -80,15 +75,20 @@ export async function readStatus(deployment: Deployment, templates: readonly Tem
   };
   const howToMove = wordsFor("howToRollOut", all.length === 1 ? all[0]!.status.name : "--all");
   const howToAsk = "`cdktf-coder rollout --dry-run` says why, for a template.";
-  const gaps = new Map(all.flatMap((it) => it.gaps).map((gap) => [gap.summary, gap]));
+  const gaps = [...new Map(all.flatMap((it) => it.gaps).map((gap) => [gap.summary, gap])).values()];
   const diagnostics = [
     ...warn("workspaces-failed", "failed in the last build", "", (it) => it.status.failed),
     ...OBSTACLES.flatMap(([outcome, code, fate]) =>
-      warn(code, fate, howToAsk, (it) => it.outcomes.filter((own) => own === outcome).length),
+      warn(code, fate, howToAsk, (it) => it.members.filter((member) => member.outcome === outcome).length),
     ),
     ...warn("workspaces-outdated", "behind the active version", howToMove, (it) => it.status.outdated),
   ].map((it) => ({ ...it, detail: it.detail.trim() }));
-  return { templates: all.map(({ status }) => status), diagnostics: [...diagnostics, ...gaps.values()] };
+  return {
+    templates: all.map(({ status }) => status),
+    readings: all,
+    diagnostics: [...diagnostics, ...gaps],
+    gaps,
+  };
 }
 
 async function readFleet(deployment: Deployment, template: Template): Promise<FleetReading> {
@@ -107,15 +107,26 @@ async function readFleet(deployment: Deployment, template: Template): Promise<Fl
     outdated.length > 0 ? measureImpact(fleet, { workspaces: outdated, gaps: [] }, question) : undefined,
     optionsInUse(deployment, fleet, workspaces),
   ]);
-  const outcomes = impact?.workspaces?.map(({ outcome }) => outcome) ?? [];
+  const updates = new Map(impact?.workspaces?.map((it) => [it.id, it]));
+  const members = workspaces.map((workspace): Member => {
+    const { outcome, reasons = [] } = updates.get(workspace.id) ?? {};
+    const isAmong = {
+      failed: hasFailed(workspace),
+      cannotUpdate: OBSTACLES.some(([obstacle]) => obstacle === outcome),
+      outdated: !isOn(activeId)(workspace),
+      current: isOn(activeId)(workspace) && !hasFailed(workspace),
+    };
+    return { workspace, standings: STANDINGS.filter((it) => isAmong[it]), outcome, reasons };
+  });
+  const count = (standing: Standing) => members.filter((it) => it.standings.includes(standing)).length;
   const status = {
     name,
     organization: template.organization_name,
     workspaces: workspaces.length,
-    current: workspaces.filter((it) => isOn(activeId)(it) && !hasFailed(it)).length,
-    outdated: outdated.length,
-    failed: workspaces.filter(hasFailed).length,
-    cannotUpdate: outcomes.filter((it) => OBSTACLES.some(([outcome]) => outcome === it)).length,
+    current: count("current"),
+    outdated: count("outdated"),
+    failed: count("failed"),
+    cannotUpdate: count("cannotUpdate"),
     versions: versions
       .filter(({ version }) => !version.archived)
       .reverse()
@@ -125,7 +136,7 @@ async function readFleet(deployment: Deployment, template: Template): Promise<Fl
       }),
     options,
   };
-  return { status, outcomes, gaps: [...gapsOf(seesAll, listed.missing), ...(impact?.gaps ?? [])] };
+  return { template, status, members, gaps: [...gapsOf(seesAll, listed.missing), ...(impact?.gaps ?? [])] };
 }
 
 /** A value that is not among its version's options may be anything that someone typed, and is left out. */
@@ -164,6 +175,14 @@ function itemsOf(list = ""): unknown[] {
   }
 }
 
+/** What a command of this run's user calls it. */
+export async function referenceTo(deployment: Deployment, template: Template): Promise<string> {
+  const home = await findOrganization(deployment).catch(() => undefined);
+  return home?.id === template.organization_id
+    ? template.name
+    : `${template.organization_name}/${template.name}`;
+}
+
 /** One line on the workspaces that an activation has left behind, if there are any and they can be read. */
 export async function leftBehind(
   deployment: Deployment,
@@ -173,13 +192,12 @@ export async function leftBehind(
     if (!(error instanceof CoderError)) throw error;
   });
   if (!template) return undefined;
-  const { name, organization_id: organizationId, organization_name: organization } = template;
+  const { name, organization_id: organizationId } = template;
   const { workspaces = [] } = await listWorkspaces(deployment, { id, name, organizationId });
   const behind = workspaces.filter((it) => isSomeones(it) && !isOn(template.active_version_id)(it));
   if (behind.length === 0) return undefined;
   const failed = behind.filter(hasFailed).length;
-  const home = await findOrganization(deployment).catch(() => undefined);
-  const howToMove = wordsFor("howToRollOut", home?.id === organizationId ? name : `${organization}/${name}`);
+  const howToMove = wordsFor("howToRollOut", await referenceTo(deployment, template));
   const failing = failed > 0 ? `, ${failed} of them failed` : "";
   return `${counted(behind.length)} ${behind.length === 1 ? "is" : "are"} left on other versions${failing}. ${howToMove}`;
 }

@@ -10,8 +10,8 @@ export function CoderStatus({ status: { readAt, problem } }: { status: Status })
     <p class="card note warning coder-status" role="alert">
       <Icon name="warning" />
       <span>
-        <Message text={problem.summary} />. Workspaces are left out until it is back.{" "}
-        {time && <>It was last read at {time}.</>}
+        <Message text={problem.summary} />. This page goes on trying.{" "}
+        {time && <>Coder was last read at {time}.</>}
       </span>
     </p>
   );

@@ -1,9 +1,19 @@
-/** When the element that has the focus leaves the page, the focus goes to the view that is there now. */
+/**
+ * When the element that has the focus leaves the page, as a fold that is opened does, the focus goes to what
+ * stood beside it. If its whole view has left, it goes to the view that is there now.
+ */
 export function keepFocus(root: HTMLElement): void {
   let focused: Element | null = null;
   root.addEventListener("focusin", () => (focused = document.activeElement));
-  new MutationObserver(() => {
+  new MutationObserver((changes) => {
     if (!focused || focused.isConnected || document.activeElement !== document.body) return;
-    (root.querySelector<HTMLElement>(".panel") ?? root.querySelector("main"))?.focus({ preventScroll: true });
+    const removal = changes.find(({ removedNodes }) => [...removedNodes].includes(focused!));
+    const near = [removal?.previousSibling, removal?.nextSibling, root.querySelector(".panel")];
+    const heir = [...near, root.querySelector("main")].find(
+      (it) => it instanceof HTMLElement && it.isConnected,
+    );
+    if (!(heir instanceof HTMLElement)) return;
+    if (heir.tabIndex < 0) heir.tabIndex = -1;
+    heir.focus({ preventScroll: true });
   }).observe(root, { childList: true, subtree: true });
 }

@@ -1,15 +1,18 @@
 import type { ComponentChildren } from "preact";
-import type { Connection } from "./live.js";
+import { useContext, useEffect } from "preact/hooks";
+import { ConnectionContext } from "./live.js";
+import { Chip } from "./parts/chip.js";
 import { Icon } from "./parts/icon.js";
+import { useRoute } from "./route.js";
 
-interface MastheadProps {
-  connection?: Connection;
-  /** Whether what is shown follows its source. */
-  isWatching: boolean;
-  children?: ComponentChildren;
+export function useTitle(subject: string): void {
+  useEffect(() => void (document.title = `${subject && `${subject} · `}Template preview`), [subject]);
 }
 
-export function Masthead({ connection, isWatching, children }: MastheadProps) {
+/** @param isWatching Whether what is shown follows its source. */
+export function Masthead({ isWatching, children }: { isWatching: boolean; children?: ComponentChildren }) {
+  const connection = useContext(ConnectionContext);
+  const isFleet = useRoute().page === "fleet";
   return (
     <header class="masthead">
       <Icon name="archive" />
@@ -17,18 +20,11 @@ export function Masthead({ connection, isWatching, children }: MastheadProps) {
         Template preview <span class="quiet">cdktf-coder</span>
       </h1>
       <span role="status">
-        {connection === "live" && isWatching && (
-          <span class="chip live" title="Changes appear by themselves">
-            Live
-          </span>
-        )}
-        {connection === "lost" && (
-          <span class="chip warning" title="The preview command has stopped, or cannot read its sources">
-            Disconnected
-          </span>
-        )}
+        {connection === "live" && isWatching && <Chip tone="status-added" text="Live" />}
+        {connection === "lost" && <Chip tone="warning" text="Disconnected" />}
       </span>
       <span class="spacer" />
+      {connection && <a href={isFleet ? "#" : "#page=fleet"}>{isFleet ? "Templates" : "Fleet"}</a>}
       {children}
     </header>
   );

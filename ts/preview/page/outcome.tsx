@@ -19,7 +19,7 @@ function Failure({ title, problems, children }: FailureProps) {
   return (
     <div class="card failure error" role="alert">
       <State icon="error" title={title}>
-        <Problems diagnostics={problems} linked={false} />
+        <Problems diagnostics={problems} />
         {children}
       </State>
     </div>

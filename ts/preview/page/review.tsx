@@ -1,11 +1,13 @@
 import type { ComponentChildren } from "preact";
-import { useEffect } from "preact/hooks";
+import { LEVELS, type Level, type TemplateReport } from "../../report/result.js";
+import { describeChange } from "../../report/sections.js";
 import type { Review, ReviewedTemplate } from "../session.js";
+import { Verdict } from "./compare/verdict.js";
 import { counted } from "./format.js";
 import { OutcomeCounts } from "./impact/counts.js";
-import type { Connection } from "./live.js";
-import { Masthead } from "./masthead.js";
-import { OutcomeChip } from "./parts/risk.js";
+import { Masthead, useTitle } from "./masthead.js";
+import { Chip } from "./parts/chip.js";
+import { useFilter } from "./parts/filter.js";
 import { Problems } from "./parts/problems.js";
 import { Table } from "./parts/table.js";
 import { Value } from "./parts/value.js";
@@ -13,51 +15,44 @@ import { Visible } from "./parts/visible.js";
 import { hrefOf, useRoute } from "./route.js";
 import { Viewer } from "./viewer.js";
 
-function Status({ status }: { status: string }) {
-  return <span class={`chip status-${status}`}>{status}</span>;
-}
+type Row = TemplateReport & { id: string };
 
-function change({ session: { diff, sources }, settings, status }: ReviewedTemplate): string {
-  const counts = Object.entries({
-    file: (status === "new" ? sources[0]?.template : diff)?.files.length,
-    variable: diff?.variables.length,
-    setting: settings.length,
+function Overview({ review }: { review: Review }) {
+  const { baseline, templates, diagnostics } = review;
+  const title = counted(templates.length, "template");
+  useTitle(title);
+  const rows = templates.map(({ id, session }): Row => ({ ...session.report, id }));
+  const { shown, controls } = useFilter(rows, {
+    noun: "templates",
+    kinds: baseline ? LEVELS.map((level): [Level, string] => [level, level]) : [],
+    isOf: (row, level) => row.level === level,
+    textOf: ({ id }) => id,
   });
-  return counts.flatMap(([noun, count]) => (count ? counted(count, noun) : [])).join(", ");
-}
-
-function Overview({ review: { baseline, templates } }: { review: Review }) {
-  useEffect(
-    () => void (document.title = `${counted(templates.length, "template")} · Template preview`),
-    [templates],
-  );
   const compared = {
-    Status: ({ status }: ReviewedTemplate) => <Status status={status} />,
-    Workspaces: ({ session: { impact }, outcome }: ReviewedTemplate) =>
-      impact?.workspaces ? (
-        <OutcomeCounts workspaces={impact.workspaces} />
-      ) : (
-        outcome !== "fine" && <OutcomeChip outcome={outcome} prefix="risk: " />
-      ),
-    Change: change,
+    Verdict: ({ level, verdict }: Row) => (
+      <span>
+        <Chip tone={`level-${level}`} text={level} /> <Visible text={verdict} />
+      </span>
+    ),
+    Workspaces: ({ impact }: Row) => impact && <OutcomeCounts counts={impact.counts} />,
+    Change: (row: Row) => (row.status === "new" ? "New" : describeChange(row) || undefined),
   };
   return (
     <section class="card overview" aria-label="Templates">
       <header>
-        <h2>{counted(templates.length, "template")}</h2>
+        <h2>{title}</h2>
         <p class="quiet">
           <Visible
-            text={
-              baseline
-                ? `Compared with ${baseline}, worst first.`
-                : "Not compared with anything, since there is no Coder to ask."
-            }
+            text={baseline ? `Compared with ${baseline}, worst first.` : "There is no Coder to compare with."}
           />
         </p>
       </header>
+      {baseline && <Verdict {...review} />}
+      <Problems diagnostics={diagnostics} />
+      <div class="toolbar">{controls}</div>
       <Table
         label="Templates"
-        items={templates}
+        items={shown}
         columns={{
           Template: ({ id }) => (
             <a href={hrefOf({ template: id })}>
@@ -68,7 +63,7 @@ function Overview({ review: { baseline, templates } }: { review: Review }) {
           Problems: ({ diagnostics }) =>
             ["error", "warning"].flatMap((level) => {
               const count = diagnostics.filter(({ severity }) => severity === level).length;
-              return count ? [<span class={`chip ${level}`}>{counted(count, level)}</span>, " "] : [];
+              return count ? [<Chip tone={level} text={counted(count, level)} />, " "] : [];
             }),
         }}
       />
@@ -77,8 +72,11 @@ function Overview({ review: { baseline, templates } }: { review: Review }) {
 }
 
 /** What the review says of a template beyond its files. */
-function Heading({ template, isCompared }: { template: ReviewedTemplate; isCompared: boolean }) {
-  const { id, status, settings, notes, diagnostics, session } = template;
+function Heading({
+  id,
+  session: { report, sources },
+  isCompared,
+}: ReviewedTemplate & { isCompared: boolean }) {
   const shown = (value: unknown) =>
     value === null ? <span class="quiet">not set</span> : <Value text={JSON.stringify(value)} />;
   return (
@@ -88,17 +86,12 @@ function Heading({ template, isCompared }: { template: ReviewedTemplate; isCompa
         <h2>
           <Visible text={id} />
         </h2>
-        {isCompared && <Status status={status} />}
-        {notes.map((note) => (
-          <p class="quiet">
-            <Visible text={note} />.
-          </p>
-        ))}
       </header>
-      {settings.length > 0 && (
+      {isCompared && sources.length < 2 && <Verdict {...report} />}
+      {report.settings.length > 0 && (
         <Table
           label="Changed settings"
-          items={settings}
+          items={report.settings}
           columns={{
             Setting: ({ name }) => <Visible text={name} />,
             Before: ({ before }) => shown(before),
@@ -106,36 +99,29 @@ function Heading({ template, isCompared }: { template: ReviewedTemplate; isCompa
           }}
         />
       )}
-      {session.sources.length === 0 && <Problems diagnostics={diagnostics} linked={false} />}
+      {sources.length === 0 && <Problems diagnostics={report.diagnostics} />}
     </section>
   );
 }
 
-interface ReviewPageProps {
-  review: Review;
-  connection?: Connection;
-  /** Of Coder. */
-  status: ComponentChildren;
-}
-
-/** Many templates, and then the one that is chosen. */
-export function ReviewPage({ review, connection, status }: ReviewPageProps) {
+/** Many templates, and then the one that is chosen. The children go above either. */
+export function ReviewPage({ review, children }: { review: Review; children: ComponentChildren }) {
   const route = useRoute();
   const template = review.templates.find(({ id }) => id === route.template);
-  const heading = template && <Heading template={template} isCompared={!!review.baseline} />;
+  const heading = template && <Heading {...template} isCompared={!!review.baseline} />;
   if (template?.session.sources.length) {
     return (
-      <Viewer key={template.id} session={template.session} connection={connection}>
-        {status}
+      <Viewer key={template.id} session={template.session}>
+        {children}
         {heading}
       </Viewer>
     );
   }
   return (
     <>
-      <Masthead connection={connection} isWatching />
+      <Masthead isWatching />
       <main tabIndex={-1}>
-        {status}
+        {children}
         {heading ?? <Overview review={review} />}
       </main>
     </>

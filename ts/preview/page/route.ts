@@ -3,8 +3,10 @@ import { useContext, useEffect, useLayoutEffect, useMemo, useState } from "preac
 
 /** What the page shows. It lives in the URL's fragment, which browsers never send. */
 export interface Route {
+  /** `fleet` for the workspaces of every template. */
+  page?: string;
   example?: string;
-  /** One of a review's. */
+  /** One of a review's, or of the fleet's. */
   template?: string;
   /** Set to compare the two sources the other way round. */
   swap?: string;
@@ -13,8 +15,10 @@ export interface Route {
   preset?: string;
   /** The sources that those two were chosen for. */
   for?: string;
-  /** The status of the files, or the outcome of the workspaces, to list. */
+  /** The kind of item to list, the text that it must hold, and the order. */
   only?: string;
+  find?: string;
+  sort?: string;
   /** `before` to look at the first of two sources. */
   side?: string;
   tab?: string;

@@ -5,9 +5,11 @@ import type { Comparison } from "../comparison.js";
 import type { Original, Template } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
 import type { Session } from "../session.js";
+import type { Question, Trial } from "../trial.js";
 import type { Opened } from "../workers/core.js";
 import type { Evaluator } from "./evaluation.js";
 import type { Input } from "./inputs.js";
+import { isServed } from "./live.js";
 import { inCoreWorker } from "./workers.js";
 
 /** An open source. It is still being read while it has neither a template nor problems. */
@@ -68,30 +70,31 @@ export function isComparable({ served, template }: Entry): boolean {
   return served === undefined || !template?.hasSecrets;
 }
 
-/** What is shown of a template, as the core takes it. It holds no secret. */
-export function snapshotOf(template: Template): Original {
-  const { stored, variables, modules, maxArchiveBytes } = template;
+/** A served entry stands in for its own original. That is right when nothing in it is masked. */
+function originalOf({ original, template }: Entry): Original | undefined {
+  if (original || !template) return original;
+  const { stored, variables, modules, reset, maxArchiveBytes } = template;
   const given = variables.flatMap(({ name, value, origin }) =>
     origin === "given" && value !== null ? [[name, value] as const] : [],
   );
-  return { contents: template, given: Object.fromEntries(given), stored, modules, maxArchiveBytes };
+  return { contents: template, given: Object.fromEntries(given), reset, stored, modules, maxArchiveBytes };
 }
 
-/** A served entry stands in for its own original, which is right when nothing in it is masked. */
-function originalOf({ original, template }: Entry): Original | undefined {
-  return original ?? (template && snapshotOf(template));
-}
-
-export function evaluatorOf(entries: Entry[]): Evaluator {
+export function evaluatorOf(entries: Entry[], session?: Session, template?: string): Evaluator {
   const [after, before] = entries.map(originalOf).toReversed();
+  const sides = { before, after: after!, classicParameterFlow: session?.classicParameterFlow };
+  const isHere = entries.every(isComparable);
+  const asksServer = isServed && !!session && !isHere;
+  const askServer = async (question: Question) => {
+    const reply = await fetch("try", { method: "POST", body: JSON.stringify({ ...question, template }) });
+    return (await reply.json()) as Trial;
+  };
+  // A version in Coder keeps its answers when another is activated.
+  const names = entries.map(({ label }) => label.split("@")[0]);
   return {
-    // A version in Coder keeps its answers when another is activated.
-    subject: entries
-      .map(({ label }) => label.split("@")[0])
-      .sort()
-      .join(),
-    hasValues: entries.every(isComparable),
-    ask: (question) => inCoreWorker((core) => core.tryWorkspace({ before, after: after! }, question)),
+    subject: names.sort().join(),
+    hasValues: isHere || asksServer,
+    ask: asksServer ? askServer : (question) => inCoreWorker((core) => core.tryWorkspace(sides, question)),
   };
 }
 
@@ -100,10 +103,10 @@ export type Compared = Comparison | { problems: readonly Diagnostic[] };
 /** The comparison of two entries, once both are read and it is worked out. */
 export function useComparison([first, second]: Entry[], session: Session | undefined): Compared | undefined {
   const [done, setDone] = useState<{ first: Entry; second: Entry; result: Compared }>();
-  const diff = first?.served === 0 && second?.served === 1 ? session?.diff : undefined;
+  const report = first?.served === 0 && second?.served === 1 ? session?.report : undefined;
 
   useEffect(() => {
-    if (diff || !first || !second) return;
+    if (report || !first || !second) return;
     const [before, after] = [originalOf(first), originalOf(second)];
     if (!before || !after) return;
     let wanted = true;
@@ -113,7 +116,7 @@ export function useComparison([first, second]: Entry[], session: Session | undef
     return () => void (wanted = false);
   }, [first, second]);
 
-  if (diff && first?.template && second?.template)
-    return { diff, before: first.template, after: second.template, plan: session?.plan };
+  if (report && first?.template && second?.template)
+    return { report, before: first.template, after: second.template };
   return done && done.first === first && done.second === second ? done.result : undefined;
 }

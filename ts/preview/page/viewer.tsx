@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useContext, useEffect, useMemo, useState } from "preact/hooks";
 import { EXAMPLES } from "../examples/index.js";
 import type { Session } from "../session.js";
 import type { Input } from "./inputs.js";
-import type { Connection } from "./live.js";
-import { Masthead } from "./masthead.js";
+import { ConnectionContext } from "./live.js";
+import { Masthead, useTitle } from "./masthead.js";
 import { Outcome } from "./outcome.js";
 import { Dialog } from "./parts/dialog.js";
 import { Icon } from "./parts/icon.js";
@@ -24,14 +24,14 @@ const DIALOG_TITLES = {
 
 interface ViewerProps {
   session?: Session;
-  connection?: Connection;
   /** Goes above the sources. */
   children?: ComponentChildren;
 }
 
 /** No template, one, or two that are compared. */
-export function Viewer({ session, connection, children }: ViewerProps) {
+export function Viewer({ session, children }: ViewerProps) {
   const route = useRoute();
+  const connection = useContext(ConnectionContext);
   const { entries: opened, setEntries, replace, start, shownSession } = useEntries(session);
   const entries = useMemo(
     () => (route.swap && opened.every(isComparable) ? opened.toReversed() : opened),
@@ -40,7 +40,10 @@ export function Viewer({ session, connection, children }: ViewerProps) {
   const isAsServed =
     entries.length === shownSession?.sources.length && entries.every(({ served }, at) => served === at);
   const comparison = useComparison(entries, shownSession);
-  const evaluator = useMemo(() => evaluatorOf(entries), [entries]);
+  const evaluator = useMemo(
+    () => evaluatorOf(entries, isAsServed ? shownSession : undefined, route.template),
+    [entries],
+  );
   const [dialog, setDialog] = useState<keyof typeof DIALOG_TITLES>();
   const [first] = entries;
   const base = first?.template && isComparable(first) ? first : undefined;
@@ -54,11 +57,7 @@ export function Viewer({ session, connection, children }: ViewerProps) {
     setEntries((open) => next ?? (open.every(({ input }) => input?.kind === "example") ? [] : open));
   }, [route.example]);
 
-  useEffect(() => {
-    document.title = [entries.map(({ label }) => label).join(" → "), "Template preview"]
-      .filter(Boolean)
-      .join(" · ");
-  }, [entries]);
+  useTitle(entries.map(({ label }) => label).join(" → "));
 
   const show = (kept: Entry[], inputs: Input[] = []) => {
     if (kept.length + inputs.length > 2) return setDialog("too-many");
@@ -73,7 +72,7 @@ export function Viewer({ session, connection, children }: ViewerProps) {
 
   return (
     <>
-      <Masthead connection={connection} isWatching={entries.some(({ isWatched }) => isWatched)}>
+      <Masthead isWatching={entries.some(({ isWatched }) => isWatched)}>
         {first && (
           <button onClick={() => setDialog("open")}>
             <Icon name="folder" /> Open…

@@ -13,6 +13,7 @@ import { Resources } from "./details/resources.js";
 import { Variables } from "./details/variables.js";
 import { type Evaluator, useChoices, useTrial } from "./evaluation.js";
 import { Files } from "./files/files.js";
+import { filesByPath } from "./files/tree-model.js";
 import { counted } from "./format.js";
 import { Impact } from "./impact/impact.js";
 import { Icon } from "./parts/icon.js";
@@ -71,7 +72,7 @@ function tabsOf(template: Template, form: Form | undefined, parameters: Componen
       title: "Problems",
       count: diagnostics.length,
       panel: diagnostics.length ? (
-        <Problems diagnostics={diagnostics} />
+        <Problems diagnostics={diagnostics} files={filesByPath(template)} />
       ) : (
         <State icon="check" title="No problems found" />
       ),
@@ -103,7 +104,7 @@ export function Workspace({ template: later, comparison, impact, evaluator }: Wo
       choices={choices}
       onChoices={setChoices}
       outcome={
-        isBefore && <OwnOutcome own={risks} any={comparison.diff.risks} hasValues={evaluator.hasValues} />
+        isBefore && <OwnOutcome own={risks} any={comparison.report.risks} hasValues={evaluator.hasValues} />
       }
     />
   );
@@ -134,7 +135,10 @@ export function Workspace({ template: later, comparison, impact, evaluator }: Wo
       <div class="tab-bar">
         <nav aria-label="Views">
           {tabs.map(({ id, title, count }) => (
-            <a href={hrefOf({ ...route, tab: id, only: undefined })} aria-current={id === current.id}>
+            <a
+              href={hrefOf({ ...route, tab: id, only: undefined, find: undefined })}
+              aria-current={id === current.id}
+            >
               {title}{" "}
               {count !== undefined && (
                 <span class={`count ${id === "problems" ? problemLevel : ""}`}>{count}</span>

@@ -3,17 +3,19 @@ import { expose } from "comlink";
 import {
   maxInputBytes,
   pack,
-  checkContents,
   readArchive,
   readFiles,
   type Contents,
   type ContentsOptions,
 } from "../../core/browser.js";
+import { remoteCalls, unreadModule } from "../../core/modules.js";
 import { compare } from "../comparison.js";
-import { templateOf, type Original } from "../model.js";
+import { templateAlone, type Original } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
 import { tryWorkspace } from "../trial.js";
 import { readFolder, type ListFolder } from "./folder.js";
+
+const CANNOT_FETCH = "a page fetches nothing, though `cdktf-coder preview` does";
 
 export interface Opened extends Omit<Source, "label"> {
   /** With its secrets, to pack and to compare. It is never shown. */
@@ -27,9 +29,9 @@ async function open(
 ): Promise<Opened> {
   try {
     const contents = await read();
-    contents.diagnostics.push(...checkContents(contents));
-    const original = { contents, maxArchiveBytes: options.maxArchiveBytes, lacksModes };
-    return { original, template: templateOf(original) };
+    const modules = remoteCalls(contents.files).map((it) => unreadModule(it, CANNOT_FETCH));
+    const original = { contents, modules, maxArchiveBytes: options.maxArchiveBytes, lacksModes };
+    return { original, template: templateAlone(original) };
   } catch (error) {
     return { problems: problemsOf(error) };
   }

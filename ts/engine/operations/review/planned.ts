@@ -5,6 +5,7 @@ import { emptySnapshot } from "../../../core/snapshots.js";
 import { destinationOf, foresee } from "../../gate/foresight.js";
 import type { Impact } from "../../gate/index.js";
 import type { Prepared } from "../../plan.js";
+import { isClassicFlow } from "../../settings.js";
 import { readVersion } from "../../stored.js";
 import { compareWithoutRisks } from "../compare.js";
 import { changedSettings, type Findings } from "./reviewed.js";
@@ -83,6 +84,7 @@ export async function examine(
   const { impact, diagnostics } = await foresee(prepared);
   const compared = at === undefined ? {} : await compareEntry(prepared, at, secrets);
   const entry = at === undefined ? undefined : desired.versions?.[at];
+  const settings = { ...template?.settings, ...plan.settings };
   return {
     ...compared,
     ...findingsOfImpact(impact, compared.diff),
@@ -90,7 +92,9 @@ export async function examine(
     entry,
     isNew: !template,
     hasChanges: plan.steps.length > 0,
-    requiresActiveVersion: { ...template?.settings, ...plan.settings }.requireActiveVersion,
+    baseVersionId: template?.activeVersionId,
+    requiresActiveVersion: settings.requireActiveVersion,
+    classicParameterFlow: template && isClassicFlow(settings.useClassicParameterFlow),
     settings: settingsOf(prepared),
     notes: plan.steps.filter(({ action }) => action.kind !== "configure").map(({ reason }) => reason),
     diagnostics,

@@ -24,11 +24,14 @@ export interface Reviewed
   unchecked?: string;
   isStaged?: boolean;
   requiresActiveVersion?: boolean;
+  classicParameterFlow?: boolean;
   diagnostics: Diagnostic[];
   /** With their secrets. */
   sides: { before?: Snapshot; after?: Snapshot };
   /** Where the files of the earlier side are, if not in Coder or a stack. */
   baseDirectory?: string;
+  /** The version that the earlier side is, if it is in Coder. */
+  baseVersionId?: string;
   isInStack?: boolean;
 }
 
@@ -77,6 +80,8 @@ export function conclude(subject: Pick<Subject, "name"> & Partial<Subject>, find
     directory: subject.directory,
     ownFile: subject.ownFile,
     baseDirectory: findings.baseDirectory,
+    baseVersionId: findings.baseVersionId,
+    classicParameterFlow: findings.classicParameterFlow ?? subject.desired?.settings.useClassicParameterFlow,
     isInStack: subject.desired?.policy.remembers,
     status,
     outcome: findings.outcome ?? "fine",

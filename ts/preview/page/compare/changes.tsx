@@ -1,36 +1,38 @@
 import { useMemo } from "preact/hooks";
-import type { ChangeStatus } from "../../../core/api.js";
 import type { Comparison } from "../../comparison.js";
 import type { ShownImpact } from "../../session.js";
 import { filesByPath } from "../files/tree-model.js";
+import { useFilter } from "../parts/filter.js";
 import { Paged } from "../parts/paged.js";
 import { State } from "../parts/state.js";
-import { hrefOf, replaceRoute, useRoute } from "../route.js";
+import { hrefOf, useRoute } from "../route.js";
 import { FileChangeView } from "./file-change.js";
 import { Harm } from "./harm.js";
 import { VariableChanges } from "./variable-changes.js";
 import { Verdict } from "./verdict.js";
 
-const STATUSES: ChangeStatus[] = ["changed", "added", "removed", "renamed"];
+const STATUSES = ["changed", "added", "removed", "renamed"].map((it) => [it, it] as const);
+const BORROWED_MODES = "The folder's executable bits are unknown, and taken to be those of the other side.";
 const SIDE_BY_SIDE_FROM_PX = 900;
 
 export function Changes({ comparison, impact }: { comparison: Comparison; impact?: ShownImpact }) {
   const route = useRoute();
-  const { files, variables, risks, publishes } = comparison.diff;
+  const { report, borrowsModes } = comparison;
+  const { files, variables, risks, publishes, notes } = report;
   const [before, after] = useMemo(
     () => [filesByPath(comparison.before), filesByPath(comparison.after)] as const,
     [comparison.before, comparison.after],
   );
   const split = route.view ? route.view === "split" : innerWidth >= SIDE_BY_SIDE_FROM_PX;
-  const having = (status?: ChangeStatus) => files.filter((file) => !status || file.status === status);
-  const present = STATUSES.filter((status) => having(status).length > 0);
-  const active = present.find((status) => status === route.only);
+  const filter = useFilter(files, { noun: "files", kinds: STATUSES, isOf: (it, kind) => it.status === kind });
 
   return (
     <div class="changes">
-      <Verdict comparison={comparison} />
-      {publishes && <Harm risks={risks} impact={impact} />}
-      {files.length + variables.length === 0 && <State icon="compare" title="No differences" />}
+      <Verdict {...report} notes={borrowsModes ? [...notes, BORROWED_MODES] : notes} />
+      <Harm report={report} impact={impact} />
+      {publishes === false && files.length + variables.length === 0 && (
+        <State icon="compare" title="No differences" />
+      )}
       {variables.length > 0 && (
         <>
           <h3>Variables</h3>
@@ -40,16 +42,7 @@ export function Changes({ comparison, impact }: { comparison: Comparison; impact
       {files.length > 0 && (
         <div class="toolbar">
           <h3>Files</h3>
-          <div class="switch" role="group" aria-label="Filter the files">
-            {[undefined, ...present].map((status) => (
-              <button
-                aria-pressed={status === active}
-                onClick={() => replaceRoute({ ...route, only: status })}
-              >
-                {having(status).length} {status ?? "in all"}
-              </button>
-            ))}
-          </div>
+          {filter.controls}
           <span class="spacer" />
           <div class="switch">
             <a href={hrefOf({ ...route, view: "split" })} aria-current={split}>
@@ -61,7 +54,7 @@ export function Changes({ comparison, impact }: { comparison: Comparison; impact
           </div>
         </div>
       )}
-      <Paged items={having(active)} noun="file" pageSize={20}>
+      <Paged items={filter.shown} noun="file" pageSize={20}>
         {(shown) =>
           shown.map((change) => (
             <FileChangeView
@@ -70,10 +63,7 @@ export function Changes({ comparison, impact }: { comparison: Comparison; impact
               before={change.before && before.get(change.before.path)}
               after={change.after && after.get(change.after.path)}
               split={split}
-              risks={risks.filter(
-                ({ location, gone }) =>
-                  location && location.file === (gone ? change.before : change.after)?.path,
-              )}
+              risks={risks}
             />
           ))
         }

@@ -12,7 +12,7 @@ interface FileChangeProps {
   before?: ShownFile;
   after?: ShownFile;
   split: boolean;
-  /** Those that point into this file. */
+  /** Of the whole change. */
   risks: Risk[];
 }
 

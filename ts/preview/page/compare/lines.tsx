@@ -33,8 +33,12 @@ export function Lines({ change: { hunks, path }, before, after, split, risks }: 
   const beforeColours = useColours(useText(before), baseName(path));
   const afterColours = useColours(afterText, baseName(path));
   const afterLines = useMemo(() => linesOf(afterText), [afterText]);
-  const risksAt = ({ before, after }: Pick<DiffLine, "before" | "after">) =>
-    risks.filter(({ location, gone }) => (location?.line ?? 0) === (gone ? before : after));
+  const risksAt = (line: Pick<DiffLine, "before" | "after">) =>
+    risks.filter(({ location, gone, removedAt }) => {
+      const [file, number] = gone || removedAt ? [before, line.before] : [after, line.after];
+      const place = removedAt ?? location;
+      return !!number && place?.line === number && place.file === file?.path;
+    });
   const layOut = (rows: (DiffLine | Fold)[]): (DiffLine | Pair | Fold)[] => (split ? sideBySide(rows) : rows);
   const rows = useMemo(
     () => layOut(withFolds(hunks, afterLines, (line) => risksAt(line).length > 0)),

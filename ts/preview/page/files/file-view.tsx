@@ -41,7 +41,7 @@ export function FileView({ file, files, isValueFile, diagnostics, children }: Fi
     if (file.shown === "withheld") {
       return (
         <State icon="lock" title="Not in this report">
-          <p>It is binary, and cannot be checked for the template's secrets.</p>
+          <p>It is binary, and cannot be searched for secrets.</p>
         </State>
       );
     }

@@ -37,6 +37,15 @@ export function SourceText({ path, text, diagnostics }: SourceTextProps) {
     location.hash = fileHref(route, path, `${Math.min(from, line)}-${Math.max(from, line)}`);
   };
 
+  // The numbers are one stop of the Tab key, and the arrows move among them.
+  const tabStop = Math.min(Math.max(from, first + 1), end);
+  const step = (event: KeyboardEvent, line: number) => {
+    const next = { ArrowUp: line - 1, ArrowDown: line + 1 }[event.key];
+    if (next === undefined) return;
+    event.preventDefault();
+    scroller.current?.querySelector<HTMLElement>(`[data-line="${next}"]`)?.focus();
+  };
+
   return (
     <div
       class="source"
@@ -54,10 +63,11 @@ export function SourceText({ path, text, diagnostics }: SourceTextProps) {
             <div key={line} class={`line ${line >= from && line <= to ? "selected" : ""}`}>
               <a
                 href={fileHref(route, path, line)}
-                tabIndex={-1}
+                tabIndex={line === tabStop ? 0 : -1}
                 aria-label={`Line ${line}`}
                 data-line={line}
                 onClick={(event) => extendSelection(event, line)}
+                onKeyDown={(event) => step(event, line)}
               />
               <code>
                 <CodeLine text={content} spans={colours?.[line - 1]} />

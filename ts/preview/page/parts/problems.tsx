@@ -7,11 +7,11 @@ import { Visible } from "./visible.js";
 
 interface ProblemsProps {
   diagnostics: readonly Diagnostic[];
-  /** False when there are no contents to link into. */
-  linked?: boolean;
+  /** Those that can be linked into. */
+  files?: ReadonlyMap<string, unknown>;
 }
 
-export function Problems({ diagnostics, linked = true }: ProblemsProps) {
+export function Problems({ diagnostics, files }: ProblemsProps) {
   return (
     <Paged items={diagnostics.toSorted((a, b) => Number(isError(b)) - Number(isError(a)))} noun="problem">
       {(shown) => (
@@ -29,8 +29,8 @@ export function Problems({ diagnostics, linked = true }: ProblemsProps) {
                     <Message text={detail} />
                   </p>
                 )}
-                {location && linked && <Place location={location} />}
-                {location && !linked && (
+                {location && files?.has(location.file) && <Place location={location} />}
+                {location && !files?.has(location.file) && (
                   <code>
                     <Visible text={location.line ? `${location.file}:${location.line}` : location.file} />
                   </code>

@@ -1,33 +1,25 @@
 import type { Outcome, Risk } from "../../../core/api.js";
-import { RouteContext, useRoute } from "../route.js";
+import type { Cause } from "../../../report/result.js";
+import { Chip } from "./chip.js";
 import { Message } from "./message.js";
 import { Place } from "./place.js";
 import { Visible } from "./visible.js";
 
 export function OutcomeChip({ outcome, prefix = "" }: { outcome: Outcome; prefix?: string }) {
-  return (
-    <span class={`chip outcome-${outcome}`}>
-      {prefix}
-      {outcome.replaceAll("-", " ")}
-    </span>
-  );
+  return <Chip tone={`outcome-${outcome}`} text={prefix + outcome.replaceAll("-", " ")} />;
 }
 
 interface RiskProps {
-  risk: Risk;
-  /** How many workspaces have it, if that is known. */
-  count?: number;
+  risk: Risk & Partial<Cause>;
+  /** Whom it hits, in a command's words. */
+  effect?: string;
   /** It stands at its line, which it need not name. */
   isInline?: boolean;
 }
 
 /** A risk with its way out, of which a block to paste is set apart. */
-export function RiskView({
-  risk: { accept, outcome, summary, detail, location, gone, removedAt },
-  count,
-  isInline,
-}: RiskProps) {
-  const route = useRoute();
+export function RiskView({ risk, effect, isInline }: RiskProps) {
+  const { accept, accepted, count, outcome, summary, detail, location, gone, removedAt } = risk;
   const place = removedAt ?? location;
   const [advice = "", ...block] = detail.split("\n");
   return (
@@ -38,6 +30,11 @@ export function RiskView({
           <Visible text={summary} />
         </strong>
       </p>
+      {effect && (
+        <p class="effect">
+          <Visible text={`${effect}.`} />
+        </p>
+      )}
       <p>
         <Message text={advice} />
       </p>
@@ -47,12 +44,9 @@ export function RiskView({
         </pre>
       )}
       <p class="quiet">
-        {place && !isInline && (
-          <RouteContext.Provider value={{ ...route, side: gone || removedAt ? "before" : undefined }}>
-            <Place location={place} />{" "}
-          </RouteContext.Provider>
-        )}
-        <code title="What to give to --accept or `accept`, if this is meant">
+        {place && !isInline && <Place location={place} side={gone || removedAt ? "before" : "after"} />}
+        {accepted ? <strong>Accepted: </strong> : "To accept it: "}
+        <code>
           <Visible text={accept} />
         </code>
       </p>

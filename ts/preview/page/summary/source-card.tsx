@@ -58,7 +58,7 @@ export function SourceCard({ entry, side, onOptions, onClose, children }: Source
               <Icon name="options" /> <span class="label">Options</span>
             </button>
           )}
-          {contents && !contents.diagnostics.some(isError) && (
+          {contents && !template?.problems.some(isError) && (
             <button onClick={() => void downloadTar()} title="Download the tar that Coder would receive">
               <Icon name="download" /> <span class="label">Download tar</span>
             </button>

@@ -1,0 +1,153 @@
+// Over many seeded changes, the page has the very result that the commands print.
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { diff, readFiles } from "../../ts/core/index.js";
+import { compare } from "../../ts/preview/comparison.js";
+import { open as openCoder } from "../pipeline/pipeline.js";
+import { drop } from "../support/chromium.js";
+import { block, main, region, resource } from "../support/hcl.js";
+import { writeFiles } from "../support/terraform.js";
+import { seeded } from "../support/trees.js";
+import { texts, useBrowser } from "./browser.js";
+import { archiveOf, PAGE } from "./fixtures.js";
+import { fetchSession, report, serve, spelledOut } from "./served.js";
+
+const open = useBrowser();
+const TEMPLATES = 30;
+
+const FIRST = {
+  regions: ["eu", "us"],
+  disk: "disk",
+  secret: "hunter2-first",
+  size: "10",
+  note: "",
+  extra: "",
+};
+const EDITS = {
+  option: { regions: ["eu"] },
+  disk: { disk: "home" },
+  secret: { secret: "hunter2-next" },
+  // Coder keeps the value that the source no longer gives.
+  kept: { size: undefined },
+  note: { note: "edited" },
+  required: { extra: block('variable "added"') },
+};
+
+function filesOf({ regions, disk, secret, size, note, extra }) {
+  const variables = block('variable "key"', "sensitive = true") + block('variable "size"', 'default = "1"');
+  const lasting =
+    resource(disk, "triggers_replace = var.size") + resource("vault", "triggers_replace = var.key");
+  return {
+    ...main(variables, region(...regions), lasting, extra),
+    "terraform.tfvars": `key = "${secret}"\n${size ? `size = "${size}"\n` : ""}`,
+    "login.sh": `login ${secret} # ${note}\n`,
+  };
+}
+
+/** What was published first, what is active, and what is proposed, which may be a return to the first. */
+function changeOf(seed: number) {
+  const pick = seeded(seed);
+  const active = { ...FIRST, note: "active" };
+  const edits = Object.values(EDITS).filter(() => pick(4) === 0);
+  const isReturn = pick(5) === 0;
+  const [before, after] = [active, isReturn ? FIRST : Object.assign({ ...active }, ...edits)].map(filesOf);
+  const accept = pick(2) ? diff(readFiles(before), readFiles(after)).risks.map(({ id }) => id) : [];
+  const own = accept.length > 0 && { ".cdktf-coder.yaml": `accept: ${JSON.stringify(accept)}\n` };
+  const regions = Array.from({ length: pick(4) }, () => FIRST.regions[pick(2)]);
+  return { name: `t${seed}`, before, after: { ...after, ...own }, isReturn, regions };
+}
+
+const CHANGES = Array.from({ length: TEMPLATES }, (_, seed) => changeOf(seed));
+
+async function fleet() {
+  const it = await openCoder({});
+  for (const stage of ["first", "base"]) {
+    for (const { name, before } of CHANGES)
+      writeFiles(join(it.root, stage, name), stage === "first" ? filesOf(FIRST) : before);
+    await it.json("push", "--all", stage);
+  }
+  for (const { name, after, regions } of CHANGES) {
+    writeFiles(join(it.root, "next", name), after);
+    const { active_version_id: id } = (await it.client.templateByName(it.coder.organizationId, name))!;
+    for (const region of regions) it.sandbox.addWorkspace(id, { values: { region } });
+  }
+  return it;
+}
+
+/** A session's review, in the shape of the command's JSON. */
+function asJson({ review }) {
+  const { verdict, level, diagnostics, templates } = review;
+  return { verdict, level, diagnostics, templates: templates.map(({ session }) => session.report) };
+}
+
+test("a review that is served or saved is the command's, and against one template it is a push's", async () => {
+  const it = await fleet();
+  for (const [served, flags] of [
+    [["next"], []],
+    [
+      ["base", "next"],
+      ["--base", "base"],
+    ],
+  ]) {
+    const saved = await report(it, "review", "next", "--json", ...flags);
+    const printed = JSON.parse(saved.stdout);
+    const url = await serve(it, ...served);
+    const session = await fetchSession(url);
+    expect(asJson(session)).toEqual(printed);
+    expect(asJson(saved.session)).toEqual(printed);
+    expect(spelledOut([session, saved.session])).not.toContain("hunter2");
+    expect(printed.templates.map(({ level }) => level)).toEqual(
+      expect.arrayContaining(["blocked", "loss", "safe"]),
+    );
+
+    const { page } = await open(url);
+    await texts(page, ".verdict strong").toEqual([printed.verdict]);
+    await texts(page, "tbody td:nth-child(2)").toEqual(
+      printed.templates.map((it) => `${it.level} ${it.verdict}`),
+    );
+    for (const { name, verdict, risks } of flags.length > 0 ? [] : printed.templates) {
+      await page.evaluate((name) => void (location.hash = `template=${name}`), name);
+      await texts(page, ".overview h2, .verdict strong").toEqual([name, verdict]);
+      await texts(page, ".changes > .risk > p:first-child strong").toEqual(
+        expect.arrayContaining(risks.map(({ summary }) => summary)),
+      );
+    }
+  }
+
+  const withWorkspaces = CHANGES.filter(({ regions }) => regions.length > 0);
+  const samples = [
+    withWorkspaces.find(({ isReturn }) => isReturn),
+    withWorkspaces.find(({ after }) => after[".cdktf-coder.yaml"]),
+    withWorkspaces.find(({ after }) => !after["terraform.tfvars"].includes("size")),
+    withWorkspaces.find(({ after }) => after["main.tf"].includes('"home"') && !after[".cdktf-coder.yaml"]),
+  ];
+  for (const { name } of samples) {
+    const pushed = await it.run("push", name, "-d", `next/${name}`, "--dry-run", "--json");
+    const { verdict, risks, impact, diagnostics } = JSON.parse(pushed.stdout);
+    const shown = (await report(it, "preview", `coder:${name}`, `next/${name}`)).session.report!;
+    expect(shown.diagnostics, name).toEqual(diagnostics);
+    expect(pushed.stderr).toContain(shown.level === "unchanged" ? "" : shown.verdict);
+    expect(shown.level === "blocked").toBe(pushed.code === 1);
+    if (pushed.code === 0) expect(shown).toMatchObject({ verdict, risks, impact });
+  }
+});
+
+test("a page with no server gives the answer of diff", async () => {
+  const it = await openCoder({});
+  const { page } = await open(PAGE);
+  for (const { name, before, after } of CHANGES.slice(0, 6)) {
+    const archives = [archiveOf(before, `${name}-old.tar`), archiveOf(after, `${name}.tar`)];
+    const printed = JSON.parse((await it.run("diff", ...archives, "--json")).stdout);
+    const { verdict, level, publishes, files, variables, risks } = printed;
+    const inWorker = compare({ contents: readFiles(before) }, { contents: readFiles(after) }).report;
+    expect(inWorker).toMatchObject({ verdict, level, publishes, files, variables, risks });
+
+    await drop(page, archives);
+    await texts(page, ".source-card h2, .verdict strong").toEqual([
+      `${name}-old.tar`,
+      `${name}.tar`,
+      verdict,
+    ]);
+    await texts(page, ".changes > .risk > .quiet > code").toEqual(risks.map(({ accept }) => accept));
+  }
+});
