@@ -1,5 +1,5 @@
 // gRPC's unary calls, which are all that Terraform needs of a provider. A gRPC library brings a client,
-// load balancers and resolvers too, and loading those at each launch makes a small plan half again as long.
+// load balancers and resolvers too, and loading those at each launch slows a small plan; bench/entry-points.ts says by how much.
 // https://github.com/grpc/grpc/blob/master/doc/PROTOCOL-HTTP2.md
 import { createServer, type Http2Server, type ServerHttp2Stream } from "node:http2";
 
