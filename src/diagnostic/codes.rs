@@ -302,6 +302,8 @@ catalogue! {
             "The state belongs to another Coder deployment than the one that the provider reaches." "Point the provider at the first deployment, or use a state of its own for each."
         PlanStale "plan-stale" Error
             "The contents, the staged archive or the template's versions changed after synth or the plan. Nothing was written." "Synthesize and plan again."
+        PlanSummary "plan-summary" Warning
+            "What a plan would do to a template, and to its workspaces. It never fails a run." "Read it before you apply."
         ProviderUnknown "provider-unknown" Error
             "The provider's configuration depends on a resource that does not exist yet." "Apply that resource first."
         StateFormat "state-format" Error

@@ -148,13 +148,17 @@ pub fn diff(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter, host:
     let secrets = secrets_of(&[before, after]);
     let variables::Verdict { publishes, changes, mut diagnostics, values } =
         variables::compare(before, after, &secrets);
-    let mut differ = Differ::new();
-    let with_value_files = before.stored.is_none() && after.stored.is_none();
-    let pairs = pairs::pair_up(&before.contents, &after.contents, with_value_files);
-    let files = pairs.into_iter().map(|pair| compare(pair, &secrets, &mut differ)).collect();
+    let files = compare_files(before, after, &secrets);
     let (risks, doubts) = evaluated::compare([before, after], &values, &secrets, filter, host);
     diagnostics.extend(doubts);
     Comparison { diff: Diff { publishes, files, variables: changes, risks }, diagnostics }
+}
+
+/// [`diff`] with no risks, for a caller that has them already. It evaluates nothing.
+pub fn without_risks(before: &Snapshot, after: &Snapshot) -> Diff {
+    let secrets = secrets_of(&[before, after]);
+    let variables::Verdict { publishes, changes, .. } = variables::compare(before, after, &secrets);
+    Diff { publishes, files: compare_files(before, after, &secrets), variables: changes, risks: Vec::new() }
 }
 
 /// The risks of [`diff`], without the rest.
@@ -168,6 +172,13 @@ pub fn risks(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter, host
         host,
     )
     .0
+}
+
+fn compare_files(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Vec<FileChange> {
+    let mut differ = Differ::new();
+    let with_value_files = before.stored.is_none() && after.stored.is_none();
+    let pairs = pairs::pair_up(&before.contents, &after.contents, with_value_files);
+    pairs.into_iter().map(|pair| compare(pair, secrets, &mut differ)).collect()
 }
 
 fn compare(pair: Pair, secrets: &Secrets, differ: &mut Differ) -> FileChange {

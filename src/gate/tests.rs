@@ -58,6 +58,15 @@ fn harm_stops_an_activation_with_no_flag() {
 }
 
 #[test]
+fn a_cause_counts_apart_those_to_which_the_active_version_does_it_already() {
+    let mut request = activation(&[lost(&[])], &[lost(&[])]);
+    let fresh = WorkspaceGroup { count: 3, risks: vec![lost(&[])], already: Vec::new() };
+    request.workspaces.as_mut().unwrap().groups.push(fresh);
+    let cause = &judge(&request).causes[0];
+    assert_eq!((cause.count, cause.new_count), (5, 3));
+}
+
+#[test]
 fn the_stakes_and_the_strictness_decide_the_rest() {
     let at = |stakes, strictness| GateRequest { stakes, strictness, ..activation(&[lost(&[])], &[]) };
     check(

@@ -7,6 +7,7 @@ use super::history::lineage::Lineage;
 use super::history::retention;
 use super::inputs::observed::{Observed, ObservedVersion, OrNeed};
 use super::live::activation::{self, Activation, Intent};
+use super::naming;
 use super::step::{Action, Step};
 use super::testing;
 use crate::diagnostic::{Code, Diagnostic};
@@ -150,6 +151,7 @@ fn activate(version: &ObservedVersion, terms: Terms, observed: &Observed) -> OrN
             .push(Action::Unarchive { entry: 0 }.because(format!("Unarchive version {}", version.name)));
     }
     plan.steps.extend(test.then(|| testing::step(0, Some(&version.id), &version.name, true, observed)));
-    plan.steps.push(action.because(format!("Activate version {} in place of {}", version.name, live.name)));
+    let [next, live] = [version, live].map(|it| naming::existing(it, &it.name));
+    plan.steps.push(action.because(format!("Activate {next}, no build; it replaces {live}")));
     Ok(plan)
 }

@@ -139,6 +139,13 @@ pub fn compare(request: Ts<CompareRequest>) -> Reply {
     })
 }
 
+#[wasm_bindgen(js_name = compareWithoutRisks, unchecked_return_type = "Diff")]
+pub fn compare_without_risks(
+    #[wasm_bindgen(unchecked_param_type = "[Snapshot, Snapshot]")] request: JsValue,
+) -> Reply {
+    answer(request, |(before, after): (Snapshot, Snapshot)| Ok(diff::without_risks(&before, &after)))
+}
+
 #[wasm_bindgen(unchecked_return_type = "Risk[]")]
 pub fn risks(request: Ts<CompareRequest>) -> Reply {
     answer(request, |CompareRequest { before, after, filter }| {

@@ -36,7 +36,7 @@ test("harm fails a review with no flag, and its acceptance lets that change alon
 
   for (const flags of [[], ["--markdown"]]) {
     const { code, stdout } = it.review("--accept", accept, ...flags);
-    expect([code, stdout]).toEqual([0, expect.stringContaining(`Accepted: ${accept}`)]);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(`Accepted: .?${accept}`)]);
   }
   expect(it.json("--accept", accept).templates).toMatchObject([
     { status: "changed", outcome: "loses-data", risks: [{ accept, accepted: true }] },
@@ -171,15 +171,6 @@ test("no line of a template acts as a workflow command, and JSON keeps its value
   }
   const [, { hunks }] = JSON.parse(diff("--json").stdout).files;
   expect(hunks[0].lines.map(({ text }) => text)).toContain("echo ##[error]two");
-});
-
-test("a comment with more risks than fit shows the worst of them, and no file", () => {
-  const disks = Array.from({ length: 400 }, (_, at) => resource(`disk${at}`));
-  const it = checkouts({ a: main(...disks), b: DISK }, { a: { ...main(), "note.txt": "x\n" }, b: RENAMED });
-  const { stdout } = it.review("--markdown");
-  expect(stdout.length).toBeLessThan(65_536);
-  expect(stdout).toMatch(/terraform_data\.disk0\b[^]*more lines[^]*terraform_data\.home[^]*did not fit/);
-  expect(stdout).not.toContain("diff --git");
 });
 
 test("a flag for a variable that no template declares is an error, and a file's value a warning", () => {

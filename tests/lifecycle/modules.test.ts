@@ -32,7 +32,11 @@ test("a plan reads remote modules to judge a bump, and fetches none offline or w
   expect(registry.requests).toEqual([]);
 
   await project.declare(calling("1.1.0"));
-  expect(await stack.plan()).toMatchObject({ code: 2, output: expect.not.stringContaining("Warning") });
+  const { code, output } = await stack.plan();
+  expect([code, output.match(/Warning: .*?\)/g)]).toEqual([
+    2,
+    [expect.stringContaining("Safe (1 workspace: 1 fine)")],
+  ]);
   await project.declare(calling("2.0.0"));
   expect((await stack.plan()).output).toMatch(
     /Error: .*1 workspace would lose data.*storage 1\.0\.0 → 2\.0\.0/,

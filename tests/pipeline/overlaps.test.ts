@@ -53,7 +53,7 @@ test("a rerun shares the build of a killed push, and never cancels it", async ()
   await it.seed(files("a"));
   it.checkout(files("b"));
   const release = it.sandbox.holdBuilds();
-  const start = () => it.start(["push", it.name, "-d", "t", "--name", "two"]);
+  const start = () => it.start(["push", it.name, "-d", "t", "--name", "two", "--verbose"]);
   for (const [sign, signal] of [
     ["Setting up", "SIGKILL"],
     ["is building already", "SIGINT"],

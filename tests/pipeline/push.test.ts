@@ -30,7 +30,8 @@ test("a push creates the template, then writes only when something changed", asy
     version: { id: template.active_version_id, name: "v1", contentHash },
     previousVersion: null,
   });
-  expect(first.stderr).toMatch(/Left out \.env[^]*Detecting persistent resources/);
+  expect(first.stderr).toMatch(/Left out \.env[^]*\nSafe: .*no workspaces yet/);
+  expect(first.stderr).not.toContain("Detecting persistent resources");
   expect(await it.active()).toMatchObject({ name: "v1", message: "First" });
 
   checkout("one");
@@ -58,7 +59,8 @@ test("a push creates the template, then writes only when something changed", asy
   expect(await it.values()).toEqual({ image: "debian", zones: '["a","b"]' });
   expect(await it.template()).toMatchObject({ description: settings.description, default_ttl_ms: 7_200_000 });
 
-  const forced = await it.push("--force", "--var", 'zones=["a","b"]');
+  const forced = await it.push("--force", "--verbose", "--var", 'zones=["a","b"]');
+  expect(forced.stderr).toContain("Detecting persistent resources");
   expect(forced.version.name).toBe(`${forced.previousVersion.name}-2`);
 });
 

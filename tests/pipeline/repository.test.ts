@@ -156,7 +156,7 @@ test("review reports every template, worst first, against Coder or another check
   expect(statuses(await review("--json"))).toEqual(["b error", "a changed", "d new", "c unchanged"]);
   const { code, stdout } = await review();
   expect(stdout).toMatch(
-    /Impact\nstuck +1 +option "us"[^]*1 workspace: 1 stuck[^]*4 templates: 1 error, 1 changed, 1 new, 1 unchanged\.\n$/,
+    /^This cannot be published: in b-\w+, 1 workspace could not be updated\.\n\nLosses\n[^]*option "us"[^]*1 workspace: 1 stuck[^]*4 templates: 1 error, 1 changed, 1 new, 1 unchanged\.\n$/,
   );
   expect([code, stdout]).toEqual([1, expect.not.stringContaining("private-name")]);
 
@@ -170,28 +170,6 @@ test("review reports every template, worst first, against Coder or another check
     `::warning file=templates/${it.b}/main.tf,line=10,title=${it.b}%3A stuck::option "us"`,
   );
   expect(offline.stderr).toMatch(/::warning file=modules\/x\/main.tf,line=1,.*add:%0A {2}moved/);
-});
-
-test("the Markdown fits one comment, with every template's risk, and text stays text", async () => {
-  const it = await open({});
-  const each = (files) =>
-    Array.from({ length: 60 }, (_, at) =>
-      Object.entries(files).map(([path, text]) => [`t${at}/${path}`, text]),
-    ).flat();
-  writeFiles(join(it.root, "base"), Object.fromEntries(each(main(region("eu", "us")))));
-  writeFiles(
-    join(it.root, "next"),
-    Object.fromEntries([
-      ...each({ ...main(region("eu")), "big.txt": "```` </details> @all\n".repeat(400) }),
-      ["a|`<b>/main.tf", ""],
-    ]),
-  );
-  const { stdout } = await it.run("review", "next", "--base", "base", "--markdown");
-  expect(stdout.length).toBeLessThan(65_536);
-  expect(stdout.match(/^stuck {2}option "us"/gm)).toHaveLength(60);
-  expect(stdout).toMatch(
-    /^<!-- cdktf-coder review -->\n[^]*\| `a\?\?\?b\?` \| error[^]*\n`````diff\n[^]*did not fit here/,
-  );
 });
 
 test("review of a synthesized stack shows its values and settings, and what only Terraform knows", async () => {

@@ -31,7 +31,7 @@ test.for(["SIGINT", "SIGTERM"] as const)(
     it.checkout({ "main.tf": source("b") });
     it.sandbox.holdBuilds();
     const cancel = it.sandbox.inject({ kind: "hold", path: "/cancel" });
-    const { child, says, done } = it.start(["push", it.name, "-d", "t"]);
+    const { child, says, done } = it.start(["push", it.name, "-d", "t", "--verbose"]);
     await says("Setting up");
     child.kill(signal);
     await cancel.reached;

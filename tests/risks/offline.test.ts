@@ -134,7 +134,9 @@ test("diff shows risks as text, Markdown and JSON, for any workspace or for one"
     'stuck  option "us" of the immutable parameter "region" is removed (main.tf:10) [option-removed:region]';
 
   expect(run().stdout).toContain(`Risks\n${line}\n       Keep the option, or make the parameter mutable.\n`);
-  expect(run("--markdown").stdout).toContain(line);
+  expect(run("--markdown").stdout).toMatch(
+    /### Losses[^]*option "us" of the immutable parameter "region" is removed/,
+  );
   expect(JSON.parse(run("--json", "--parameter", "region=us").stdout).risks).toMatchObject([
     { outcome: "stuck" },
   ]);

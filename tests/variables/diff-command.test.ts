@@ -93,12 +93,8 @@ test("nothing breaks out of the Markdown's fences, and it fits a comment", () =>
   const { run } = sides({}, { ...hostile, "big.txt": "a long line\n".repeat(10_000) });
   const { stdout } = run(["a", "b", "--markdown"], { FORCE_COLOR: "1" });
   const tokens = new MarkdownIt({ html: true }).parse(stdout, {});
-  expect(tokens.filter(({ type }) => type === "fence")).toHaveLength(4);
-  expect(
-    tokens.filter(({ type, content }) => type !== "fence" && content).map(({ content }) => content),
-  ).toEqual([
-    "**This would publish a new version.** 3 files (+10005 -0) and 1 variable changed.",
-    "1 change did not fit here. `cdktf-coder diff` shows all.",
-  ]);
+  expect(tokens.filter(({ type }) => type === "fence")).toHaveLength(3);
+  expect(new MarkdownIt({ html: true }).render(stdout)).not.toContain("<img");
+  expect(stdout).toMatch(/^<!-- cdktf-coder diff -->\n## ✅ Safe: b changes[^]*did not fit here: 1 diff\./);
   expect(stdout).not.toContain("\x1b");
 });

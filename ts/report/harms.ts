@@ -1,5 +1,5 @@
 // A template's risks as a reviewer weighs them: whom each hits, and whether it stops the run.
-import type { Outcome, Risk } from "../core/api.js";
+import type { Location, Outcome, Risk } from "../core/api.js";
 import { isError } from "../core/diagnostics.js";
 import type { Cause, ShownDiagnostic, ShownRisk, TemplateFacts } from "./result.js";
 import { counted } from "./words.js";
@@ -38,6 +38,11 @@ const OF_VALUES: Risk["code"][] = [
 
 export function isNote({ outcome, code }: Risk): boolean {
   return outcome === "fine" && code !== "value-lost";
+}
+
+/** The line that says most of it, and whether that is in the earlier version. */
+export function lineOf({ location, gone, removedAt }: Risk): { location?: Location; isGone: boolean } {
+  return { location: removedAt ?? location, isGone: !!(removedAt ?? gone) };
 }
 
 export function isLoss({ kind, risk }: Harm): boolean {

@@ -25,7 +25,7 @@ const LEVEL_SIGNS: Record<Level, string> = {
   safe: "✅",
   unchanged: "✅",
 };
-const SIGNS = { error: "🛑 ", warning: "⚠️ ", accepted: "⚠️ Accepted in ", note: "" };
+const SIGNS = { error: "🛑 ", warning: "⚠️ ", note: "" };
 
 export interface CommentOptions {
   /** The one that prints it. A workflow finds its own comment by this. */

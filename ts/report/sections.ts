@@ -2,7 +2,7 @@
 // Every string here is plain text, and may hold anything that a user or a server wrote.
 import type { Location } from "../core/api.js";
 import { fileLines, summarize, variableLines } from "./diff.js";
-import { effectOf, type Harm, harmsOf, isLoss, problemsOf } from "./harms.js";
+import { effectOf, type Harm, harmsOf, isLoss, lineOf, problemsOf } from "./harms.js";
 import type { ReviewReport, ShownDiagnostic, TemplateReport } from "./result.js";
 import { describeWorkspaces } from "./verdict.js";
 import { clipped, counted, type StyledLine } from "./words.js";
@@ -19,7 +19,7 @@ export type Block =
 
 export interface Item {
   template?: string;
-  severity?: "error" | "warning" | "accepted" | "note";
+  severity?: "error" | "warning" | "note";
   heading: string;
   /** What `--fail-on` and `--silence` call it. */
   code?: string;
@@ -80,24 +80,24 @@ function remarks({ risk, kind }: Harm, { impact }: TemplateReport): string[] {
   ].filter((it) => typeof it === "string");
 }
 
-function severityOf({ stops, kind, risk }: Harm): Item["severity"] {
+function severityOf({ stops, kind }: Harm): Item["severity"] {
   if (stops) return "error";
-  if (kind === "note" || kind === "dormant") return "note";
-  return risk.accepted ? "accepted" : "warning";
+  return kind === "note" || kind === "dormant" ? "note" : "warning";
 }
 
 function itemOfHarm(harm: Harm, template: TemplateReport, howToAccept?: HowToAccept): Item {
-  const { summary, detail, location, url, gone, accepted, names } = harm.risk;
+  const { summary, detail, url, accepted, names } = harm.risk;
+  const { location, isGone } = lineOf(harm.risk);
   const severity = severityOf(harm);
   const remark = remarks(harm, template).join(" ");
   return {
     template: template.name,
     severity,
-    heading: effectOf(harm, template),
+    heading: (accepted ? "accepted: " : "") + effectOf(harm, template),
     code: severity === "note" ? undefined : harm.code,
     gist: summary,
     body: [
-      { text: summary, place: placeOf(location, url, gone) },
+      { text: summary, place: placeOf(location, url, isGone) },
       ...(remark ? [{ text: remark }] : []),
       ...(names ? [{ list: names }] : []),
       ...(accepted ? [] : blocksOf(detail, "hcl")),

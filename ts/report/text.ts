@@ -5,7 +5,6 @@ import { type Style, type StyledLine, visible, visibleLines } from "./words.js";
 const STYLES: Record<NonNullable<Item["severity"]>, Style> = {
   error: "red",
   warning: "yellow",
-  accepted: "yellow",
   note: "dim",
 };
 

@@ -16,14 +16,13 @@ interface Finding {
 
 /** What was learnt of the workspaces. That all are fine never reads like that none was checked. */
 export function describeWorkspaces(template: TemplateFacts): string {
-  const { status, impact, unchecked, outcome, publishes } = template;
+  const { status, impact, unchecked, outcome } = template;
   if (impact)
     return summarizeCounts(impact.counts) + (impact.complete ? "" : ", as far as they could be read");
   if (unchecked) return `workspaces not checked, since ${unchecked}`;
   if (outcome !== "fine") return `risk: ${outcome}`;
   if (status === "new") return "no workspaces yet";
-  if (status === "changed") return publishes ? "no risk to any workspace" : "no workspace needs an update";
-  return "";
+  return status === "changed" ? "no risk to any workspace" : "";
 }
 
 function worstOf(template: TemplateFacts): Finding {

@@ -46,6 +46,29 @@ fn each_part_of_the_identity_publishes_once_and_says_why() {
 }
 
 #[test]
+fn a_promotion_says_that_it_builds_nothing() {
+    let world = World::with(&[live("a", &[]).named("v1"), entry("b", &[]).named("canary")]);
+    let plan = world.plan(&[live("b", &[]).named("canary")]);
+    let steps: Vec<_> = plan.steps.iter().map(|step| step.reason.as_str()).collect();
+    assert_eq!(steps, ["Activate canary, no build; it replaces v1"]);
+    assert_eq!(plan.versions[0].reason.as_deref(), Some("Activate canary, no build"));
+}
+
+#[test]
+fn no_step_calls_a_version_by_a_hash_alone() {
+    let titled = Entry { message: Some("Move to 24.04\n\nAt last.".into()), ..live("a", &[]) };
+    let world = World::with(&[titled.named("f1edb9475b8c-2")]);
+    let plan = world.plan(&[live("b", &[]).named("0123456789ab")]);
+    let author = &world.active().observed.author;
+    assert_eq!(
+        plan.steps.last().unwrap().reason,
+        format!(
+            "Activate the new version; it replaces {author}'s version \"Move to 24.04\" (f1edb9475b8c-2)"
+        )
+    );
+}
+
+#[test]
 fn a_value_for_an_undeclared_variable_is_refused_and_publishes_nothing() {
     let plan = World::with(&[live("a", &["image=1"])]).plan(&[live("a", &["image=1"]).given("imgae", "2")]);
     assert!(!plan.changes);

@@ -20,7 +20,12 @@ export function plannedState(
   const versions =
     desired.versions &&
     list(config.versions)?.map((entry, index) =>
-      plannedVersion(entry, objects(prior?.versions), desired.versions?.[index], plan?.versions[index]),
+      plannedVersion(
+        entry,
+        { priors: objects(prior?.versions), index },
+        desired.versions?.[index],
+        plan?.versions[index],
+      ),
     );
   const planned: Values = {
     ...config,
@@ -83,9 +88,22 @@ function plannedSettings(config: Values, prior: Values | null, plan?: Plan): Val
   return Object.fromEntries(Object.keys(settingsSchema).map((name) => [name, setting(name)]));
 }
 
+/** An entry's index, and the entries of the prior state. */
+interface Place {
+  index: number;
+  priors: Values[];
+}
+
+/** Terraform compares entries by their places, so at another one the stored reason would read as news. */
+function earlierReason({ id, name }: PlannedVersion, { index, priors }: Place): Value {
+  const isSame = (prior?: Values) => isSet(prior?.id) && prior?.id === id;
+  if (isSame(priors[index])) return priors[index]?.reason ?? null;
+  return priors.some(isSame) ? `Keep ${name}, no build` : null;
+}
+
 function plannedVersion(
   given: Value,
-  priors: Values[],
+  place: Place,
   desired?: DesiredVersion,
   planned?: PlannedVersion,
 ): Value {
@@ -95,7 +113,6 @@ function plannedVersion(
     desired?.contents && !desired.unknownFiles?.length ? summarize(desired.contents) : undefined;
   const version = planned?.certain ? planned : undefined;
   const awaitsMessage = !version?.id && hasUnknown(entry.when_built);
-  const earlierReason = priors.find((prior) => isSet(prior.id) && prior.id === version?.id)?.reason ?? null;
   return {
     ...entry,
     sensitive_tf_vars: null,
@@ -105,7 +122,7 @@ function plannedVersion(
     message: entry.message ?? (awaitsMessage ? UNKNOWN : (version?.message ?? UNKNOWN)),
     content_hash: summary?.contentHash ?? UNKNOWN,
     manifest: summary?.manifest ?? UNKNOWN,
-    reason: version ? (version.reason ?? earlierReason) : UNKNOWN,
+    reason: version ? (version.reason ?? earlierReason(version, place)) : UNKNOWN,
   };
 }
 

@@ -2,7 +2,7 @@
 //
 // It is a warning and no attribute. Terraform plans again during apply and refuses any value that differs, while
 // workspaces come and go. And an attribute would keep the changed lines in the state.
-import type { Diagnostic } from "../../core/index.js";
+import type { Diagnostic, FileChange, Hunk } from "../../core/index.js";
 import { judge, type Strictness } from "../../core/strictness.js";
 import { reportOf } from "../../engine/operations/review/report.js";
 import { conclude, type Findings } from "../../engine/operations/review/reviewed.js";
@@ -11,6 +11,7 @@ import type { Values } from "../protocol/index.js";
 import { isSet, objects, strings, text } from "./attributes.js";
 import { INLINE_ATTRIBUTES } from "./source.js";
 
+const MASK = "(sensitive)";
 const LINES_WITHHELD =
   "The lines are left to Terraform, which alone knows whether inline contents are sensitive";
 
@@ -28,6 +29,18 @@ function hasInlineContents(state: Values): boolean {
   return objects(state.versions).some((entry) => names.some((name) => isSet(entry[name])));
 }
 
+/** A line that gives way to one with a secret may hold the earlier secret, which only Coder knows. */
+function withoutRotatedSecrets(file: FileChange): FileChange {
+  const screened = (hunk: Hunk): Hunk => {
+    if (!hunk.lines.some(({ kind, text }) => kind === "added" && text.includes(MASK))) return hunk;
+    const lines = hunk.lines.map((it) =>
+      it.kind === "removed" && !it.text.includes(MASK) ? { ...it, text: MASK } : it,
+    );
+    return { ...hunk, lines };
+  };
+  return { ...file, hunks: file.hunks.map(screened) };
+}
+
 /** It can be silenced, but fails no run. */
 export function summaryOf(
   config: Values,
@@ -41,7 +54,11 @@ export function summaryOf(
     { name: text(config.name) ?? "" },
     {
       ...findings,
-      diff: diff && { ...diff, variables: [], files: isWithheld ? [] : diff.files },
+      diff: diff && {
+        ...diff,
+        variables: [],
+        files: isWithheld ? [] : diff.files.map(withoutRotatedSecrets),
+      },
       settings: [],
       notes: [
         ...notes,

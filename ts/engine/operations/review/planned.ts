@@ -85,6 +85,7 @@ export async function examine(
   const compared = at === undefined ? {} : await compareEntry(prepared, at, secrets);
   const entry = at === undefined ? undefined : desired.versions?.[at];
   const settings = { ...template?.settings, ...plan.settings };
+  const steps = plan.steps.filter(({ action }) => action.kind !== "configure").map(({ reason }) => reason);
   return {
     ...compared,
     ...findingsOfImpact(impact, compared.diff),
@@ -96,7 +97,8 @@ export async function examine(
     requiresActiveVersion: settings.requireActiveVersion,
     classicParameterFlow: template && isClassicFlow(settings.useClassicParameterFlow),
     settings: settingsOf(prepared),
-    notes: plan.steps.filter(({ action }) => action.kind !== "configure").map(({ reason }) => reason),
+    notes:
+      template && entry && !entry.active && steps.length > 0 ? [...steps, "The active version stays"] : steps,
     diagnostics,
   };
 }

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Diagnostic, Location, Risk } from "../../../core/index.js";
 import { OWN_FILE } from "../../../core/own-file.js";
-import { isNote } from "../../../report/harms.js";
+import { isNote, lineOf } from "../../../report/harms.js";
 import type { ImpactReport, Paste, ReviewReport, ShownRisk, TemplateFacts } from "../../../report/result.js";
 import { verdictOfRun, verdictOfTemplate } from "../../../report/verdict.js";
 import { countOutcomes } from "../../../report/words.js";
@@ -30,7 +30,7 @@ function pasteFor(accept: string, template: Reviewed, repository?: Repository): 
     return { into: "the props of its CoderTemplate", language: "ts", text: `accept: [${quoted}],` };
   const path = ownFile?.path ?? (directory && join(directory, OWN_FILE));
   if (!path) return undefined;
-  const file = repository?.pathOf(path) ?? path;
+  const file = `\`${repository?.pathOf(path) ?? path}\``;
   const item = `  - ${/^[\w.:@-]+$/.test(accept) ? accept : quoted}`;
   return ownFile?.accept.length
     ? { into: `the list \`accept\` in ${file}`, language: "yaml", text: item }
@@ -43,12 +43,13 @@ function shownRisk(
   template: Reviewed,
   { repository }: ReportOptions,
 ): ShownRisk {
+  const { location, isGone } = lineOf(risk);
   return {
     ...risk,
     accepted,
     acceptedByChange: accepted && !!template.acceptedByChange?.includes(risk.id),
     paste: accepted || isNote(risk) ? undefined : pasteFor(risk.accept, template, repository),
-    url: risk.location && repository?.urlOf(template, risk.location, !!risk.gone),
+    url: location && repository?.urlOf(template, location, isGone),
   };
 }
 

@@ -2,12 +2,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { checkSnapshot } from "../../../core/evaluated.js";
 import { judgeHarm } from "../../../core/gate.js";
-import { isError } from "../../../core/index.js";
+import { assess } from "../../../core/impact.js";
+import { isError, OUTCOMES, type Risk } from "../../../core/index.js";
 import { checkValues, emptySnapshot, type Snapshot } from "../../../core/snapshots.js";
 import { judge } from "../../../core/strictness.js";
 import type { RemoteModules } from "../../modules/index.js";
 import type { DesiredVersion } from "../../plan.js";
-import { compareWithModules, compareWithoutRisks } from "../compare.js";
+import { type Compared, compareWithModules, compareWithoutRisks } from "../compare.js";
 import { acceptedBy, ownAcceptances } from "./acceptances.js";
 import { changedSettings, type Findings, type Reviewed, type Terms } from "./reviewed.js";
 import { mainEntry, snapshotOf, type Subject } from "./subject.js";
@@ -51,11 +52,28 @@ function changedEntry(subject: Subject, base?: Subject): DesiredVersion | undefi
   return subject.desired?.versions?.find(({ contents }) => !known.includes(contents?.contentHash)) ?? main;
 }
 
-/** Two sources do not show all that an update does. */
-function whyUnchecked(settings: Reviewed["settings"]): string | undefined {
-  const changed = (wanted: string) => settings.find(({ name }) => name === wanted);
-  if (changed("provisionerTags")) return "new provisioner tags can be judged only against Coder";
-  return changed("active")?.after ? "the base does not say which version is live" : undefined;
+/**
+ * The risks as the gate will find them, so that an acceptance that is pasted from here fits there. A comparison
+ * of two sources knows no provisioner tags.
+ */
+function withTags({ diff, before, after }: Compared, subject: Subject, base?: Subject): Risk[] {
+  const [old = {}, given = {}] = [base && mainEntry(base), mainEntry(subject)].map(
+    (it) => it?.provisionerTags,
+  );
+  const next = subject.desired?.policy.inheritsTags && Object.keys(given).length === 0 ? old : given;
+  const isOfTags = ({ code }: Risk) => code === "provisioner-changed";
+  if (!base || (isDeepStrictEqual(old, next) && !diff.risks.some(isOfTags))) return diff.risks;
+  // The gate has the earlier tags from a job, to which Coder adds these.
+  const ofJob = { scope: "organization", owner: "", ...old };
+  const { risks } = assess({
+    before,
+    after,
+    isClassic: false,
+    provisionerTags: [ofJob, next],
+    workspaces: [],
+  });
+  const all = [...diff.risks.filter((it) => !isOfTags(it)), ...risks.filter(isOfTags)];
+  return all.sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome));
 }
 
 export async function compareWithBase(
@@ -71,12 +89,13 @@ export async function compareWithBase(
   const settings = changedSettings(declarations(base), declarations(subject)).filter(
     ({ name }) => base?.desired || name !== "active",
   );
+  const isPromotion = settings.some(({ name, after }) => name === "active" && after);
   const findings = {
     entry,
     isNew: !base,
     hasChanges: settings.length > 0,
     settings,
-    unchecked: base && whyUnchecked(settings),
+    unchecked: isPromotion ? "the base does not say which version is live" : undefined,
     sides: { before, after },
     baseDirectory: base?.directory,
   };
@@ -114,12 +133,13 @@ export async function compareWithBase(
       diagnostics: checks,
     };
   }
+  const risks = withTags(compared, subject, base);
   const own = ownAcceptances(subject, entry);
   const earlier = ownAcceptances(base, base && mainEntry(base));
   const added = own.filter((it) => !earlier.includes(it));
   const verdict = judgeHarm({
     stakes: entry.active ? "activation" : "staged",
-    risks: diff.risks,
+    risks,
     accept: [...own, ...terms.accept],
     strictness,
     template: subject.name,
@@ -133,7 +153,7 @@ export async function compareWithBase(
     outcome: verdict.outcomes[0],
     used: verdict.used,
     accepted: verdict.causes.filter(({ isAccepted }) => isAccepted).map(({ risk }) => risk.id),
-    acceptedByChange: acceptedBy(added, diff.risks, subject.name),
+    acceptedByChange: acceptedBy(added, risks, subject.name),
     diagnostics: [...checks, ...verdict.diagnostics],
   };
 }
