@@ -75,6 +75,6 @@ export function proposalOf(
 
 /** The version that a push with no further flags would publish. */
 export function entryOf(contents: Contents, { tfVars, reset }: OwnValues, file?: OwnFile): Proposal["entry"] {
-  const { test, provisionerTags } = file ?? {};
+  const { test, provisionerTags = {} } = file ?? {};
   return { contents, tfVars, reset, accept: acceptancesOf(file), test, provisionerTags, active: true };
 }
