@@ -14,6 +14,7 @@ pub mod plan;
 pub mod risk;
 pub mod rollout;
 pub mod terraform;
+pub mod testing;
 pub mod tree;
 mod wasm;
 pub mod workspace;

@@ -18,7 +18,7 @@ use crate::workspace::form::Form;
 use crate::workspace::rule::EvaluatedParameter;
 use crate::workspace::{self, Answers, Inventory, Object, Program, Sources};
 
-fn sources<'a>(snapshot: &'a Snapshot, values: &'a Values) -> Sources<'a> {
+pub fn sources<'a>(snapshot: &'a Snapshot, values: &'a Values) -> Sources<'a> {
     Sources {
         contents: &snapshot.contents,
         modules: &snapshot.modules,
@@ -28,7 +28,7 @@ fn sources<'a>(snapshot: &'a Snapshot, values: &'a Values) -> Sources<'a> {
     }
 }
 
-fn programs<'a>(
+pub fn programs<'a>(
     [before, after]: [&'a Snapshot; 2],
     [old, new]: [&'a Values; 2],
     host: &'a dyn Host,
@@ -208,11 +208,6 @@ pub fn form(FormRequest { snapshot, other, answers, preset }: &FormRequest, host
     let mut form = workspace::form::form(&program, answers, preset.as_deref());
     secrets_of(&Vec::from_iter(other.iter().chain([snapshot]))).screen(form.texts());
     form
-}
-
-/// The resources whose `prevent_destroy` would keep a workspace with these values from being deleted.
-pub fn undeletable(snapshot: &Snapshot, answers: &Strings, host: &dyn Host) -> Vec<String> {
-    workspace::undeletable(&Program::new(sources(snapshot, &snapshot.values()), host), &Answers::of(answers))
 }
 
 /// The risks of a comparison, and warnings about the values that it is narrowed to.

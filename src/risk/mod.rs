@@ -10,11 +10,10 @@ mod change;
 mod code;
 mod exploration;
 mod finding;
-pub mod rehearsal;
 mod remote;
 mod rules;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod update;
 
 use serde::{Deserialize, Serialize};

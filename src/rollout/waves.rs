@@ -49,11 +49,23 @@ pub struct Capacity {
 }
 
 /// Half of the provisioners that can take the jobs, so that people's own builds go on.
-pub fn default_parallel(Capacity { provisioners, tags }: &Capacity) -> usize {
-    // Coder's `provisioner_tagset_contains`: only an untagged provisioner takes an untagged job.
-    let is_untagged = tags.len() == 2 && tags.get("scope").is_some_and(|it| it == "organization");
-    let can_take = |own: &&Tags| {
-        if is_untagged { *own == tags } else { tags.iter().all(|(key, value)| own.get(key) == Some(value)) }
-    };
-    (provisioners.iter().filter(can_take).count() / 2).max(1)
+pub fn default_parallel(capacity: &Capacity) -> usize {
+    (capacity.able() / 2).max(1)
+}
+
+impl Capacity {
+    /// How many provisioners can take the jobs.
+    pub fn able(&self) -> usize {
+        let Self { provisioners, tags } = self;
+        // Coder's `provisioner_tagset_contains`: only an untagged provisioner takes an untagged job.
+        let is_untagged = tags.len() == 2 && tags.get("scope").is_some_and(|it| it == "organization");
+        let can_take = |own: &&Tags| {
+            if is_untagged {
+                *own == tags
+            } else {
+                tags.iter().all(|(key, value)| own.get(key) == Some(value))
+            }
+        };
+        provisioners.iter().filter(can_take).count()
+    }
 }

@@ -13,6 +13,7 @@ mod plan;
 mod risks;
 mod rollout;
 mod secrets;
+mod testing;
 mod values;
 
 use serde::Serialize;

@@ -7,7 +7,6 @@ use super::host::JsHost;
 use super::{Reply, answer};
 use crate::diff::Snapshot;
 use crate::diff::evaluated::{self, FormRequest, SeenLoss, Update};
-use crate::risk::rehearsal::{self, TestRequest, Upgrade};
 
 #[wasm_bindgen(js_name = listParameters, unchecked_return_type = "EvaluatedParameter[]")]
 pub fn list_parameters(request: Ts<Snapshot>) -> Reply {
@@ -29,25 +28,7 @@ pub fn assess(request: Ts<Update>) -> Reply {
     answer(request, |update| Ok(evaluated::assess(&update, &JsHost(None))))
 }
 
-#[wasm_bindgen(js_name = testValues, unchecked_return_type = "TestValues")]
-pub fn test_values(request: Ts<TestRequest>) -> Reply {
-    answer(request, |request| Ok(rehearsal::values(request)))
-}
-
-#[wasm_bindgen(js_name = testLosses, unchecked_return_type = "TestLoss[]")]
-pub fn test_losses(request: Ts<Upgrade>) -> Reply {
-    answer(request, |upgrade| Ok(rehearsal::losses(upgrade)))
-}
-
 #[wasm_bindgen(js_name = fillForm, unchecked_return_type = "Form")]
 pub fn fill_form(request: Ts<FormRequest>) -> Reply {
     answer(request, |request| Ok(evaluated::form(&request, &JsHost(None))))
-}
-
-#[wasm_bindgen(unchecked_return_type = "string[]")]
-pub fn undeletable(
-    #[wasm_bindgen(unchecked_param_type = "[snapshot: Snapshot, values: Record<string, string>]")]
-    request: JsValue,
-) -> Reply {
-    answer(request, |(snapshot, values)| Ok(evaluated::undeletable(&snapshot, &values, &JsHost(None))))
 }

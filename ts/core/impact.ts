@@ -8,17 +8,6 @@ export function assess(update: wasm.Update): wasm.Assessed {
   return call(wasm.assess, update);
 }
 
-export type { Applied, TestValues } from "../../pkg/core.js";
-
-export function testValues(request: wasm.TestRequest): wasm.TestValues {
-  return call(wasm.testValues, request);
-}
-
-/** What an update did not keep and should have. */
-export function testLosses(upgrade: wasm.Upgrade): wasm.TestLoss[] {
-  return call(wasm.testLosses, upgrade);
-}
-
 /** `ID@DIGEST` for a loss that a test has seen, and whether one of the given acceptances lets it through. */
 export function acceptanceOf(loss: wasm.SeenLoss, given: readonly string[], template: string) {
   const accept = call(wasm.acceptance, loss);

@@ -46,8 +46,3 @@ export type { Field, Form, Lifetime } from "../../pkg/core.js";
 export function fillForm(request: wasm.FormRequest): wasm.Form {
   return call(wasm.fillForm, request);
 }
-
-/** The resources whose `prevent_destroy` would keep a workspace with these values from being deleted. */
-export function undeletable(snapshot: Snapshot, values: Record<string, string>): string[] {
-  return call(wasm.undeletable, [snapshot, values]);
-}

@@ -237,6 +237,7 @@ export class Run {
       template,
       versionId,
       from,
+      fleet: this.subject.gate.fleet,
       origin: { entry: versions?.[entry], donor },
       // The gate has checked their digests, against the source.
       accept: [...this.#acceptances(entry), ...accepted],

@@ -42,13 +42,13 @@ fn files(source: &str) -> Vec<(String, Vec<u8>)> {
     format!("main.tf {source}").split("--- ").map(file).collect()
 }
 
-fn snapshot(source: &str) -> Snapshot {
+pub fn snapshot(source: &str) -> Snapshot {
     let contents = read_files(files(source), &Options::default(), &Native).unwrap();
     assert!(contents.module.complete, "{source}: {:?}", contents.diagnostics);
     contents.into()
 }
 
-fn strings(pairs: &str) -> Strings {
+pub fn strings(pairs: &str) -> Strings {
     pairs
         .split_whitespace()
         .map(|pair| pair.split_once('=').unwrap())
@@ -75,21 +75,21 @@ fn resource(kind: &str, name: &str, body: &str) -> String {
     format!("resource '{kind}' '{name}' {{ {body} }};")
 }
 
-fn disk(body: &str) -> String {
+pub fn disk(body: &str) -> String {
     resource("terraform_data", "disk", body)
 }
 
 /// A disk that is replaced when this expression changes.
-fn tied(expression: &str) -> String {
+pub fn tied(expression: &str) -> String {
     disk(&format!("triggers_replace = {expression}"))
 }
 
-fn parameter(name: &str, body: &str) -> String {
+pub fn parameter(name: &str, body: &str) -> String {
     format!("data 'coder_parameter' '{name}' {{ name = '{name}'; {body} }};")
 }
 
 /// The first option is the default.
-fn choice(name: &str, options: &str, is_mutable: bool) -> String {
+pub fn choice(name: &str, options: &str, is_mutable: bool) -> String {
     let blocks: String =
         options.split(' ').map(|it| format!("option {{ name = '{it}'; value = '{it}' }};")).collect();
     parameter(

@@ -7,7 +7,7 @@ import type { OwnFile } from "../../engine/own-file.js";
 import type { Rehearsal, TestOptions, TestReport } from "../../engine/testing/index.js";
 import { writeOut } from "../output/files.js";
 import { append, readParameters, UsageError, wholeNumber } from "./values.js";
-import { printNote, visibleLines } from "../render/terminal.js";
+import { printNote, visible, visibleLines } from "../render/terminal.js";
 
 export interface TestFlags {
   test?: boolean;
@@ -81,8 +81,16 @@ export interface Tested {
   report: TestReport;
 }
 
-function titleOf({ name, preset }: Rehearsal): string {
-  return preset === null ? name : `${name} (${preset})`;
+/** With what tells it from the others of its test. */
+function titleOf({ name, preset, from, options }: Rehearsal, all: readonly Rehearsal[]): string {
+  const hasOtherOrigin = from !== null && all.some((it) => it.from !== null && it.from !== from);
+  const traits = [
+    ...(preset === null ? [] : [preset]),
+    ...options.map((it) => `${it.parameter}=${it.value}`),
+  ];
+  return visible(
+    `${name}${hasOtherOrigin ? ` from ${from}` : ""}${traits.length > 0 ? ` (${traits.join(", ")})` : ""}`,
+  );
 }
 
 export function showTest({ rehearsals }: TestReport): void {
@@ -92,7 +100,9 @@ export function showTest({ rehearsals }: TestReport): void {
       status === "skipped"
         ? ""
         : ` ${status === "passed" ? "in" : "after"} ${(durationMs / 1000).toFixed(1)} s`;
-    printNote(`Test ${titleOf(rehearsal)}: ${status}${took}.${status === "failed" ? "" : ` ${note}`}`);
+    printNote(
+      `Test ${titleOf(rehearsal, rehearsals)}: ${status}${took}.${status === "failed" ? "" : ` ${note}`}`,
+    );
   }
 }
 
@@ -119,7 +129,7 @@ function toJunit(tested: readonly Tested[]): string {
       const [error, all] = [diagnostics.find(isError), text(diagnostics.map(formatDiagnostic).join("\n"))];
       return {
         $classname: template,
-        $name: text(titleOf(rehearsal)),
+        $name: text(titleOf(rehearsal, rehearsals)),
         $time: durationMs / 1000,
         ...(error && { failure: { $type: error.code, $message: text(error.summary), "#text": all } }),
         ...(status === "skipped" && { skipped: { $message: text(note) } }),

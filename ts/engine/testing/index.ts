@@ -1,220 +1,119 @@
-// Proves a version with real workspaces: a fresh one, and one that updates to it.
-import pLimit from "p-limit";
-import { acceptanceOf, testLosses, type TestValues } from "../../core/impact.js";
-import { type Diagnostic, DiagnosticError, failure, isError, throwOnErrors } from "../../core/index.js";
+// Proves a version with real workspaces: fresh ones, and ones that update to it.
+import { type Diagnostic, isError } from "../../core/index.js";
 import { judge } from "../../core/strictness.js";
-import { wordsFor } from "../../core/words.js";
+import type { FreshTrial, TestCase } from "../../core/testing.js";
 import type { Deployment } from "../deployment.js";
-import { Updates } from "../gate/updates.js";
-import { screenError, screenScriptLog } from "../masking.js";
-import { Observation } from "../observation.js";
+import { blame, describeOptions, failingWith, isTheVersions } from "./blame.js";
 import type { TestOptions } from "./options.js";
-import { prepare } from "./preparation.js";
+import { prepare, type PreparedTest } from "./preparation.js";
+import { explain, Rehearser } from "./rehearser.js";
+import { type Rehearsal, type TestReport, unmade } from "./report.js";
 import type { TestSubject } from "./subject.js";
-import { TestWorkspace } from "./workspace.js";
 
 const TIMEOUT_MS = 15 * 60_000;
-const HOW_TO_SHOW_LOG = "`cdktf-coder test` shows it with --show-log.";
-/** Each test has a machine running, however many templates a run has. */
-const inTurn = pLimit(4);
+/** A version that is broken for everyone need not fail once for each option. */
+const MOST_FAILURES = 3;
 
-export type { TestOptions };
+export type { Rehearsal, TestOptions, TestReport };
 
-export interface Rehearsal {
-  name: "fresh" | "upgrade";
-  /** Null unless the test has several. */
-  preset: string | null;
-  status: "passed" | "failed" | "skipped";
-  /** Null if none was made. */
-  workspace: string | null;
-  /** What it showed, why it was skipped, or the stage at which it failed. */
-  note: string;
-  durationMs: number;
-  diagnostics: Diagnostic[];
-}
-
-export interface TestReport {
-  versionId: string;
-  passed: boolean;
-  rehearsals: Rehearsal[];
-}
-
-type Ending = Pick<Rehearsal, "status" | "note"> & { warnings?: Diagnostic[] };
+const hasFailed = ({ status }: Rehearsal) => status === "failed";
 
 /** Problems are in the report. No workspace is left, unless one of them says so. */
-export function testVersion(deployment: Deployment, subject: TestSubject): Promise<TestReport> {
-  return inTurn(async () => {
-    const presets = [...new Set([subject.preset ?? []].flat())].filter(Boolean);
-    const updates = new Updates(deployment, new Observation(deployment, subject.template.id));
-    const rehearsals: Rehearsal[] = [];
-    for (const preset of presets.length > 0 ? presets : [undefined]) {
-      const own = await new Test(deployment, { ...subject, preset }, updates).run();
-      rehearsals.push(...own.map((it) => ({ ...it, preset: presets.length > 1 ? preset! : null })));
-      if (deployment.signal.aborted) break;
-    }
-    const passed = rehearsals.every(({ status }) => status !== "failed");
-    return { versionId: subject.versionId, passed, rehearsals };
-  });
+export async function testVersion(deployment: Deployment, subject: TestSubject): Promise<TestReport> {
+  const rehearsals = await prepare(deployment, subject).then(
+    (prepared) => new Test(deployment, subject, prepared).run(),
+    (error: unknown) => unprepared(subject, explain(deployment, error)),
+  );
+  return { versionId: subject.versionId, passed: !rehearsals.some(hasFailed), rehearsals };
 }
 
-function notRehearsed(why: string, detail: string): Ending {
-  const summary = `the update was not rehearsed, since a workspace on the active version ${why}`;
-  return {
-    status: "skipped",
-    note: `A workspace on the active version ${why}.`,
-    warnings: [{ severity: "warning", code: "upgrade-untested", summary, detail }],
-  };
+function unprepared(subject: TestSubject, diagnostics: Diagnostic[]): Rehearsal[] {
+  return [unmade("fresh", "failed", "prepare", diagnostics), noUpgrade(subject)];
 }
 
-/** Both rehearsals, for one preset or none. */
+function noUpgrade({ upgrade, from }: TestSubject): Rehearsal {
+  if (upgrade === false) return unmade("upgrade", "skipped", "It is switched off.");
+  const why = from ? "The fresh workspace failed first." : "There is no other active version to update from.";
+  return unmade("upgrade", "skipped", why);
+}
+
 class Test {
-  #deadlineMs = 0;
-  #values: TestValues = { fresh: [], earlier: [], update: [], obstacle: null, diagnostics: [] };
+  readonly #rehearser: Rehearser;
+  readonly #timeoutMs: number;
+  #failures = 0;
 
   constructor(
     private readonly deployment: Deployment,
-    private readonly subject: TestSubject & { preset?: string },
-    private readonly updates: Updates,
-  ) {}
-
-  async run(): Promise<Omit<Rehearsal, "preset">[]> {
-    const fresh = await this.#rehearse("fresh", (workspace) => this.#fresh(workspace));
-    const why =
-      (this.subject.upgrade === false && "It is switched off.") ||
-      (!this.subject.from && "There is no other active version to update from.") ||
-      (fresh.status === "failed" && "The fresh workspace failed first.");
-    const upgrade = await this.#rehearse("upgrade", (workspace) =>
-      why ? Promise.resolve({ status: "skipped", note: why }) : this.#upgrade(workspace),
-    );
-    return [fresh, upgrade];
+    private readonly subject: TestSubject,
+    private readonly prepared: PreparedTest,
+  ) {
+    this.#rehearser = new Rehearser(deployment, subject, prepared);
+    this.#timeoutMs = subject.timeoutMs ?? TIMEOUT_MS;
   }
 
-  async #rehearse(
-    name: Rehearsal["name"],
-    work: (workspace: TestWorkspace) => Promise<Ending>,
-  ): Promise<Omit<Rehearsal, "preset">> {
-    const started = Date.now();
-    const diagnostics: Diagnostic[] = [];
-    const judged = (found: Diagnostic[] = []) => judge(found, ...(this.subject.strictness ?? []));
-    let workspace: TestWorkspace | undefined;
-    let ending: Ending;
-    try {
-      if (name === "fresh") diagnostics.push(...judged(await this.#prepare()));
-      throwOnErrors(diagnostics);
-      workspace = new TestWorkspace(this.deployment, this.#deadlineMs, (log, ids) =>
-        this.#screenLog(log, ids),
+  async run(): Promise<Rehearsal[]> {
+    const { cases } = this.prepared;
+    const namesPresets = cases.length > 1 || this.subject.cover === "presets";
+    const ofCase = async (each: TestCase) => {
+      const preset = namesPresets ? each.preset : null;
+      const rehearsals = await this.#runCase(each);
+      return rehearsals.map((it) =>
+        failingWith({ ...it, preset }, preset === null ? "" : `the preset "${preset}"`),
       );
-      ending = await work(workspace);
-      diagnostics.push(...judged(ending.warnings));
-    } catch (error) {
-      ending = { status: "failed", note: workspace?.stage ?? "prepare" };
-      diagnostics.push(...this.#explain(error).filter((it) => !diagnostics.includes(it)));
-    }
-
-    if (
-      workspace?.mayExist &&
-      ending.status === "failed" &&
-      this.subject.keepFailed &&
-      !this.deployment.signal.aborted
-    ) {
-      const detail = `Look inside with: coder ssh ${workspace.name}\nDelete it with: coder delete ${workspace.name}`;
-      diagnostics.push({
-        severity: "warning",
-        code: "test-workspace-kept",
-        summary: `the test workspace ${workspace.name} is kept until a later test`,
-        detail,
-      });
-    } else if (workspace) {
-      diagnostics.push(...(await workspace.remove()));
-    }
-    const status = diagnostics.some(isError) ? "failed" : ending.status;
-    return {
-      name,
-      status,
-      workspace: workspace?.mayExist ? workspace.name : null,
-      note: ending.note,
-      durationMs: Date.now() - started,
-      diagnostics,
     };
+    return (await Promise.all(cases.map(ofCase))).flat();
   }
 
-  async #fresh(workspace: TestWorkspace): Promise<Ending> {
-    const request = { versionId: this.subject.versionId, values: this.#values.fresh };
-    const agents = await workspace.started(
-      await workspace.build("start a fresh workspace", "start", request),
+  async #runCase({ fresh: trials, updates, diagnostics }: TestCase): Promise<Rehearsal[]> {
+    const judged = judge(diagnostics, ...(this.subject.strictness ?? []));
+    if (judged.some(isError)) return unprepared(this.subject, judged);
+
+    const fresh = await Promise.all(
+      trials.map((trial) => this.#inTurn("fresh", () => this.#rehearser.fresh(trial, this.#timeoutMs))),
     );
-    return {
-      status: "passed",
-      note:
-        agents.length > 0
-          ? `It built, and these agents started: ${agents.join(", ")}.`
-          : "It built, and has no agent to wait for.",
+    fresh[0]!.diagnostics.unshift(...judged);
+    if (fresh.some(hasFailed) || updates.length === 0)
+      return [...(await this.#blamed(trials, fresh)), noUpgrade(this.subject)];
+
+    const leftMs = this.#timeoutMs - Math.max(...fresh.map(({ durationMs }) => durationMs));
+    const upgrades = await Promise.all(
+      updates.map((trial) => this.#inTurn("upgrade", () => this.#rehearser.upgrade(trial, leftMs))),
+    );
+    return [...fresh, ...upgrades.map((it) => failingWith(it, describeOptions(it.options)))];
+  }
+
+  #inTurn(name: Rehearsal["name"], rehearse: () => Promise<Rehearsal>): Promise<Rehearsal> {
+    return this.prepared.inRoom(async () => {
+      if (this.#failures >= (this.deployment.signal.aborted ? 1 : MOST_FAILURES))
+        return unmade(name, "skipped", "Other workspaces failed first.");
+      const rehearsal = await rehearse();
+      this.#failures += Number(hasFailed(rehearsal));
+      return rehearsal;
+    });
+  }
+
+  /** Only the first failure gets further workspaces, since each takes as long as a test. */
+  async #blamed(trials: FreshTrial[], rehearsals: Rehearsal[]): Promise<Rehearsal[]> {
+    const passed = trials.filter((_, at) => rehearsals[at]!.status === "passed");
+    const first = rehearsals.find(({ diagnostics }) => diagnostics.some(isTheVersions));
+    const prober = new Rehearser(this.deployment, { ...this.subject, keepFailed: false }, this.prepared);
+    const probe = async (trial: FreshTrial) => {
+      const text = `Test: find the option at fault, with ${describeOptions(trial.options)}`;
+      this.deployment.report({ kind: "step", text });
+      const result = await this.prepared.inRoom(() => prober.fresh(trial, this.#timeoutMs));
+      first?.diagnostics.push(...result.diagnostics.filter(({ code }) => code === "test-workspace-left"));
+      return result;
     };
-  }
-
-  async #upgrade(workspace: TestWorkspace): Promise<Ending> {
-    const { versionId, from } = this.subject;
-    const { earlier, update, obstacle } = this.#values;
-    if (obstacle) return notRehearsed(obstacle, "");
-    let firstStart, firstStop;
-    try {
-      const request = { versionId: from, values: earlier };
-      const started = await workspace.build("start on the active version", "start", request);
-      await workspace.settled(started);
-      firstStart = await workspace.applied(started);
-      firstStop = await workspace.applied(await workspace.build("stop on the active version", "stop"));
-    } catch (error) {
-      // A broken active version must not hold back the one that repairs it.
-      const [cause] = error instanceof DiagnosticError ? error.diagnostics : [];
-      if (cause?.code !== "test-failed") throw error;
-      return notRehearsed("does not work", `${cause.summary}\n${cause.detail}`);
-    }
-
-    const updated = await workspace.build("update", "start", { versionId, values: update });
-    const builds = { firstStart, firstStop, update: await workspace.applied(updated) };
-    await this.#requireAccepted(workspace, testLosses(builds));
-    await workspace.started(updated);
-    const secondStop = await workspace.applied(await workspace.build("stop after the update", "stop"));
-    const losses = testLosses({ ...builds, secondStop });
-    await this.#requireAccepted(workspace, losses);
-    const lost = losses.length > 0 ? "only what was accepted" : "nothing that outlives a stop";
-    return { status: "passed", note: `It updated and started, and lost ${lost}.` };
-  }
-
-  async #requireAccepted(workspace: TestWorkspace, losses: ReturnType<typeof testLosses>): Promise<void> {
-    if (losses.length === 0) return;
-    const { template, versionId, from, accept = [] } = this.subject;
-    const { screen = (text: string) => text } = this.deployment;
-    const [base, after] = await Promise.all([this.updates.snapshot(from!), this.updates.snapshot(versionId)]);
-    const open = losses
-      .map((loss) => ({
-        ...loss,
-        ways: loss.ids.map((id) => acceptanceOf({ id, base, after }, accept, template.name)),
-      }))
-      .filter(({ ways }) => !ways.some(({ isAccepted }) => isAccepted));
-    if (open.length === 0) return;
-    const deeds = open.map((it) => (it.isDestroyed ? `destroyed ${it.address}` : `made ${it.address} anew`));
-    const advice = new Set(open.map(({ ways }) => wordsFor("howToAccept", ways[0]!.accept)));
-    const cause =
-      "It outlives a stop on the active version, so developers would lose what is on it. `cdktf-coder diff` shows the way out.";
-    throw workspace.failed(screen(`it ${deeds.join(", ")}`), screen([cause, ...advice].join("\n")));
-  }
-
-  async #prepare(): Promise<Diagnostic[]> {
-    this.#values = await prepare(this.deployment, this.subject, this.updates);
-    this.#deadlineMs = Date.now() + (this.subject.timeoutMs ?? TIMEOUT_MS);
-    return this.#values.diagnostics;
-  }
-
-  #screenLog(log: string, versionIds: string[]): Promise<string[]> {
-    const { versionId, origin, showLog } = this.subject;
-    const versions = versionIds.map((id) => (id === versionId ? { ...origin, id } : { id }));
-    return screenScriptLog(this.deployment, log, versions, showLog ? undefined : HOW_TO_SHOW_LOG);
-  }
-
-  #explain(error: unknown): readonly Diagnostic[] {
-    const { signal, screen = (text: string) => text } = this.deployment;
-    return (signal.aborted ? failure("interrupted", "the test was interrupted") : screenError(error, screen))
-      .diagnostics;
+    const named = async (rehearsal: Rehearsal, at: number) => {
+      if (!hasFailed(rehearsal) || rehearsal.options.length === 0) return rehearsal;
+      const options = await blame(
+        this.prepared,
+        trials[at]!,
+        passed,
+        rehearsal === first ? probe : undefined,
+      );
+      return failingWith(rehearsal, describeOptions(options));
+    };
+    return Promise.all(rehearsals.map(named));
   }
 }

@@ -8,7 +8,7 @@ export interface TestOptions {
    * version in use. `"presets"` takes each preset.
    */
   cover?: "in-use" | "presets";
-  /** For both rehearsals of a preset together, without the deletes. @default - 15 minutes */
+  /** For a fresh workspace and an update together. Waiting for a turn does not count. @default - 15 minutes */
   timeoutMs?: number;
   /** @default true */
   upgrade?: boolean;

@@ -1,96 +1,128 @@
 // All that can be known of a test before there is a workspace.
-import type { Preset } from "../../client/index.js";
-import { testValues, type TestValues } from "../../core/impact.js";
+import type { LimitFunction } from "p-limit";
 import { failure } from "../../core/index.js";
-import { undeletable } from "../../core/snapshots.js";
+import { type BuiltVersion, planTest, type TestCase } from "../../core/testing.js";
 import type { Deployment } from "../deployment.js";
-import type { Updates } from "../gate/updates.js";
+import { isSomeones } from "../gate/impact.js";
+import { Updates } from "../gate/updates.js";
+import { Observation } from "../observation.js";
 import { isClassicFlow } from "../settings.js";
-import { ruleOf } from "../workspaces/listing.js";
+import { listWorkspaces, ruleOf } from "../workspaces/listing.js";
 import { sweep } from "./removal.js";
+import { roomFor } from "./room.js";
 import type { TestSubject } from "./subject.js";
 
-type Pair = [name: string, value: string];
+export type NamedVersion = BuiltVersion & { name: string };
 
-function valuesOf({ Parameters: values }: Preset): Pair[] {
-  return values?.map(({ Name, Value }) => [Name, Value]) ?? [];
+export interface PreparedTest {
+  cases: TestCase[];
+  tested: BuiltVersion;
+  /** The active one, and the oldest in use, as far as the test needs them. */
+  earlier: NamedVersion[];
+  isClassic: boolean;
+  /** Every workspace waits for its turn here. */
+  inRoom: LimitFunction;
 }
 
 /** Throws if there can be no test. */
-export async function prepare(
-  deployment: Deployment,
-  subject: TestSubject & { preset?: string },
-  updates: Updates,
-): Promise<TestValues> {
-  const { template, versionId, preset, parameters = {} } = subject;
-  const from = subject.upgrade === false ? undefined : subject.from;
-  const { workspaces } = deployment.client;
+export async function prepare(deployment: Deployment, subject: TestSubject): Promise<PreparedTest> {
+  const { template, versionId, from, cover, upgrade = true } = subject;
   const swept = await sweep(deployment);
   if (template.deprecated) {
     const summary = "the template is deprecated, so Coder makes no workspace of it";
     throw failure("test-impossible", summary, "End the deprecation, or publish without a test.");
   }
 
-  const [rules, earlierRules, presets, accounts, active] = await Promise.all([
-    workspaces.parameters(versionId),
-    from ? workspaces.parameters(from) : undefined,
-    preset ? workspaces.presets(versionId) : [],
-    workspaces.externalAuth(versionId),
-    activePresets(deployment, subject),
+  const observation = new Observation(deployment, template.id);
+  const [workspaces] = await Promise.all([
+    cover === "in-use" ? workspacesInUse(deployment, subject) : [],
+    requireAccounts(deployment, versionId),
+    observation.loadHistory(),
   ]);
-  // Coder would build with an empty token, which proves nothing.
-  const unlinked = accounts.find(({ authenticated, optional }) => !authenticated && !optional);
-  if (unlinked) {
-    const summary = `the version needs the external account "${unlinked.id}", which the token's user has not linked`;
-    const detail = `Sign in to Coder as that user, and open ${unlinked.authenticate_url}`;
-    throw failure("test-impossible", summary, detail);
-  }
+  const inUse = new Set(workspaces.map((it) => it.versionId));
+  const oldestId = observation.versions.find(({ id }) => id !== versionId && inUse.has(id))?.id;
+  const updates = new Updates(deployment, observation);
+  const versionOf = (id: string) => observation.versions.find((it) => it.id === id);
+  const read = async (id: string): Promise<NamedVersion> => {
+    const [listed, snapshot] = await Promise.all([
+      listedBy(deployment, id, id === template.active_version_id),
+      updates.snapshot(id),
+    ]);
+    return { id, name: versionOf(id)?.name ?? id, snapshot, ...listed };
+  };
+  const [tested, active, oldest, inRoom] = await Promise.all([
+    read(versionId),
+    from && (upgrade || cover === "in-use") ? read(from) : undefined,
+    oldestId && oldestId !== from && upgrade ? read(oldestId) : undefined,
+    roomFor(deployment, template.organization_id, versionOf(versionId)?.job.tags ?? {}),
+  ]);
 
-  const values = testValues({
-    rules: rules.map(ruleOf),
-    earlierRules: earlierRules?.map(ruleOf),
-    presets: presets.map((it) => [it.Name, valuesOf(it)]),
-    preset,
-    given: Object.entries(parameters),
-    isClassic: isClassicFlow(template.use_classic_parameter_flow),
+  const isClassic = isClassicFlow(template.use_classic_parameter_flow);
+  const cases = planTest({
+    tested,
     active,
+    oldest,
+    workspaces,
+    isClassic,
+    cover,
+    presets: [subject.preset ?? []].flat().filter(Boolean),
+    given: subject.parameters ?? {},
+    rehearsesUpdates: upgrade,
   });
-
-  const guardedIn = async (id: string, given: Pair[]) => {
-    const snapshot = await updates.snapshot(id);
-    return snapshot ? undeletable(snapshot, Object.fromEntries(given)).join(", ") : "";
-  };
-  const [guarded, guardedEarlier] = await Promise.all([
-    guardedIn(versionId, values.fresh),
-    from ? guardedIn(from, values.earlier) : "",
-  ]);
-  if (guarded) {
-    const summary = `the test's workspace could not be deleted, since ${guarded} has prevent_destroy`;
-    throw failure("test-impossible", summary, "Remove prevent_destroy, or publish without a test.");
-  }
-  return {
-    ...values,
-    obstacle: guardedEarlier
-      ? `could not be deleted, as ${guardedEarlier} has prevent_destroy`
-      : values.obstacle,
-    diagnostics: [...swept, ...values.diagnostics],
-  };
+  cases[0]!.diagnostics.unshift(...swept);
+  return { cases, tested, earlier: [active, oldest].filter((it) => it !== undefined), isClassic, inRoom };
 }
 
-async function activePresets({ client }: Deployment, { template, versionId }: TestSubject) {
-  if (!(await client.features()).has("workspace_prebuilds")) return undefined;
-  const activeId = template.active_version_id;
-  const [presets, parameters] = await Promise.all([
-    client.workspaces.presets(activeId),
-    client.workspaces.parameters(activeId),
+/** Coder would build with an empty token, which proves nothing. */
+async function requireAccounts({ client }: Deployment, versionId: string): Promise<void> {
+  const accounts = await client.workspaces.externalAuth(versionId);
+  const unlinked = accounts.find(({ authenticated, optional }) => !authenticated && !optional);
+  if (!unlinked) return;
+  const summary = `the version needs the external account "${unlinked.id}", which the token's user has not linked`;
+  throw failure(
+    "test-impossible",
+    summary,
+    `Sign in to Coder as that user, and open ${unlinked.authenticate_url}`,
+  );
+}
+
+/** Throws unless all are seen, since a test of some would pass for a test of all. */
+async function workspacesInUse(deployment: Deployment, { template, fleet }: TestSubject) {
+  const { id, name, organization_id: organizationId } = template;
+  const { workspaces = [], gaps } = await listWorkspaces(deployment, { id, name, organizationId });
+  const [gap] = gaps;
+  if (gap)
+    throw failure("test-impossible", "the options in use cannot be known", `${gap.summary}\n${gap.detail}`);
+  const builds = workspaces.filter(isSomeones).map((it) => it.latest_build);
+  return Promise.all(
+    builds.map(async (build) => ({
+      versionId: build.template_version_id,
+      values: await fleet.valuesOf(build),
+    })),
+  );
+}
+
+/** What Coder lists of a version. */
+async function listedBy(
+  { client }: Deployment,
+  id: string,
+  isActive: boolean,
+): Promise<Omit<BuiltVersion, "id" | "snapshot">> {
+  const [parameters, presets, features] = await Promise.all([
+    client.workspaces.parameters(id),
+    client.workspaces.presets(id),
+    client.features(),
   ]);
+  const makesPrebuilds = isActive && features.has("workspace_prebuilds");
   return {
-    isTested: activeId === versionId,
+    rules: parameters.map(ruleOf),
+    defaults: Object.fromEntries(
+      parameters.filter((it) => !it.required).map((it) => [it.name, it.default_value]),
+    ),
     presets: presets.map((it) => ({
       name: it.Name,
-      values: valuesOf(it),
-      hasPrebuilds: typeof it.DesiredPrebuildInstances === "number",
+      values: Object.fromEntries(it.Parameters?.map(({ Name, Value }) => [Name, Value]) ?? []),
+      hasPrebuilds: makesPrebuilds && typeof it.DesiredPrebuildInstances === "number",
     })),
-    defaults: parameters.filter((it) => !it.required).map((it): Pair => [it.name, it.default_value]),
   };
 }

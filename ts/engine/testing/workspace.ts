@@ -1,6 +1,6 @@
 // One test workspace, taken through its stages.
 import { type BuildRequest, CoderError, type Transition, type WorkspaceBuild } from "../../client/index.js";
-import type { Applied } from "../../core/impact.js";
+import type { Applied } from "../../core/testing.js";
 import { type Diagnostic, type DiagnosticError, failure } from "../../core/index.js";
 import { wordsFor } from "../../core/words.js";
 import { isShown, lineOf, tailOf } from "../build.js";
