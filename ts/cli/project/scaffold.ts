@@ -23,7 +23,7 @@ export interface Declaration {
   note?: string;
 }
 
-const SELF = "vendor/cdktf-coder.tgz";
+export const SELF = "vendor/cdktf-coder.tgz";
 
 export function withKindOptions(command: Command): Command {
   return command
@@ -58,7 +58,7 @@ function constructs(declarations: readonly Declaration[], literals: Literals): s
 }
 
 const entryPoint = (kind: Kind) => `cdktf-coder${kind === "cdktn" ? "/cdktn" : ""}`;
-const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
+export const json = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 
 /** One more file for a project that has the provider already. In a CDK, it exports `adopt(stack)`. */
 export function addition(declarations: readonly Declaration[], kind: Kind): string {
@@ -138,11 +138,15 @@ function hclFiles({ declarations, heading, url }: Project) {
   };
 }
 
-export function projectFiles(project: Project): OutputFile[] {
-  const files = {
-    ...(project.kind === "hcl" ? hclFiles(project) : cdkFiles(project)),
+/** Those of every kind of project. */
+export function commonFiles() {
+  return {
     [SELF]: packSelf(),
     ".gitattributes": "# A changed line end is a changed template.\n/templates/** -text\n",
   };
+}
+
+export function projectFiles(project: Project): OutputFile[] {
+  const files = { ...(project.kind === "hcl" ? hclFiles(project) : cdkFiles(project)), ...commonFiles() };
   return Object.entries(files).map(([path, bytes]) => ({ path, bytes }));
 }

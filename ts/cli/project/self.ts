@@ -5,9 +5,14 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { packFiles } from "../../core/contents.js";
 
+// The bundle is two folders below the package's root.
+const root = fileURLToPath(new URL("../..", import.meta.url));
+
+export function shippedFile(path: string): Uint8Array {
+  return readFileSync(join(root, path));
+}
+
 export function packSelf(): Uint8Array {
-  // The bundle is two folders below the package's root.
-  const root = fileURLToPath(new URL("../..", import.meta.url));
   const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8")) as { files: string[] };
   const expand = (path: string): string[] =>
     statSync(join(root, path)).isDirectory()
@@ -27,7 +32,7 @@ export function packSelf(): Uint8Array {
   return gzipSync(
     packFiles([
       file("package.json", Buffer.from(built)),
-      ...paths.map((path) => file(path, readFileSync(join(root, path)))),
+      ...paths.map((path) => file(path, shippedFile(path))),
     ]),
   );
 }

@@ -1,6 +1,7 @@
 # Needs the variable CODER_URL, and the secret CODER_ROLLOUT_TOKEN of an owner or an organization admin.
 #
 # Each run moves the workspaces that can safely move now, so those that are running are taken by a later one.
+# A template's own .cdktf-coder.yaml says how.
 name: Rollout
 
 on:
@@ -28,7 +29,7 @@ jobs:
         env:
           CODER_URL: ${{ vars.CODER_URL }}
           CODER_SESSION_TOKEN: ${{ secrets.CODER_ROLLOUT_TOKEN }}
-        run: npx cdktf-coder rollout --all --rollout-timeout 45m
+        run: npx cdktf-coder rollout --all templates --rollout-timeout 45m
       - name: Report
         if: ${{ !cancelled() }}
         env:

@@ -41,6 +41,7 @@ jobs:
       - name: Compare
         run: |
           git worktree add --detach "$RUNNER_TEMP/base" HEAD^1
+          mkdir -p "$RUNNER_TEMP/base/templates"
           npx cdktf-coder review templates --base "$RUNNER_TEMP/base/templates" --markdown --annotate |
             tee "$RUNNER_TEMP/comment.md" >> "$GITHUB_STEP_SUMMARY"
       # A fork's token may not comment. Its comparison is in the job's summary.
@@ -71,6 +72,7 @@ jobs:
           node-version: 22
       - run: npm ci --ignore-scripts
       # For each template that changed: build a version, check its impact, test it, and only then activate it.
+      # Its own .cdktf-coder.yaml says what is accepted, and how to test. Without --test, it also says whether to.
       - name: Publish
         env:
           CODER_URL: ${{ vars.CODER_URL }}
