@@ -81,7 +81,7 @@ test("a version that is broken for one option never goes live, and that option a
   for (const values of [{}, { a: "1", b: "1" }, { b: "1" }]) await it.workspace(values);
   const pushed = await it.push([...FORM, failsFor("b", "1")]);
   expect([pushed.code, pushed.active], pushed.stderr).toEqual([1, "v1"]);
-  expect(pushed.stderr).toMatch(/its build failed, with the option "1" of "b", which 2 workspaces use\n/);
+  expect(pushed.stderr).toMatch(/its build failed, with the option "1" of "b", which 2 workspaces use\b/);
 });
 
 test("the update is rehearsed from the oldest version too, and with an answer where it asks", async () => {
