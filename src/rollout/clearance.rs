@@ -22,6 +22,9 @@ pub struct RolloutTarget {
     pub template: String,
     /// The run has other templates, so only an acceptance that is made for this one counts.
     pub is_one_of_several: bool,
+    /// Acceptances that were written for this template, and so count in any form.
+    #[tsify(type = "readonly string[]")]
+    pub own_accept: Vec<String>,
     /// The names of the parameters that Coder lists for it. A value may switch others on.
     pub parameters: Vec<String>,
     pub ephemeral: Vec<String>,
@@ -110,6 +113,8 @@ impl Clearance<'_> {
         } else {
             (acceptances.cover(&risk.id, &risk.accept), Term::HowToAccept.of(&risk.accept))
         };
+        let own = Acceptances { given: &self.target.own_accept, ..acceptances };
+        let is_accepted = is_accepted || own.cover(&risk.id, &risk.accept);
         let questions = questions(risk);
         let is_answered =
             |name: &&str| sent.get(*name).is_some_and(|it| self.policy.answer.get(*name) == Some(it));

@@ -85,7 +85,12 @@ function run(reference: string | undefined, options: Options): Promise<void> {
           };
     const plans: PlannedRollout[] = [];
     for (const { template, ownFile } of targets) {
-      const settings = { dryRun, strictness: rolloutStrictness(options, ownFile), isOneOfSeveral: !!all };
+      const settings = {
+        dryRun,
+        strictness: rolloutStrictness(options, ownFile),
+        isOneOfSeveral: !!all,
+        ownAccept: ownFile?.rollout?.accept,
+      };
       try {
         plans.push(await planRollout(deployment, template, withOwnRollout(wanted, ownFile), settings));
       } catch (error) {

@@ -86,7 +86,7 @@ function titleOf({ name, preset, from, options }: Rehearsal, all: readonly Rehea
   const hasOtherOrigin = from !== null && all.some((it) => it.from !== null && it.from !== from);
   const traits = [
     ...(preset === null ? [] : [preset]),
-    ...options.map((it) => `${it.parameter}=${it.value}`),
+    ...options.map((it) => `${it.parameter}=${it.value}`).sort(),
   ];
   return visible(
     `${name}${hasOtherOrigin ? ` from ${from}` : ""}${traits.length > 0 ? ` (${traits.join(", ")})` : ""}`,

@@ -21,6 +21,8 @@ export interface RolloutSettings {
   strictness?: Strictness[];
   /** The run has other templates, which share `accept`. */
   isOneOfSeveral?: boolean;
+  /** Those of `accept` that are not shared. */
+  ownAccept?: readonly string[];
   /** Called before the first write, if there is any. It throws to stop the run. */
   approve?: (preview: RolloutReport) => Promise<void>;
 }
@@ -82,7 +84,7 @@ async function readSubject(
   { client }: Deployment,
   template: Template,
   options: RolloutOptions,
-  isOneOfSeveral: boolean,
+  { isOneOfSeveral = false, ownAccept = [] }: RolloutSettings,
 ): Promise<Subject> {
   const versionId = template.active_version_id;
   const [version, user, { version: release }] = await Promise.all([
@@ -99,6 +101,7 @@ async function readSubject(
     versionId,
     template: template.name,
     isOneOfSeveral,
+    ownAccept,
     parameters: parameters.map(({ name }) => name),
     ephemeral: parameters.filter(({ ephemeral }) => ephemeral).map(({ name }) => name),
   };
@@ -118,7 +121,7 @@ export async function planRollout(
   const { id, name, organization_id: organizationId } = template;
   const named = { id, name, organizationId };
   const [subject, listing, found, mayBuild, provisioners] = await Promise.all([
-    readSubject(deployment, template, options, settings.isOneOfSeveral ?? false),
+    readSubject(deployment, template, options, settings),
     listWorkspaces(deployment, named),
     options.search ? client.workspaces.ofTemplate(named, options.search) : undefined,
     client.workspaces.buildsAll(organizationId),

@@ -98,9 +98,13 @@ class Test {
     const first = rehearsals.find(({ diagnostics }) => diagnostics.some(isTheVersions));
     const prober = new Rehearser(this.deployment, { ...this.subject, keepFailed: false }, this.prepared);
     const probe = async (trial: FreshTrial) => {
-      const text = `Test: find the option at fault, with ${describeOptions(trial.options)}`;
-      this.deployment.report({ kind: "step", text });
-      const result = await this.prepared.inRoom(() => prober.fresh(trial, this.#timeoutMs));
+      const result = await this.prepared.inRoom(() => {
+        this.deployment.report({
+          kind: "step",
+          text: `Test: to find the fault, try ${describeOptions(trial.options)}`,
+        });
+        return prober.fresh(trial, this.#timeoutMs);
+      });
       first?.diagnostics.push(...result.diagnostics.filter(({ code }) => code === "test-workspace-left"));
       return result;
     };
