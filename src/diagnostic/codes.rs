@@ -1,6 +1,7 @@
 //! The catalogue of diagnostic codes, for every layer. docs/diagnostics.md is generated from it.
 //! Errors share a code when the user's next step is the same: the message tells them apart. Programs
-//! match on codes, so changing one is a breaking change.
+//! match on codes, so changing one is a breaking change. A code that was ever a warning stays, since
+//! stacks name it in `failOn` or `silence`.
 
 use serde::Serialize;
 use tsify::Tsify;
@@ -203,13 +204,17 @@ catalogue! {
     }
     "Secrets" {
         LiteralSecret "literal-secret" Error
-            "A secret or a token, in a prop or a tfvars file, would be written to the synth output as plain text." "Give it as a `CoderSecret`."
+            "A secret or a token in a prop would be written to the synth output as plain text." "Give it as a `CoderSecret`."
         SecretFile "secret-file" Error
             "A tfvars or `.env` file would upload a secret." "Exclude the file, or include it by name."
         SecretNotCompared "secret-not-compared" Warning
             "Coder does not reveal a stored secret, so a comparison cannot tell whether it changed." "Give a secret only when it changes."
+        SecretUnset "secret-unset" Warning
+            "The `TF_VAR_` variable of a `CoderSecret` is not set at synth. `warnings` in `failOn` leaves this one out." "Set it for the deploy, or silence this if Terraform gets the value another way."
         SecretsUnknown "secrets-unknown" Error
             "A file that may set a secret does not parse, so a report could repeat that secret in clear." "Mend the file."
+        StagedSecret "staged-secret" Error
+            "A secret in a tfvars file would be copied to the synth output." "Take it out of the file, and give it as a `CoderSecret`."
         TagNeedsSecret "tag-needs-secret" Warning
             "A workspace tag uses a secret that is not given. Coder works the tag out as if the secret had its default." "Give the secret, or set the tag yourself."
         VariableExposed "variable-exposed" Error
@@ -220,6 +225,8 @@ catalogue! {
             "Terraform or OpenTofu is older than 1.11, and would store a secret." "Upgrade it."
     }
     "Props and settings" {
+        DurationTooShort "duration-too-short" Error
+            "A duration is so short that it was surely not meant as milliseconds." "Give it as text, such as `8h`, or multiply it."
         ImportResets "import-resets" Error
             "An import would reset settings that the code does not mention." "Add the props that the message gives."
         InvalidProp "invalid-prop" Error
@@ -230,10 +237,14 @@ catalogue! {
             "The server's licence lacks the feature that a setting or an ACL needs. A warning while planning, since the same apply may add it." "Remove it, or add a licence."
         InvalidVersions "invalid-versions" Error
             "The list of versions is empty, repeats a name or has several active entries, or a new template has no active one." "List each version once, and make one active."
+        OwnFileIgnored "own-file-ignored" Warning
+            "A source has a `.cdktf-coder.yaml`, which the constructs and the provider do not read." "Give the same as props, or silence this."
         SettingUnsupported "setting-unsupported" Error
             "This release of Coder does not have a setting." "Remove it, or upgrade Coder."
     }
     "Access" {
+        GrantIgnored "grant-ignored" Warning
+            "Access is granted to a template that is only looked up, which changes nothing." "Grant it where the template is declared."
         AclUnknown "acl-unknown" Either
             "An ACL names a user or group that cannot be found. A warning while planning, since the same apply may make it." "Give a username, a group's exact name, or an id."
     }

@@ -60,8 +60,8 @@ pub fn judge(diagnostics: Vec<Diagnostic>, levels: &[Strictness]) -> Vec<Diagnos
         if diagnostic.is(Code::RiskAccepted) {
             // A loss that is let through is always shown, and is not refused after all.
             by_name.filter(|fails| *fails)
-        } else if diagnostic.is(Code::WorkspacesBehind) {
-            // One stranded workspace must not block every later run.
+        } else if diagnostic.is(Code::WorkspacesBehind) || diagnostic.is(Code::SecretUnset) {
+            // One stranded workspace must not block every later run, nor must a synth need secrets.
             by_name.or(by_all.filter(|fails| !fails))
         } else {
             by_name.or(by_all)

@@ -147,7 +147,7 @@ impl Checker {
         let summary = format!("{} is {ms} milliseconds, which is less than {sensible}", spoken(attribute));
         let fix =
             format!("For {ms} minutes write {}, and for {ms} hours {}.", ms * MINUTE_MS, ms * 60 * MINUTE_MS);
-        self.fail(Code::InvalidSetting, attribute, summary, &fix);
+        self.fail(Code::DurationTooShort, attribute, summary, &fix);
     }
 
     /// Beside each duration in milliseconds, such as `defaultTtlMs`, there is one as text: `defaultTtl`.

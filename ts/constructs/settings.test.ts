@@ -82,7 +82,7 @@ test("a duration that is a token is left to the provider, and is a token in both
 });
 
 test("a duration that can only be a slip is an error, which cannot be silenced", () => {
-  const slip = { defaultTtlMs: 8, silence: ["invalid-setting"] };
+  const slip = { defaultTtlMs: 8, silence: ["duration-too-short"] };
   expect(() => newStack().template(slip)).toThrow("for 8 hours 28800000");
 });
 

@@ -78,7 +78,7 @@ export function checkSecrets(scope: IConstruct, version: InputMap, staged: Stage
   const inFiles = secretsInValueFiles(staged.contents).map(({ name, location }) => {
     const summary = `the secret "${name}" would be copied to the synth output with its tfvars file`;
     return {
-      ...problem("literal-secret", staged.prop, summary, `Take it out of the file. ${USE_A_SECRET}`),
+      ...problem("staged-secret", staged.prop, summary, `Take it out of the file. ${USE_A_SECRET}`),
       location,
     };
   });
