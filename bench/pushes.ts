@@ -140,8 +140,9 @@ export async function* besideCoder(scratch: string): AsyncIterable<Figure> {
     const coder = () =>
       run(CODER_BINARY, ["templates", "push", `${prefix}-coder`, "-d", "t", "--yes"], scratch, quiet);
     const pace = uploadPacer();
-    const times = await race(11, { edited: ours, unchanged: ours, coder }, async (turn) => {
-      if (turn === "unchanged") return;
+    const node = () => run(process.execPath, ["--eval", "0"], scratch);
+    const times = await race(11, { edited: ours, unchanged: ours, coder, node }, async (turn) => {
+      if (turn !== "edited" && turn !== "coder") return;
       appendFileSync(join(scratch, "t/main.tf"), "# edited\n");
       await pace();
     });
@@ -152,7 +153,12 @@ export async function* besideCoder(scratch: string): AsyncIterable<Figure> {
     const builds = (await client.versions(id))
       .slice(1)
       .map(({ created_at, job }) => Date.parse(job.completed_at!) - Date.parse(created_at));
-    yield ratio("Floor: Coder's build of that edit", median(builds), times.coder, theirs);
+    yield ratio(
+      "Floor: Node's start and Coder's build of that edit",
+      times.node + median(builds),
+      times.coder,
+      theirs,
+    );
     // Coder's command uploads and builds whether or not anything has changed.
     yield ratio("Push with no change, real Coder", times.unchanged, times.coder, theirs, 0.12);
   });
