@@ -8,7 +8,11 @@ export const NODE_BUNDLE = {
   target: "node20.18",
   mainFields: ["module", "main"],
   external: ["cdktf", "cdktn", "constructs"],
-  define: { "import.meta.url": "__bundleUrl" },
+  define: {
+    "import.meta.url": "__bundleUrl",
+    // With DEBUG=*, the proxy agents would log the proxy's password and the headers of a request.
+    "process.env.DEBUG": '""',
+  },
   banner: { js: '"use strict";\nconst __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
   // Names stay, so that a stack trace in a bug report can be read.
   minifyWhitespace: true,
