@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::entries::Random;
-use super::run::Fault;
-use super::world::{World, codes, entry, strings};
+use super::run::{Fault, Run};
+use super::world::{DEPLOY, World, codes, entry, strings};
 use crate::plan::inputs::desired::{Entry, OnDrift};
 use crate::plan::step::Action;
 
@@ -118,18 +118,24 @@ fn every_history_converges() {
 }
 
 #[test]
-fn memory_stays_bounded_over_a_thousand_edits() {
+fn memory_stays_bounded_over_hundreds_of_edits() {
     for keep_versions in [None, Some(3), Some(70)] {
         let mut world = World { keep_versions, ..World::default() };
         let mut sizes = Vec::new();
-        for edit in 0..1000 {
+        for edit in 0..450 {
             // A long run of failures, too.
-            let fails = edit % 7 == 6 || (300..450).contains(&edit);
+            let fails = edit % 7 == 6 || (225..375).contains(&edit);
             let entries = [Entry { active: true, ..entry(&edit.to_string(), &["x=1"]).given("x", "2") }];
-            world.try_apply(&entries, fails.then_some((0, Fault::BuildFails)));
+            Run::start(&world, &entries, DEPLOY).finish(&mut world, fails.then_some((0, Fault::BuildFails)));
             sizes.push(world.remembered.memory.len());
         }
-        assert!(sizes.iter().all(|size| *size < 2 * sizes[200]), "{keep_versions:?}: {} bytes", sizes[999]);
+        assert!(
+            sizes.iter().all(|size| *size < 2 * sizes[200]),
+            "{keep_versions:?}: {} bytes",
+            sizes.iter().max().unwrap()
+        );
+        // It is full by then, so even two bytes for each later edit would show.
+        assert!(sizes[449] < sizes[200] + 400, "{keep_versions:?}: {} to {} bytes", sizes[200], sizes[449]);
         let unarchived = world.versions.iter().filter(|it| it.observed.is_built() && !it.observed.archived);
         assert!(keep_versions.is_none_or(|keep| unarchived.count() == keep + 1));
     }
