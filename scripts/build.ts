@@ -59,7 +59,7 @@ async function buildTypes(): Promise<void> {
   const output = { noBanner: true, exportReferencedTypes: false };
   const [constructs = "", core = ""] = generateDtsBundle(
     [CONSTRUCTS, CORE].map((entry) => ({ filePath: resolve(entry), output })),
-    { preferredConfigPath: "tsconfig.json" },
+    { preferredConfigPath: "scripts/tsconfig.declarations.json" },
   );
   const files = {
     "dist/constructs/cdktf.d.cts": constructs,
