@@ -1,6 +1,19 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const PATIENT = { testTimeout: 300_000, hookTimeout: 300_000 };
+
+/** The folders whose files take longest, in that order. */
+const SLOW = ["package", "cdk", "recipes", "histories", "preview", "lifecycle"];
+
+/** On a new machine Vitest goes by a file's size, which can leave one long file running alone at the end. */
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const sorted = await super.sort(files);
+    const slow = SLOW.flatMap((folder) => sorted.filter((it) => it.moduleId.includes(`/tests/${folder}/`)));
+    return [...new Set([...slow, ...sorted])];
+  }
+}
 
 export default defineConfig({
   test: {
@@ -18,6 +31,7 @@ export default defineConfig({
       { test: { name: "wine", include: ["tests/wine/*.test.ts"], ...PATIENT } },
     ],
     // Most of a test's time goes to waiting for other processes.
-    maxWorkers: 3,
+    maxWorkers: 4,
+    sequence: { sequencer: SlowFirst },
   },
 });

@@ -32,7 +32,7 @@ class Folder {
   readonly path = join(this.root, "work");
 
   run(...args: string[]) {
-    return start("terraform", args, this.path, { ...cleanEnvironment(this.root), GOGC: "400" }).done;
+    return start("terraform", args, this.path, cleanEnvironment(this.root)).done;
   }
 
   /** Replaces the configuration, and keeps the state. */

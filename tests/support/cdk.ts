@@ -119,7 +119,9 @@ export class CdkProject {
   /** The command line runs on Node 22, which both accept. */
   startCdk(...args: string[]) {
     const program = join(ROOT, "scripts/cdk-clis/node_modules/.bin", this.library);
-    return start("node22", [program, ...args], this.directory, this.env);
+    // Compiling its bundle takes a quarter of a run.
+    const env = { ...this.env, NODE_COMPILE_CACHE: join(ROOT, ".tools/compile-cache") };
+    return start("node22", [program, ...args], this.directory, env);
   }
 
   async cdk(...args: string[]) {

@@ -14,8 +14,9 @@ function isProgram(path: string): boolean {
 
 /** Starts `$CHROMIUM`, or the one on PATH. It can reach only 127.0.0.1. */
 export function launchChromium(): Promise<Browser> {
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
+  // The headless shell opens a page for less than half of the processor time that the whole browser takes.
+  const onPath = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].flatMap(
+    (name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)),
   );
   const executablePath = process.env.CHROMIUM || onPath.find(isProgram);
   if (!executablePath) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
