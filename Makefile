@@ -4,46 +4,93 @@ export CHECKPOINT_DISABLE := 1
 # Through `env`, because make looks simple commands up on the PATH that it started with.
 RUN := env
 TOOLS := scripts/tools.sh
+# What can wait gives way to the end-to-end tests, and uses the processor while they wait.
+LOW_PRIORITY := nice -n 5
+SIDE_BY_SIDE := --jobs --no-print-directory
+OTHER_RUST := fuzz/fuzz_targets/*.rs scripts/bindgen/main.rs
 
-.PHONY: test test-tools quick lint build pkg launcher wine oracle catalogue protocol docs format demo sandbox bench
+.PHONY: test quick lint build pkg launcher wine oracle catalogue protocol docs format demo sandbox bench
+.PHONY: packages rust linters conda-tools debian-tools cdk-tools
+.PHONY: lint-rust lint-node lint-scripts fresh-pkg test-rust test-unit test-node compile-wasm test-wasm test-launcher
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
-test: test-tools lint build
-	$(RUN) cargo test --locked
-	$(RUN) vitest run --project unit --project e2e
-	scripts/launcher.sh test
-	scripts/pkg.sh test
-
-# First, because `wasm` may bring another Rust, which would compile again what `lint` has compiled.
-test-tools:
-	@$(TOOLS) packages wasm terraform tofu old-terraform providers node22 cdk-clis bsdtar chromium firefox python mingw
+test:
+	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm lint test-rust test-wasm test-node test-launcher
 
 ## The tests that need neither Terraform nor a browser.
-quick: build
-	@$(TOOLS) rust
-	scripts/pkg.sh check
-	$(RUN) cargo test --locked --quiet
-	$(RUN) vitest run --project unit
+quick:
+	@$(MAKE) $(SIDE_BY_SIDE) fresh-pkg test-rust test-unit
 
-lint:
-	@$(TOOLS) packages rust shellcheck actionlint
+lint: fresh-pkg lint-rust lint-node lint-scripts
+
+build: packages
+	npm run --silent build
+
+# Tools. Each package manager gets one job at a time.
+
+# `wasm` may bring another Rust, so a run that needs it asks for it before anything is compiled.
+RUST := rust
+
+packages:
+	@$(TOOLS) packages
+
+rust:
+	@$(TOOLS) $(RUST)
+
+linters: rust
+	@$(TOOLS) shellcheck actionlint
+
+conda-tools: linters
+	@$(TOOLS) terraform tofu old-terraform providers node22 bsdtar
+
+debian-tools:
+	@$(TOOLS) chromium firefox mingw
+
+cdk-tools: packages
+	@$(TOOLS) cdk-clis python
+
+# The steps of `test`, `quick` and `lint`.
+
+fresh-pkg:
 	scripts/pkg.sh check
-	scripts/launcher.sh check
-	$(RUN) node --import tsx scripts/generate.ts check
+
+lint-rust: rust packages
+	$(RUN) cargo fmt --check
+	$(RUN) rustfmt --check --edition 2024 $(OTHER_RUST)
+	$(LOW_PRIORITY) cargo clippy --locked --quiet --all-targets -- --deny warnings
+	$(LOW_PRIORITY) node --import tsx scripts/generate.ts check
+
+# Prettier lists even the folders that it ignores, while other jobs write there.
+lint-node: packages
+	$(LOW_PRIORITY) tsc --noEmit
+	$(LOW_PRIORITY) eslint .
+	$(LOW_PRIORITY) prettier --check --log-level warn . '!.tools' '!target' '!dist' '!.demo-*'
 	$(RUN) node --import tsx scripts/boundaries.ts
 	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
-	$(RUN) cargo fmt --check
-	$(RUN) rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
-	$(RUN) cargo clippy --locked --all-targets -- --deny warnings
-	$(RUN) prettier --check --log-level warn .
-	$(RUN) eslint .
-	$(RUN) tsc --noEmit
+
+lint-scripts: linters
+	scripts/launcher.sh check
 	$(RUN) shellcheck scripts/*.sh .ci/run
 	$(RUN) actionlint $(wildcard .github/workflows/*.yml examples/*/.github/workflows/*.yml)
 
-build:
-	@$(TOOLS) packages
-	npm run --silent build
+test-rust: rust
+	$(LOW_PRIORITY) cargo test --locked --quiet
+
+test-unit: build
+	$(RUN) vitest run --project unit
+
+test-node: build conda-tools debian-tools cdk-tools
+	$(RUN) vitest run --project unit --project e2e
+
+# Other bytes than those of pkg/ are tested, which takes the tools.
+test-wasm: compile-wasm build conda-tools cdk-tools
+	scripts/pkg.sh test
+
+compile-wasm: rust
+	$(LOW_PRIORITY) scripts/pkg.sh compile
+
+test-launcher: debian-tools
+	scripts/launcher.sh test
 
 ## Deploys examples/docker to a stand-in for Coder, shows whom a change would hurt, and rolls it out. It needs no Rust.
 demo:
@@ -100,5 +147,5 @@ docs:
 
 format:
 	$(RUN) cargo fmt
-	$(RUN) rustfmt --edition 2024 fuzz/fuzz_targets/*.rs
+	$(RUN) rustfmt --edition 2024 $(OTHER_RUST)
 	$(RUN) prettier --write --log-level warn .

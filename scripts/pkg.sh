@@ -1,16 +1,17 @@
 #!/usr/bin/env bash
 # pkg/ is the wasm that users get, committed so that they need no Rust.
 #
-#   build   builds it from src/
-#   check   fails when src/ or pkg/ has changed since, by their recorded digests
-#   test    builds src/ afresh and, unless that gives the bytes of pkg/, runs the tests on it too
+#   build    builds it from src/
+#   check    fails when src/ or pkg/ has changed since, by their recorded digests
+#   compile  builds src/ afresh, and leaves pkg/ alone
+#   test     runs the tests on what `compile` made, unless that has the bytes of pkg/
 #
 # Compilers do not give the same bytes everywhere, so other bytes are no failure in themselves.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 digests() {
-  find Cargo.toml Cargo.lock scripts/pkg.sh src pkg -type f \
+  find Cargo.toml Cargo.lock scripts/pkg.sh scripts/bindgen/{Cargo.lock,main.rs} src pkg -type f \
     ! -name 'tests.rs' ! -path '*/tests/*' ! -name '.*' ! -name built-from.txt |
     LC_ALL=C sort | xargs shasum -a 256
 }
@@ -21,10 +22,10 @@ built=("$out/core.js" "$out/core.d.ts" "$out/core_bg.wasm")
 compile() {
   # Panic locations would otherwise carry the builder's home directory into the wasm.
   RUSTFLAGS="-C target-feature=+simd128 --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust" \
-    cargo build --locked --release --target wasm32-unknown-unknown --lib
+    cargo build --locked --quiet --release --target wasm32-unknown-unknown --lib
   rm -rf "$out"
-  wasm-bindgen --target web --omit-default-module-path --out-dir "$out" --out-name core \
-    target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm
+  cargo run --locked --quiet --manifest-path scripts/bindgen/Cargo.toml --target-dir target/bindgen -- \
+    target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm "$out"
   # The copies of a generic function compress well if they stay alike and side by side. Inlining makes them
   # differ, and the gzipped module a sixth larger.
   wasm-opt -Oz --skip-pass=inlining-optimizing --reorder-functions-by-name --strip-debug --strip-producers \
@@ -47,8 +48,8 @@ case $1 in
       exit 1
     }
     ;;
+  compile) compile ;;
   test)
-    compile
     if diff -q --from-file pkg "${built[@]}"; then
       echo "src/ builds to exactly the bytes of pkg/."
       exit
@@ -64,6 +65,7 @@ case $1 in
     cd "$copy"
     npm run --silent build -- provider cli core
     # Every test of what the core answers. The rest are about the CDKs, the protocol, the page and packaging.
-    vitest run ts/ tests/cli tests/contents tests/variables tests/pipeline/{push,moves,verdict} tests/lifecycle/{publishing,stored-state}
+    vitest run --project unit
+    vitest run --project e2e tests/cli tests/contents tests/variables tests/pipeline/{push,moves,verdict} tests/lifecycle/{publishing,stored-state}
     ;;
 esac

@@ -25,12 +25,12 @@ conda() {
   micromamba create --yes --quiet --prefix "$tools/$name" --override-channels --channel conda-forge "$@" >&2
 }
 
-# debian NAME HOW_TO_GET_IT PACKAGE...
+# debian NAME HOW_TO_GET_IT PACKAGE...: adds to what one call of apt-get installs at the end.
+debs=()
 debian() {
   if ! has apt-get || [ "$(id -u)" != 0 ]; then missing "$1" "$2"; fi
   shift 2
-  apt-get update -qq >&2
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
+  debs+=("$@")
 }
 
 # link NAME PROGRAM...
@@ -110,8 +110,11 @@ ensure() {
       link "$1" "$1"
       ;;
     chromium)
-      if [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome; then return; fi
-      debian Chromium "Install it with your package manager, or set CHROMIUM to its path." chromium fonts-liberation
+      if [ -n "${CHROMIUM:-}" ] || has chromium-headless-shell || has chromium || has chromium-browser || has google-chrome; then
+        return
+      fi
+      debian Chromium "Install it with your package manager, or set CHROMIUM to its path." \
+        chromium-headless-shell fonts-liberation
       ;;
     firefox) has firefox-esr || has firefox || debian Firefox "Install it with your package manager." firefox-esr ;;
     mingw) has x86_64-w64-mingw32-gcc || debian mingw-w64 "Install it with your package manager." gcc-mingw-w64-x86-64-win32 ;;
@@ -137,16 +140,14 @@ ensure() {
         conda binaryen "Install binaryen 121 or later." 'binaryen>=121'
         link binaryen wasm-opt
       fi
-      local version
-      version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' "$root/Cargo.lock")
-      if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $version" ]; then
-        # Optimizing it takes minutes, to save seconds.
-        CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --root "$tools/wasm-bindgen" --bin wasm-bindgen "wasm-bindgen-cli@$version" >&2
-        link wasm-bindgen wasm-bindgen
-      fi
       ;;
     *) missing "A recipe for $1" "See scripts/tools.sh for the names." ;;
   esac
 }
 
 for tool; do ensure "$tool"; done
+if [ ${#debs[@]} != 0 ]; then
+  echo "Installing ${debs[*]}" >&2
+  apt-get update -qq >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${debs[@]}" >/dev/null
+fi
