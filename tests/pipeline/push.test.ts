@@ -160,6 +160,26 @@ test("a failed build leaves the active version and the name free, and shows its 
   expect((await it.active()).name).toBe("v2");
 });
 
+test("a push ends with its summary, and reads a build's log only for a failure, masked", async () => {
+  const it = await open({});
+  const logReads = () => it.sandbox.requests.filter(({ path }) => path.includes("/logs")).length;
+  it.checkout({ "main.tf": source("a") });
+  await it.push();
+  it.sandbox.addWorkspace((await it.active()).id);
+  it.checkout({ "main.tf": source("b"), "terraform.tfvars": "misspelt = 1\n" });
+  const summary = /\nSafe: .*\(1 workspace: 1 fine; 1 warning\)\.\n\nWarnings\n.*\[variable-undeclared\]/;
+  expect((await it.push("--dry-run")).stderr).toMatch(summary);
+  const { stderr, verdict, impact } = await it.push();
+  expect(stderr.slice(stderr.indexOf("Activate the new version"))).toMatch(summary);
+  expect([verdict, impact.counts.fine, logReads()]).toEqual([expect.stringMatching(/^Safe/), 1, 0]);
+
+  it.checkout({ "main.tf": source("c", SECRET + BROKEN.replace("absent", "hunter2-hunter2")) });
+  const failed = await it.run("push", it.name, "-d", "t", "--var", "password=hunter2-hunter2");
+  expect([failed.code, logReads()]).toEqual([1, 1]);
+  expect(failed.stderr).toMatch(/Coder's log:[^]*\(sensitive\)/);
+  expect(failed.output).not.toContain("hunter2");
+});
+
 test("the organization comes from --org or the template's name", async () => {
   const it = await open({});
   it.checkout({ "main.tf": source("a") });

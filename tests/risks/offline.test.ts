@@ -131,7 +131,7 @@ test("diff shows risks as text, Markdown and JSON, for any workspace or for one"
   writeFiles(`${root}/b`, main(region("eu")));
   const run = (...flags: string[]) => runCli(root, ["diff", "a", "b", ...flags]);
   const line =
-    'stuck  option "us" of the immutable parameter "region" is removed (main.tf:10) [option-removed:region]';
+    'stuck  option "us" of the immutable parameter "region" is removed (main.tf:7) [option-removed:region]';
 
   expect(run().stdout).toContain(`Risks\n${line}\n       Keep the option, or make the parameter mutable.\n`);
   expect(run("--markdown").stdout).toMatch(

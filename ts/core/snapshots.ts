@@ -30,6 +30,11 @@ export function compare(before: Snapshot, after: Snapshot, filter: wasm.Workspac
   return call(wasm.compare, { before, after, filter });
 }
 
+/** {@link compare} for a caller that has the risks already. It evaluates nothing. */
+export function compareWithoutRisks(before: Snapshot, after: Snapshot): wasm.Diff {
+  return call(wasm.compareWithoutRisks, [before, after]);
+}
+
 /** The risks of {@link compare}, without the rest. */
 export function risksOf(before: Snapshot, after: Snapshot, filter: wasm.WorkspaceFilter): wasm.Risk[] {
   return call(wasm.risks, { before, after, filter });

@@ -95,7 +95,6 @@ export async function prepare(
     contents: entry.contents && summarize(entry.contents),
     isTested: !!entry.test,
     accept: entry.accept ?? [],
-    provisionerTags: entry.provisionerTags ?? {},
     unknownValues: entry.unknownValues ?? [],
   }));
   const request = {

@@ -1,7 +1,8 @@
 // A report as the text of a Terraform plan. Terraform shows problems, settings and values itself.
 import type { ReviewReport } from "./result.js";
 import { changeSection, diffSection, harmSections, type Section } from "./sections.js";
-import { indented, textOf } from "./text.js";
+import { blockLines, indented, textOf } from "./text.js";
+import { describeWorkspaces } from "./verdict.js";
 import { clipped, counted, type StyledLine } from "./words.js";
 
 const MOST_HARMS = 10;
@@ -25,11 +26,16 @@ function limited(lines: StyledLine[]): StyledLine[] {
 
 /** Of one template. Every line is indented, since Terraform wraps those that are not. */
 export function planText(report: ReviewReport): string {
+  const [template] = report.templates;
+  // Any other verdict has said this.
+  const isHarmful = template?.impact && ["blocked", "loss", "caution"].includes(template.level);
   const lines = [
-    ...textOf([...harmSections(report).map(brief), changeSection(report)], { isNamed: false }),
+    ...changeSection(report).items.flatMap(({ body }) => body.flatMap(blockLines)),
+    ...(isHarmful ? [{ text: describeWorkspaces(template) }] : []),
+    ...textOf(harmSections(report).map(brief), { isNamed: false }),
     ...limited(textOf([diffSection(report)], { isNamed: false })),
   ];
-  return indented(lines.slice(1))
+  return indented(lines)
     .map(({ text }) => text)
     .join("\n");
 }

@@ -12,7 +12,7 @@ export function indented(lines: StyledLine[]): StyledLine[] {
   return lines.map((line) => ({ ...line, text: line.text && `  ${line.text}` }));
 }
 
-function blockLines(block: Block): StyledLine[] {
+export function blockLines(block: Block): StyledLine[] {
   if ("code" in block)
     return indented(block.code.map((line) => ({ ...line, text: visibleLines(line.text) })));
   if ("list" in block) return block.list.map((it) => ({ text: `- ${visible(it)}` }));

@@ -56,7 +56,8 @@ pub fn decide(request: &PlanRequest, memory: &Memory, entry: usize, planned: &En
     if id == Some(&live.id) {
         // A run was killed between the activation and the write that takes the mark off.
         let is_unfinished = live.parts().mark.is_some_and(Mark::is_on_its_way);
-        let step = is_unfinished.then(|| activate.because(format!("Record that version {name} is active")));
+        let step = is_unfinished
+            .then(|| activate.because(format!("Record that {} is active", naming::existing(live, name))));
         return Ok(Decision { step, ..Decision::default() });
     }
     let leave =

@@ -9,7 +9,7 @@ pub mod names;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::testing;
+use super::{naming, testing};
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::identity::{Donor, Fingerprint, InEffect, Strings, digest};
 use crate::plan::inputs::desired::Entry;
@@ -172,17 +172,18 @@ impl Planner<'_> {
             diagnostics.extend(donor.warn_of(&resolution.kept_in_sight(), &format!("version {name}")));
             diagnostics.extend(resolution.diagnostics.into_iter().filter(|it| it.is(Code::DefaultUnknown)));
         }
+        let called = naming::existing(version, &version.name);
         if version.is_building() {
-            let reason = format!("Wait for version {}, which an earlier run began", version.name);
+            let reason = format!("Wait for {called}, which an earlier run began");
             steps.push(Action::Await { entry: entry_index }.because(reason));
         }
         if version.archived && !is_held {
-            steps.push(Action::Unarchive { entry: entry_index }.because(format!("Unarchive version {name}")));
+            steps.push(Action::Unarchive { entry: entry_index }.because(format!("Unarchive {called}")));
         }
         let reworded =
             Some(message.clone()).filter(|message| *message != text && *message != version.message);
         if name != version.name || reworded.is_some() {
-            let reason = format!("Update the name and message of version {}", version.name);
+            let reason = format!("Update the name and message of {called}");
             let label = Action::Label { entry: entry_index, name: name.clone(), message: reworded };
             steps.push(label.because(reason));
         }

@@ -1,13 +1,10 @@
 // What the commands say of a preview's one or two sources.
 import { basename, resolve } from "node:path";
+import { compareWithoutRisks } from "../../core/snapshots.js";
 import { isError } from "../../core/index.js";
 import { type Deployment, requireTemplate, type Template } from "../../engine/deployment.js";
 import type { RemoteModules } from "../../engine/modules/index.js";
-import {
-  compareWithModules,
-  compareWithoutRisks,
-  withBuiltModules,
-} from "../../engine/operations/compare.js";
+import { compareWithModules, withBuiltModules } from "../../engine/operations/compare.js";
 import { errorsOf } from "../../engine/operations/diagnostics.js";
 import { impactOfSource, impactOfVersion } from "../../engine/operations/impact.js";
 import { checkPush, type Proposal, resultOf } from "../../engine/operations/push.js";

@@ -33,7 +33,3 @@ export async function compareWithModules(
   const [before, after] = await Promise.all([old.withModules(), next.withModules()]);
   return { ...compare(before, after, filter), before, after };
 }
-
-export function compareWithoutRisks(before: Snapshot, after: Snapshot): Omit<Compared["diff"], "risks"> {
-  return compare(before, after).diff;
-}

@@ -38,6 +38,15 @@ test("an edit's plan has the versions, the lines and the workspaces, and the sta
   expect(JSON.stringify(stack.stored)).not.toContain("# two");
 });
 
+test("a new template's plan has its steps", async () => {
+  const coder = await startStandIn();
+  onTestFinished(() => coder.close());
+  const { summary } = await openResource(coder, "docker").plan({ versions: [staged(noted("one"))] });
+  expect(summary).toMatch(
+    /Safe \(no workspaces yet\)\.\n {2}- Build the first version\n {2}- Create the template$/,
+  );
+});
+
 test("a plan with no changes has no summary, and reads neither files nor workspaces", async () => {
   const { summary, entry, sandbox } = await deployed();
   sandbox.requests.length = 0;
@@ -72,7 +81,9 @@ test("what was not checked says so, and why", async () => {
 test("harm is in the summary, which can be silenced but fails nothing", async () => {
   const { stack } = await deployed();
   const versions = [staged(noted("one", parameter("size", "mutable = true")))];
-  expect((await stack.plan({ versions })).summary).toMatch(/Take care: 1 workspace could not[^]*"size"/);
+  expect((await stack.plan({ versions })).summary).toMatch(
+    /Take care: 1 workspace could not[^]*1 workspace: 1 asks[^]*"size"/,
+  );
   const harmless = { versions: [staged(noted("two"))] };
   expect((await stack.plan({ ...harmless, fail_on: ["warnings"] })).summary).toContain("Safe");
   expect((await stack.plan({ ...harmless, silence: ["plan-summary"] })).summary).toBeUndefined();

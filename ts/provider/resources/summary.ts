@@ -44,12 +44,12 @@ function withoutRotatedSecrets(file: FileChange): FileChange {
 /** It can be silenced, but fails no run. */
 export function summaryOf(
   config: Values,
-  prior: Values,
+  prior: Values | null,
   findings: Findings,
   levels: Strictness[],
 ): Diagnostic[] {
   const { diff, notes = [], settings = [] } = findings;
-  const isWithheld = !!diff?.files.length && [config, prior].some(hasInlineContents);
+  const isWithheld = !!diff?.files.length && [config, prior ?? {}].some(hasInlineContents);
   const reviewed = conclude(
     { name: text(config.name) ?? "" },
     {
@@ -62,7 +62,7 @@ export function summaryOf(
       settings: [],
       notes: [
         ...notes,
-        ...(settings.length > 0 ? [`Change ${settings.map(({ name }) => name).join(", ")}`] : []),
+        ...(prior && settings.length > 0 ? [`Change ${settings.map(({ name }) => name).join(", ")}`] : []),
         ...(isWithheld ? [LINES_WITHHELD] : []),
       ],
     },

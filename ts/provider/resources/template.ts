@@ -193,9 +193,10 @@ async function plan(
     });
   }
   diagnostics.push(...context.judged(config, prepared.plan.diagnostics));
-  // The plan during an apply follows no refresh. Its summary would come after the work, as if that were still to do.
-  if (prior && situation.observation) {
-    const findings = await examine(prepared, changingEntry(prepared), possibleSecrets(config, prior));
+  // An update's plan during apply follows no refresh. Its summary would only repeat the first one's.
+  if (!prior || situation.observation) {
+    const compared = prior ? changingEntry(prepared) : undefined;
+    const findings = await examine(prepared, compared, possibleSecrets(config, prior));
     if (findings.hasChanges || findings.unchecked)
       diagnostics.push(...summaryOf(config, prior, findings, desired.strictness));
     diagnostics.push(...(findings.diagnostics ?? []));

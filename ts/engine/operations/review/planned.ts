@@ -1,13 +1,12 @@
 // What a plan would do to a template. A review against Coder, a push and a Terraform plan all ask this.
 import { type Diff, OUTCOMES } from "../../../core/index.js";
 import type { Action } from "../../../core/plan.js";
-import { emptySnapshot } from "../../../core/snapshots.js";
+import { compareWithoutRisks, emptySnapshot } from "../../../core/snapshots.js";
 import { destinationOf, foresee } from "../../gate/foresight.js";
 import type { Impact } from "../../gate/index.js";
 import type { Prepared } from "../../plan.js";
 import { isClassicFlow } from "../../settings.js";
 import { readVersion } from "../../stored.js";
-import { compareWithoutRisks } from "../compare.js";
 import { changedSettings, type Findings } from "./reviewed.js";
 import { snapshotOf } from "./subject.js";
 

@@ -4,11 +4,11 @@ import { checkSnapshot } from "../../../core/evaluated.js";
 import { judgeHarm } from "../../../core/gate.js";
 import { assess } from "../../../core/impact.js";
 import { isError, OUTCOMES, type Risk } from "../../../core/index.js";
-import { checkValues, emptySnapshot, type Snapshot } from "../../../core/snapshots.js";
+import { checkValues, compareWithoutRisks, emptySnapshot, type Snapshot } from "../../../core/snapshots.js";
 import { judge } from "../../../core/strictness.js";
 import type { RemoteModules } from "../../modules/index.js";
 import type { DesiredVersion } from "../../plan.js";
-import { type Compared, compareWithModules, compareWithoutRisks } from "../compare.js";
+import { type Compared, compareWithModules } from "../compare.js";
 import { acceptedBy, ownAcceptances } from "./acceptances.js";
 import { changedSettings, type Findings, type Reviewed, type Terms } from "./reviewed.js";
 import { mainEntry, snapshotOf, type Subject } from "./subject.js";
@@ -108,7 +108,7 @@ export async function compareWithBase(
     return {
       ...findings,
       unchecked: "the template has an error",
-      diff: { ...compareWithoutRisks(old, after), risks: [] },
+      diff: compareWithoutRisks(old, after),
     };
 
   const side = (snapshot: Snapshot) => ({ snapshot, withModules: () => modules.attach(snapshot) });
