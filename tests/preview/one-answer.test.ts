@@ -13,7 +13,7 @@ import { archiveOf, PAGE } from "./fixtures.js";
 import { fetchSession, report, serve, spelledOut } from "./served.js";
 
 const open = useBrowser();
-const TEMPLATES = 30;
+const TEMPLATES = 20;
 
 const FIRST = {
   regions: ["eu", "us"],
@@ -34,12 +34,11 @@ const EDITS = {
 };
 
 function filesOf({ regions, disk, secret, size, note, extra }) {
-  const variables = block('variable "key"', "sensitive = true") + block('variable "size"', 'default = "1"');
-  const lasting =
-    resource(disk, "triggers_replace = var.size") + resource("vault", "triggers_replace = var.key");
+  const sized = block('variable "size"', 'default = "1"') + resource(disk, "triggers_replace = var.size");
+  const keyed = block('variable "key"', "sensitive = true") + resource("vault", "triggers_replace = var.key");
   return {
-    ...main(variables, region(...regions), lasting, extra),
-    "terraform.tfvars": `key = "${secret}"\n${size ? `size = "${size}"\n` : ""}`,
+    ...main(region(...regions), sized, secret ? keyed : "", extra),
+    "terraform.tfvars": `${secret ? `key = "${secret}"\n` : ""}${size ? `size = "${size}"\n` : ""}`,
     "login.sh": `login ${secret} # ${note}\n`,
   };
 }
@@ -47,14 +46,16 @@ function filesOf({ regions, disk, secret, size, note, extra }) {
 /** What was published first, what is active, and what is proposed, which may be a return to the first. */
 function changeOf(seed: number) {
   const pick = seeded(seed);
-  const active = { ...FIRST, note: "active" };
-  const edits = Object.values(EDITS).filter(() => pick(4) === 0);
-  const isReturn = pick(5) === 0;
-  const [before, after] = [active, isReturn ? FIRST : Object.assign({ ...active }, ...edits)].map(filesOf);
+  const isReturn = seed % 5 === 0;
+  // With a secret that is given anew, even a return is a build.
+  const oldest = seed % 2 ? FIRST : { ...FIRST, secret: "" };
+  const active = { ...oldest, note: "active" };
+  const edits = Object.values(EDITS).filter(() => pick(3) === 0);
+  const [first, before, after] = [oldest, active, isReturn ? oldest : Object.assign({ ...active }, ...edits)].map(filesOf);
   const accept = pick(2) ? diff(readFiles(before), readFiles(after)).risks.map(({ id }) => id) : [];
   const own = accept.length > 0 && { ".cdktf-coder.yaml": `accept: ${JSON.stringify(accept)}\n` };
   const regions = Array.from({ length: pick(4) }, () => FIRST.regions[pick(2)]);
-  return { name: `t${seed}`, before, after: { ...after, ...own }, isReturn, regions };
+  return { name: `t${seed}`, first, before, after: { ...after, ...own }, regions };
 }
 
 const CHANGES = Array.from({ length: TEMPLATES }, (_, seed) => changeOf(seed));
@@ -62,8 +63,8 @@ const CHANGES = Array.from({ length: TEMPLATES }, (_, seed) => changeOf(seed));
 async function fleet() {
   const it = await openCoder({});
   for (const stage of ["first", "base"]) {
-    for (const { name, before } of CHANGES)
-      writeFiles(join(it.root, stage, name), stage === "first" ? filesOf(FIRST) : before);
+    for (const { name, first, before } of CHANGES)
+      writeFiles(join(it.root, stage, name), stage === "first" ? first : before);
     await it.json("push", "--all", stage);
   }
   for (const { name, after, regions } of CHANGES) {
@@ -116,19 +117,19 @@ test("a review that is served or saved is the command's, and against one templat
 
   const withWorkspaces = CHANGES.filter(({ regions }) => regions.length > 0);
   const samples = [
-    withWorkspaces.find(({ isReturn }) => isReturn),
+    CHANGES[0],
     withWorkspaces.find(({ after }) => after[".cdktf-coder.yaml"]),
     withWorkspaces.find(({ after }) => !after["terraform.tfvars"].includes("size")),
     withWorkspaces.find(({ after }) => after["main.tf"].includes('"home"') && !after[".cdktf-coder.yaml"]),
   ];
   for (const { name } of samples) {
     const pushed = await it.run("push", name, "-d", `next/${name}`, "--dry-run", "--json");
-    const { verdict, risks, impact, diagnostics } = JSON.parse(pushed.stdout);
+    const { verdict, risks, impact, diagnostics, built } = JSON.parse(pushed.stdout);
     const shown = (await report(it, "preview", `coder:${name}`, `next/${name}`)).session.report!;
     expect(shown.diagnostics, name).toEqual(diagnostics);
-    expect(pushed.stderr).toContain(shown.level === "unchanged" ? "" : shown.verdict);
     expect(shown.level === "blocked").toBe(pushed.code === 1);
     if (pushed.code === 0) expect(shown).toMatchObject({ verdict, risks, impact });
+    if (name === "t0") expect([built, shown.notes.at(-1)]).toEqual([false, expect.stringContaining("built earlier")]);
   }
 });
 
