@@ -1,11 +1,13 @@
-// From a drop on the previewer to the painted file tree.
+// From a drop on the previewer to the painted file tree, and from a fleet's data to its picture.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
+import { startSandbox } from "../ts/sandbox/index.js";
 import { drop, launchChromium } from "../tests/support/chromium.js";
 import { FULL_TEMPLATE, tarGz } from "./archives.js";
 import { atMost, type Figure, median } from "./measure.js";
-import { ROOT } from "./project.js";
+import { cli, loginTo, ROOT } from "./project.js";
+import { populate } from "./rollout.js";
 import { write } from "./templates.js";
 
 // A task that is queued in an animation frame runs once that frame is painted.
@@ -41,6 +43,32 @@ async function formTime(browser: Browser, scratch: string): Promise<number> {
   return median(await page.evaluate<number[]>(TYPIST));
 }
 
+// It counts from the start of the navigation, so the whole report's loading is in it.
+const FLEET_WATCH = `window.elapsed = new Promise((resolve) => {
+  const look = () => document.querySelector(".fleet-bar") ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(look);
+  requestAnimationFrame(look);
+})`;
+
+async function fleetTime(browser: Browser, scratch: string): Promise<number> {
+  const sandbox = await startSandbox({ rateLimits: false, buildMs: 0 });
+  try {
+    await populate(sandbox, scratch);
+    await cli(["status", "--names", "--out", "fleet.html"], scratch, loginTo(sandbox));
+  } finally {
+    await sandbox.close();
+  }
+  const times = [];
+  for (let round = 0; round < 5; round++) {
+    const page = await browser.newPage();
+    await page.addInitScript(FLEET_WATCH);
+    await page.goto(pathToFileURL(join(scratch, "fleet.html")).href);
+    await page.locator(".fleet-bar").first().waitFor();
+    times.push(await page.evaluate<number>("window.elapsed"));
+    await page.close();
+  }
+  return median(times);
+}
+
 export async function* preview(scratch: string): AsyncIterable<Figure> {
   write(scratch, { "template.tar.gz": tarGz(FULL_TEMPLATE) });
   const browser = await launchChromium();
@@ -65,6 +93,8 @@ export async function* preview(scratch: string): AsyncIterable<Figure> {
       50,
       "ms",
     );
+    const fleet = "A fleet of 60 templates and 2,000 workspaces, from opening its report to the bars";
+    yield atMost(fleet, await fleetTime(browser, scratch), 1000, "ms");
   } finally {
     await browser.close();
   }

@@ -71,21 +71,26 @@ export async function* rollout(scratch: string): AsyncIterable<Figure> {
   yield atMost("Its memory, as a multiple of that for 2,000", large.megabytes / small.megabytes, 10, "times");
 }
 
+/** Publishes two versions of each of 60 templates, and spreads 2,000 workspaces over them all. */
+export async function populate(sandbox: Sandbox, scratch: string): Promise<void> {
+  for (const [label, regions] of [
+    ["first", REGIONS],
+    ["second", REGIONS.slice(0, 2)],
+  ] as const) {
+    for (let at = 0; at < TEMPLATES; at++) {
+      write(join(scratch, "all", `t${at}`), source(`${label} ${at}`, [...regions]));
+    }
+    await cli(["push", "--all", "all"], scratch, loginTo(sandbox));
+  }
+  const ids = [...sandbox.state.versions.keys()];
+  for (let at = 0; at < WORKSPACES; at++) addStopped(sandbox, ids[Math.floor(at / 3) % ids.length]!, at);
+}
+
 export async function* status(scratch: string): AsyncIterable<Figure> {
   const sandbox = await startSandbox({ rateLimits: false, buildMs: 0, latencyMs: 30 });
   const run = (args: string[]) => cli(args, scratch, loginTo(sandbox));
   try {
-    for (const [label, regions] of [
-      ["first", REGIONS],
-      ["second", REGIONS.slice(0, 2)],
-    ] as const) {
-      for (let at = 0; at < TEMPLATES; at++) {
-        write(join(scratch, "all", `t${at}`), source(`${label} ${at}`, [...regions]));
-      }
-      await run(["push", "--all", "all"]);
-    }
-    const ids = [...sandbox.state.versions.keys()];
-    for (let at = 0; at < WORKSPACES; at++) addStopped(sandbox, ids[Math.floor(at / 3) % ids.length]!, at);
+    await populate(sandbox, scratch);
     const what = "Status of 60 templates and 2,000 workspaces, half of them outdated";
     yield atMost(what, (await race(3, { it: () => run(["status", "--json"]) })).it / 1000, 10, "s");
   } finally {

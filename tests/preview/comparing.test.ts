@@ -94,7 +94,9 @@ test("a value that only one side calls sensitive is masked on both", async () =>
 
 test("contents with errors get no verdict that they would publish", async () => {
   const page = await compare({}, { "terraform.tfvars": 'a = "\n' });
-  await texts(page, ".verdict").toEqual([expect.stringMatching(/^Cannot be published: (?!.*would publish)/)]);
+  await texts(page, ".verdict").toEqual([
+    expect.stringMatching(/^This cannot be published: (?!.*would publish)/),
+  ]);
 });
 
 test("a long change is drawn a page at a time", async () => {

@@ -68,7 +68,12 @@ test("status --out has the command's counts and the rollout's own waves, and not
   expect([waves, counts]).toMatchObject([[1, 2, 17], { waiting: 2, skipped: 5 }]);
 
   const { page, requests } = await open(saved.url);
-  await texts(page, ".totals > div").toEqual(["current 4", "outdated 66", "cannot update 4", "failed 1"]);
+  await texts(page, ".totals > div").toEqual([
+    "current 4",
+    "outdated 66",
+    "cannot update 4 of the outdated",
+    "failed 1 on any version",
+  ]);
   await texts(page, "tbody th").toEqual(["busy", "behind", "calm"]);
   expect(await page.getByRole("img").first().getAttribute("aria-label")).toBe(
     "v2: 4 current, 1 failed; v1: 22 outdated, 4 cannot update",

@@ -51,7 +51,11 @@ function changeOf(seed: number) {
   const oldest = seed % 2 ? FIRST : { ...FIRST, secret: "" };
   const active = { ...oldest, note: "active" };
   const edits = Object.values(EDITS).filter(() => pick(3) === 0);
-  const [first, before, after] = [oldest, active, isReturn ? oldest : Object.assign({ ...active }, ...edits)].map(filesOf);
+  const [first, before, after] = [
+    oldest,
+    active,
+    isReturn ? oldest : Object.assign({ ...active }, ...edits),
+  ].map(filesOf);
   const accept = pick(2) ? diff(readFiles(before), readFiles(after)).risks.map(({ id }) => id) : [];
   const own = accept.length > 0 && { ".cdktf-coder.yaml": `accept: ${JSON.stringify(accept)}\n` };
   const regions = Array.from({ length: pick(4) }, () => FIRST.regions[pick(2)]);
@@ -103,9 +107,7 @@ test("a review that is served or saved is the command's, and against one templat
 
     const { page } = await open(url);
     await texts(page, ".verdict strong").toEqual([printed.verdict]);
-    await texts(page, "tbody td:nth-child(2)").toEqual(
-      printed.templates.map((it) => `${it.level} ${it.verdict}`),
-    );
+    await texts(page, "tbody td:nth-child(3)").toEqual(printed.templates.map((it) => it.verdict));
     for (const { name, verdict, risks } of flags.length > 0 ? [] : printed.templates) {
       await page.evaluate((name) => void (location.hash = `template=${name}`), name);
       await texts(page, ".overview h2, .verdict strong").toEqual([name, verdict]);
@@ -129,7 +131,8 @@ test("a review that is served or saved is the command's, and against one templat
     expect(shown.diagnostics, name).toEqual(diagnostics);
     expect(shown.level === "blocked").toBe(pushed.code === 1);
     if (pushed.code === 0) expect(shown).toMatchObject({ verdict, risks, impact });
-    if (name === "t0") expect([built, shown.notes.at(-1)]).toEqual([false, expect.stringContaining("built earlier")]);
+    if (name === "t0")
+      expect([built, shown.notes.at(-1)]).toEqual([false, expect.stringContaining("built earlier")]);
   }
 });
 

@@ -7,12 +7,8 @@ import type { LoginOptions } from "./flags/login.js";
 import { rolloutStrictness, withOwnRollout } from "./flags/rollout.js";
 import { findRepository, foldersNamed } from "./own-file/find.js";
 import { readOwnFile } from "./own-file/read.js";
+import { shellWord } from "./render/terminal.js";
 import { holdsTerraform } from "./repository.js";
-
-/** As one word of a POSIX shell's command. */
-function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 /** @param places Where the templates' folders may be, beside the repository that the command is run in. */
 export function describeFleet(

@@ -7,17 +7,16 @@ export interface Comparison {
   report: TemplateReport;
   before: Template;
   after: Template;
-  /** One side does not say which files are executable, and is taken to agree with the other. */
-  borrowsModes?: boolean;
 }
 
 /** For a page with no server. Its answer is that of `diff`. */
 export function compare(before: Original, after: Original): Comparison {
   const report = reportOfPair({ ...compareSnapshots(before, after), after }, { name: "" });
+  if (before.lacksModes || after.lacksModes)
+    report.notes.push("The folder's executable bits are unknown, and taken to be those of the other side.");
   return {
     report,
     before: templateOf(before, after),
     after: templateOf(after, before, report.diagnostics),
-    borrowsModes: before.lacksModes || after.lacksModes,
   };
 }

@@ -5,8 +5,8 @@ import { encodeSession } from "./session.js";
 const MIN_PAUSE_MS = 200;
 const MAX_PAUSE_MS = 3000;
 
-/** A look at the sources. They are shown only if the fingerprint is new. */
-export type Look = () => Promise<{ fingerprint: string; show: () => Promise<Showing> }>;
+/** A look at the sources. They are shown only if what it has `seen` is new. */
+export type Look = () => Promise<{ seen: unknown; show: () => Promise<Showing> }>;
 
 interface Current extends Pick<Showing, "sides"> {
   fingerprint: string;
@@ -41,7 +41,9 @@ export class Feed {
   }
 
   async #read() {
-    const { fingerprint, show } = await this.look();
+    const { seen, show } = await this.look();
+    // Each file has a digest beside its bytes.
+    const fingerprint = JSON.stringify(seen, (key, value: unknown) => (key === "bytes" ? undefined : value));
     if (fingerprint === this.last?.fingerprint) return this.last;
     const { session, sides } = await show();
     const json = encodeSession(session);

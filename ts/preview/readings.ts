@@ -37,13 +37,3 @@ export function showingOf(readings: Reading[], answer: Answer, strictness: Stric
 function shown({ label, problems, isWatched }: Reading, template?: Source["template"]): Source {
   return { label, problems, isWatched, template };
 }
-
-/** Equal for as long as nothing that the page shows has changed. */
-export function fingerprint(readings: Reading[]): unknown[] {
-  return readings.map(({ label, original, problems }) => {
-    if (!original) return problems;
-    const { format, contentHash, valueFiles, excluded, diagnostics } = original.contents;
-    const digests = valueFiles.map(({ sha256 }) => sha256);
-    return [label, original.given, format, contentHash, digests, excluded, diagnostics];
-  });
-}

@@ -155,14 +155,16 @@ export function describeChange({ files, variables, settings }: TemplateReport): 
     .join(" ");
 }
 
-function itemOfChange(template: TemplateReport): Item {
-  const { name, status, notes, settings, variables } = template;
+/** What would be done beside the files and variables, and what could not be compared. */
+export function describeSteps({ notes, settings }: TemplateReport): string[] {
   const shown = (value: unknown) =>
     value === null ? "not set" : clipped(JSON.stringify(value), LONGEST_SETTING);
-  const list = [
-    ...notes,
-    ...settings.map((it) => `Set ${it.name}: ${shown(it.before)} → ${shown(it.after)}`),
-  ];
+  return [...notes, ...settings.map((it) => `Set ${it.name}: ${shown(it.before)} → ${shown(it.after)}`)];
+}
+
+function itemOfChange(template: TemplateReport): Item {
+  const { name, status, variables } = template;
+  const list = describeSteps(template);
   const workspaces = describeWorkspaces(template);
   const change = describeChange(template);
   return {

@@ -34,11 +34,11 @@ export class CoderWatch {
   }
 
   /**
-   * Gives a text that changes whenever Coder is to be read again.
+   * What it gives changes whenever Coder is to be read again.
    *
    * @param peek A short read for every few seconds. It gives what to do if Coder proves to be up.
    */
-  async look(peek?: () => Promise<() => void>): Promise<string> {
+  async look(peek?: () => Promise<() => void>): Promise<unknown> {
     if (Date.now() - this.#probedAtMs >= PROBE_PAUSE_MS) {
       this.#problem = undefined;
       (await this.#attempt(async () => peek?.(), PROBE_PATIENCE_MS))?.();
@@ -48,7 +48,7 @@ export class CoderWatch {
       this.#round++;
       this.#dueAtMs = Infinity;
     }
-    return JSON.stringify([this.#round, this.#problem]);
+    return [this.#round, this.#problem];
   }
 
   /** Undefined if Coder is down, goes down meanwhile, or hangs. */

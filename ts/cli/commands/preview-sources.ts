@@ -3,7 +3,6 @@ import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Deployment } from "../../engine/deployment.js";
 import type { Look } from "../../preview/feed.js";
-import { fingerprint } from "../../preview/readings.js";
 import { problemsOf } from "../../preview/source.js";
 import { withDeployment } from "../flags/login.js";
 import { ownFileOf } from "../flags/proposal.js";
@@ -76,7 +75,6 @@ export async function lookAtSources(sources: string[], options: Options): Promis
   return async () => {
     const ofCoder = await watch?.look(() => reread(isInCoder));
     (await reread((source) => !isInCoder(source)))();
-    const ownFile = readings.at(-1)?.ownFile;
-    return { fingerprint: JSON.stringify([ofCoder, ownFile, fingerprint(readings)]), show };
+    return { seen: [ofCoder, readings], show };
   };
 }

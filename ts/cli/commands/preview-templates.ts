@@ -40,8 +40,7 @@ export function lookAtTemplates(path: string, base: string | undefined, options:
         withCoder ?? (await complete(await reviewWithBase(subjects, bases, modules, options), base));
       return { ...shown, session: { ...shown.session, coder } };
     };
-    const withoutBytes = (key: string, value: unknown) => (key === "bytes" ? undefined : value);
-    return { fingerprint: JSON.stringify([ofCoder, read], withoutBytes), show };
+    return { seen: [ofCoder, read], show };
   };
 }
 
@@ -59,5 +58,5 @@ export function lookAtFleet(places: string[], options: Options): Look {
     fleet = (await watch.read(read)) ?? fleet;
     return { session: { sources: [], fleet, coder: watch.status }, sides: new Map() };
   };
-  return async () => ({ fingerprint: await watch.look(), show });
+  return async () => ({ seen: await watch.look(), show });
 }

@@ -5,7 +5,15 @@ import { templateJson } from "../flags/changes.js";
 import { JSON_HELP, TEMPLATE_HELP, UsageError } from "../flags/values.js";
 import { withExamples } from "../flags/help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
-import { counted, print, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
+import {
+  counted,
+  print,
+  printDiagnostics,
+  printJson,
+  printNote,
+  shellWord,
+  visible,
+} from "../render/terminal.js";
 import { isGitData, readBack, writeTree } from "../output/tree.js";
 import { passed } from "../../core/strictness.js";
 
@@ -29,11 +37,6 @@ export function registerPull(program: Command): void {
     "pull docker",
     "pull docker ./templates/docker --version v1.4 --force",
   ]);
-}
-
-/** One word for a POSIX shell. */
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 async function pull(name: string, given: string | undefined, options: PullOptions): Promise<void> {
@@ -77,7 +80,7 @@ async function pull(name: string, given: string | undefined, options: PullOption
       diagnostics,
     });
   }
-  const flags = include.map((pattern) => `--include ${quoted(pattern)}`);
+  const flags = include.map((pattern) => `--include ${shellWord(pattern)}`);
   if (maxArchiveBytes) flags.push(`--max-archive-bytes ${maxArchiveBytes}`);
   const lines = [
     `Wrote ${counted(files.length, "file")} of ${template.name}, version ${version.name}, to ${directory}`,

@@ -32,13 +32,8 @@ export async function readProposal(source: string, options: ProposalOptions): Pr
   const given = new GivenValues(options);
   const { contents } = await readSource(source, options);
   const values = given.shareAmong([contents])[0]!;
-  if (isDirectory(source))
-    return proposalOf({ contents, ownFile: ownFileOf(source, options) }, values, options);
-  return proposalOf(
-    { contents },
-    { ...values, diagnostics: [...values.diagnostics, ...ignored(contents)] },
-    options,
-  );
+  const ownFile = isDirectory(source) ? ownFileOf(source, options) : undefined;
+  return proposalOf({ contents, ownFile }, values, options);
 }
 
 export function ownFileOf(directory: string, options: SourceOptions): OwnFile | undefined {
@@ -69,7 +64,10 @@ export function proposalOf(
     entry: { ...entryOf(contents, values, ownFile), accept: acceptancesOf(ownFile, options.accept) },
     ownFile,
     organization: organizationOf(ownFile, options),
-    warnings: passed([...contents.diagnostics, ...values.diagnostics], options),
+    warnings: passed(
+      [...contents.diagnostics, ...values.diagnostics, ...(ownFile ? [] : ignored(contents))],
+      options,
+    ),
   };
 }
 

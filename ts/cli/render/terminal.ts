@@ -110,3 +110,8 @@ export function table(
   };
   return cells.map((row) => row.map(format).join("  ").trimEnd());
 }
+
+/** As one word of a POSIX shell's command. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

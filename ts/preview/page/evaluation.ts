@@ -1,6 +1,7 @@
 // The form's answers, and what comes of them.
-import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Answers, Question, Trial } from "../trial.js";
+import { useJob } from "./parts/job.js";
 import { currentRoute, replaceRoute, useRoute } from "./route.js";
 
 export type Choices = Omit<Question, "isBefore">;
@@ -38,14 +39,11 @@ export function useChoices({ subject }: Evaluator): [Choices, SetChoices] {
 
 /** The last result stays until the next one comes, so that nothing flickers and no field loses the focus. */
 export function useTrial(evaluator: Evaluator, choices: Choices, isBefore: boolean): Trial | undefined {
-  const [done, setDone] = useState<Trial & { isBefore: boolean }>();
-  useLayoutEffect(() => {
-    let isWanted = true;
-    evaluator.ask({ ...choices, isBefore }).then(
-      (trial) => isWanted && setDone({ ...trial, isBefore }),
-      () => isWanted && setDone(undefined),
-    );
-    return () => void (isWanted = false);
-  }, [evaluator, choices, isBefore]);
-  return done?.isBefore === isBefore ? done : undefined;
+  // The server may be away.
+  const ask = async () => ({
+    isBefore,
+    trial: await evaluator.ask({ ...choices, isBefore }).catch(() => undefined),
+  });
+  const { last } = useJob(ask, [evaluator, choices, isBefore]);
+  return last?.isBefore === isBefore ? last.trial : undefined;
 }

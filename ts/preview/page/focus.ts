@@ -8,11 +8,8 @@ export function keepFocus(root: HTMLElement): void {
   new MutationObserver((changes) => {
     if (!focused || focused.isConnected || document.activeElement !== document.body) return;
     const removal = changes.find(({ removedNodes }) => [...removedNodes].includes(focused!));
-    const near = [removal?.previousSibling, removal?.nextSibling, root.querySelector(".panel")];
-    const heir = [...near, root.querySelector("main")].find(
-      (it) => it instanceof HTMLElement && it.isConnected,
-    );
-    if (!(heir instanceof HTMLElement)) return;
+    const near = [removal?.previousSibling, removal?.nextSibling].filter((it) => it instanceof HTMLElement);
+    const heir = near[0] ?? root.querySelector<HTMLElement>(".panel") ?? root.querySelector("main")!;
     if (heir.tabIndex < 0) heir.tabIndex = -1;
     heir.focus({ preventScroll: true });
   }).observe(root, { childList: true, subtree: true });

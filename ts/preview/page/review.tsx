@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { LEVELS, type Level, type TemplateReport } from "../../report/result.js";
-import { describeChange } from "../../report/sections.js";
+import { LEVELS, type TemplateReport } from "../../report/result.js";
+import { describeChange, describeSteps } from "../../report/sections.js";
 import type { Review, ReviewedTemplate } from "../session.js";
 import { Verdict } from "./compare/verdict.js";
 import { counted } from "./format.js";
@@ -10,7 +10,6 @@ import { Chip } from "./parts/chip.js";
 import { useFilter } from "./parts/filter.js";
 import { Problems } from "./parts/problems.js";
 import { Table } from "./parts/table.js";
-import { Value } from "./parts/value.js";
 import { Visible } from "./parts/visible.js";
 import { hrefOf, useRoute } from "./route.js";
 import { Viewer } from "./viewer.js";
@@ -24,17 +23,16 @@ function Overview({ review }: { review: Review }) {
   const rows = templates.map(({ id, session }): Row => ({ ...session.report, id }));
   const { shown, controls } = useFilter(rows, {
     noun: "templates",
-    kinds: baseline ? LEVELS.map((level): [Level, string] => [level, level]) : [],
+    kinds: baseline ? LEVELS.map((level) => [level, level] as const) : [],
     isOf: (row, level) => row.level === level,
     textOf: ({ id }) => id,
   });
   const compared = {
-    Verdict: ({ level, verdict }: Row) => (
-      <span>
-        <Chip tone={`level-${level}`} text={level} /> <Visible text={verdict} />
-      </span>
-    ),
-    Workspaces: ({ impact }: Row) => impact && <OutcomeCounts counts={impact.counts} />,
+    Verdict: ({ level }: Row) => <Chip tone={`level-${level}`} text={level} />,
+    Why: ({ verdict }: Row) => <Visible text={verdict} />,
+    ...(rows.some(({ impact }) => impact) && {
+      Workspaces: ({ impact }: Row) => impact && <OutcomeCounts counts={impact.counts} />,
+    }),
     Change: (row: Row) => (row.status === "new" ? "New" : describeChange(row) || undefined),
   };
   return (
@@ -71,34 +69,18 @@ function Overview({ review }: { review: Review }) {
   );
 }
 
-/** What the review says of a template beyond its files. */
-function Heading({
-  id,
-  session: { report, sources },
-  isCompared,
-}: ReviewedTemplate & { isCompared: boolean }) {
-  const shown = (value: unknown) =>
-    value === null ? <span class="quiet">not set</span> : <Value text={JSON.stringify(value)} />;
+/** A comparison has its verdict among its changes. */
+function Heading({ template, isCompared }: { template: ReviewedTemplate; isCompared: boolean }) {
+  const { report, sources } = template.session;
   return (
     <section class="card overview" aria-label="Review">
       <header>
         <a href="#">All templates</a>
         <h2>
-          <Visible text={id} />
+          <Visible text={template.id} />
         </h2>
       </header>
-      {isCompared && sources.length < 2 && <Verdict {...report} />}
-      {report.settings.length > 0 && (
-        <Table
-          label="Changed settings"
-          items={report.settings}
-          columns={{
-            Setting: ({ name }) => <Visible text={name} />,
-            Before: ({ before }) => shown(before),
-            After: ({ after }) => shown(after),
-          }}
-        />
-      )}
+      {isCompared && sources.length < 2 && <Verdict {...report} notes={describeSteps(report)} />}
       {sources.length === 0 && <Problems diagnostics={report.diagnostics} />}
     </section>
   );
@@ -108,7 +90,7 @@ function Heading({
 export function ReviewPage({ review, children }: { review: Review; children: ComponentChildren }) {
   const route = useRoute();
   const template = review.templates.find(({ id }) => id === route.template);
-  const heading = template && <Heading {...template} isCompared={!!review.baseline} />;
+  const heading = template && <Heading template={template} isCompared={!!review.baseline} />;
   if (template?.session.sources.length) {
     return (
       <Viewer key={template.id} session={template.session}>

@@ -72,8 +72,10 @@ export function useAddressBar(): Route {
       removeEventListener("click", noteDeparture);
     };
   }, []);
+  const route = useMemo(currentRoute, [hash]);
+  useLayoutEffect(() => scrollTo({ top: 0 }), [route.page, route.template]);
   useLayoutEffect(returnToDeparture, [hash]);
-  return useMemo(currentRoute, [hash]);
+  return route;
 }
 
 export function hrefOf(route: Route): string {

@@ -10,6 +10,7 @@ import type { Opened } from "../workers/core.js";
 import type { Evaluator } from "./evaluation.js";
 import type { Input } from "./inputs.js";
 import { isServed } from "./live.js";
+import { useJob } from "./parts/job.js";
 import { inCoreWorker } from "./workers.js";
 
 /** An open source. It is still being read while it has neither a template nor problems. */
@@ -80,6 +81,7 @@ function originalOf({ original, template }: Entry): Original | undefined {
   return { contents: template, given: Object.fromEntries(given), reset, stored, modules, maxArchiveBytes };
 }
 
+/** @param session If the entries are just its sources, which may be those of a review's `template`. */
 export function evaluatorOf(entries: Entry[], session?: Session, template?: string): Evaluator {
   const [after, before] = entries.map(originalOf).toReversed();
   const sides = { before, after: after!, classicParameterFlow: session?.classicParameterFlow };
@@ -102,21 +104,13 @@ export type Compared = Comparison | { problems: readonly Diagnostic[] };
 
 /** The comparison of two entries, once both are read and it is worked out. */
 export function useComparison([first, second]: Entry[], session: Session | undefined): Compared | undefined {
-  const [done, setDone] = useState<{ first: Entry; second: Entry; result: Compared }>();
   const report = first?.served === 0 && second?.served === 1 ? session?.report : undefined;
-
-  useEffect(() => {
-    if (report || !first || !second) return;
-    const [before, after] = [originalOf(first), originalOf(second)];
-    if (!before || !after) return;
-    let wanted = true;
-    void inCoreWorker((core) => core.compare(before, after))
-      .catch((error) => ({ problems: problemsOf(error) }))
-      .then((result) => wanted && setDone({ first, second, result }));
-    return () => void (wanted = false);
+  const { current } = useJob(() => {
+    const [before, after] = [first && originalOf(first), second && originalOf(second)];
+    if (report || !before || !after) return undefined;
+    return inCoreWorker((core) => core.compare(before, after)).catch((it) => ({ problems: problemsOf(it) }));
   }, [first, second]);
-
-  if (report && first?.template && second?.template)
-    return { report, before: first.template, after: second.template };
-  return done && done.first === first && done.second === second ? done.result : undefined;
+  return report && first?.template && second?.template
+    ? { report, before: first.template, after: second.template }
+    : current;
 }

@@ -157,7 +157,7 @@ export function Workspace({ template: later, comparison, impact, evaluator }: Wo
           </div>
         )}
       </div>
-      {errors.length > 0 && current.id !== "problems" && !isBefore && (
+      {errors.length > 0 && !["changes", "problems"].includes(current.id) && !isBefore && (
         <p class="note error">
           <Icon name="error" />
           <span>

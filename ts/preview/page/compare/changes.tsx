@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { describeSteps } from "../../../report/sections.js";
 import type { Comparison } from "../../comparison.js";
 import type { ShownImpact } from "../../session.js";
 import { filesByPath } from "../files/tree-model.js";
@@ -12,13 +13,12 @@ import { VariableChanges } from "./variable-changes.js";
 import { Verdict } from "./verdict.js";
 
 const STATUSES = ["changed", "added", "removed", "renamed"].map((it) => [it, it] as const);
-const BORROWED_MODES = "The folder's executable bits are unknown, and taken to be those of the other side.";
 const SIDE_BY_SIDE_FROM_PX = 900;
 
 export function Changes({ comparison, impact }: { comparison: Comparison; impact?: ShownImpact }) {
   const route = useRoute();
-  const { report, borrowsModes } = comparison;
-  const { files, variables, risks, publishes, notes } = report;
+  const { report } = comparison;
+  const { files, variables, risks, publishes } = report;
   const [before, after] = useMemo(
     () => [filesByPath(comparison.before), filesByPath(comparison.after)] as const,
     [comparison.before, comparison.after],
@@ -28,7 +28,7 @@ export function Changes({ comparison, impact }: { comparison: Comparison; impact
 
   return (
     <div class="changes">
-      <Verdict {...report} notes={borrowsModes ? [...notes, BORROWED_MODES] : notes} />
+      <Verdict {...report} notes={describeSteps(report)} />
       <Harm report={report} impact={impact} />
       {publishes === false && files.length + variables.length === 0 && (
         <State icon="compare" title="No differences" />

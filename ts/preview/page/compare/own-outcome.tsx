@@ -21,8 +21,8 @@ export function OwnOutcome({ own, any, hasValues }: OwnOutcomeProps) {
         {risks && <OutcomeChip outcome={risks[0]?.outcome ?? "fine"} />}
       </h3>
       {!own && <p class="quiet">No workspace can have these values: the earlier form refuses them.</p>}
-      {!isNarrowed && (
-        <p class="quiet">That of one workspace depends on secrets or tags that are not here.</p>
+      {!isNarrowed && !!risks?.length && (
+        <p class="quiet">One workspace cannot be tried without secrets or tags that this page lacks.</p>
       )}
       {risks?.length === 0 && <p class="quiet">Nothing in the change hurts a workspace with these values.</p>}
       {risks?.map((risk) => (

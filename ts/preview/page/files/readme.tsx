@@ -4,11 +4,12 @@ import { imageType } from "../../file-kinds.js";
 import type { MarkdownNode } from "../../workers/markdown.js";
 import { Spans } from "../parts/code.js";
 import { Icon } from "../parts/icon.js";
+import { useJob } from "../parts/job.js";
 import { Paged } from "../parts/paged.js";
 import { Loading, State } from "../parts/state.js";
-import { useTextJob } from "../parts/text-job.js";
 import { Visible } from "../parts/visible.js";
 import { fileHref, useRoute } from "../route.js";
+import { inTextWorker } from "../workers.js";
 import { Picture } from "./picture.js";
 
 interface ReadmeProps {
@@ -29,7 +30,7 @@ function linkedPath(href: string, path: string): string | undefined {
 
 export function Readme({ path, text, files }: ReadmeProps) {
   const route = useRoute();
-  const nodes = useTextJob(text, (worker) => worker.parseMarkdown(text));
+  const nodes = useJob((signal) => inTextWorker((it) => it.parseMarkdown(text), signal), [text]).current;
   if (nodes === undefined) return <Loading>Rendering…</Loading>;
   if (nodes === null) {
     return (

@@ -23,8 +23,8 @@ const ORDERS = new Map<string, [words: string, order: Order]>([
 
 const TROUBLES = [
   ["failed", "with failures"],
-  ["cannotUpdate", "held back"],
-  ["outdated", "outdated"],
+  ["cannotUpdate", "with blocked updates"],
+  ["outdated", "behind"],
 ] as const;
 
 function Count({ template, standing }: { template: FleetTemplate; standing: Standing }) {

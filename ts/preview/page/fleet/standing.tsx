@@ -9,6 +9,11 @@ export const WORDS: Record<Standing, string> = {
   current: "current",
 };
 
+const SCOPES: Partial<Record<Standing, string>> = {
+  cannotUpdate: "of the outdated",
+  failed: "on any version",
+};
+
 /** For a filter. */
 export const KINDS = STANDINGS.map((standing) => [standing, WORDS[standing]] as const);
 
@@ -22,7 +27,7 @@ export function StandingChip({ standing }: { standing: Standing }) {
   );
 }
 
-/** They are also the key to the bars. */
+/** They are also the key to the bars. They overlap, as the counts of `status` do. */
 export function Totals({ counts }: { counts: readonly Record<Standing, number>[] }) {
   return (
     <dl class="totals">
@@ -31,7 +36,10 @@ export function Totals({ counts }: { counts: readonly Record<Standing, number>[]
           <dt>
             <i class="swatch" /> {WORDS[standing]}
           </dt>
-          <dd>{counts.reduce((sum, it) => sum + it[standing], 0).toLocaleString("en")}</dd>
+          <dd>
+            {counts.reduce((sum, it) => sum + it[standing], 0).toLocaleString("en")}{" "}
+            <small>{SCOPES[standing]}</small>
+          </dd>
         </div>
       ))}
     </dl>

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from "preact/hooks";
 import type { FleetTemplate, FleetWorkspace } from "../../../report/fleet.js";
 import { counted } from "../format.js";
 import { useTitle } from "../masthead.js";
@@ -53,8 +54,11 @@ function Members({ members }: FleetTemplate) {
     isOf: ({ standings }, standing) => standings.includes(standing),
     textOf: ({ name, version, reasons }) => [name, version, ...reasons].join(" "),
   });
+  // Whoever followed one of the overview's counts came for these.
+  const [section, { only }] = [useRef<HTMLElement>(null), useRoute()];
+  useEffect(() => void (only && section.current?.focus()), []);
   return (
-    <section class="card overview" aria-label="Workspaces">
+    <section class="card overview" aria-label="Workspaces" tabIndex={-1} ref={section}>
       <header>
         <h3>Workspaces</h3>
         {!members[0]?.name && <p class="quiet">A report names them and their owners only with --names.</p>}

@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Span } from "../../workers/highlight.js";
 import { counted } from "../format.js";
-import { useTextJob } from "./text-job.js";
+import { inTextWorker } from "../workers.js";
+import { useJob } from "./job.js";
 import { Visible } from "./visible.js";
 
 const MAX_COLOURED_CHARACTERS = 300_000;
@@ -11,7 +12,8 @@ const GROWTH = 10;
 /** The colours of each line. They arrive after the text is on screen, and never for a very long file. */
 export function useColours(text: string, name: string): Span[][] | undefined {
   const coloured = text.length <= MAX_COLOURED_CHARACTERS ? text : "";
-  return useTextJob(coloured, (worker) => worker.highlight(coloured, name)) ?? undefined;
+  const job = useJob((signal) => inTextWorker((it) => it.highlight(coloured, name), signal), [coloured]);
+  return job.current ?? undefined;
 }
 
 export function Spans({ spans }: { spans: Span[] }) {

@@ -16,7 +16,6 @@ const PATHS = {
   lock: "M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 015 0v2",
   menu: "M2.5 4h11M2.5 8h11M2.5 12h11",
   options: "M2 5h12M2 11h12M5.5 3v4M10.5 9v4",
-  publish: "M8 13V4M4.5 7.5L8 4l3.5 3.5",
   swap: "M2.5 5h11M11 2.5L13.5 5 11 7.5M13.5 11h-11M5 8.5L2.5 11 5 13.5",
   unfold: "M5 5.5l3-3 3 3M5 10.5l3 3 3-3",
   warning: "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1",

@@ -2,11 +2,19 @@ import type { Location } from "../../../core/api.js";
 import { fileHref, useRoute } from "../route.js";
 import { Visible } from "./visible.js";
 
-/** A link to a line of a file, by default on the side that is open. */
-export function Place({ location: { file, line }, side }: { location: Location; side?: "before" | "after" }) {
+interface PlaceProps {
+  location: Location;
+  /** By default, the one that is open. */
+  side?: "before" | "after";
+  isLinked?: boolean;
+}
+
+/** A link to a line of a file. */
+export function Place({ location: { file, line }, side, isLinked = true }: PlaceProps) {
   const route = useRoute();
+  const href = fileHref({ ...route, side: side ?? route.side }, file, line);
   return (
-    <a class="place" href={fileHref({ ...route, side: side ?? route.side }, file, line)}>
+    <a class="place" href={isLinked ? href : undefined}>
       <Visible text={line ? `${file}:${line}` : file} />
     </a>
   );

@@ -3,7 +3,6 @@ import { Icon } from "./icon.js";
 import { Message } from "./message.js";
 import { Paged } from "./paged.js";
 import { Place } from "./place.js";
-import { Visible } from "./visible.js";
 
 interface ProblemsProps {
   diagnostics: readonly Diagnostic[];
@@ -29,12 +28,7 @@ export function Problems({ diagnostics, files }: ProblemsProps) {
                     <Message text={detail} />
                   </p>
                 )}
-                {location && files?.has(location.file) && <Place location={location} />}
-                {location && !files?.has(location.file) && (
-                  <code>
-                    <Visible text={location.line ? `${location.file}:${location.line}` : location.file} />
-                  </code>
-                )}
+                {location && <Place location={location} isLinked={!!files?.has(location.file)} />}
               </div>
             </li>
           ))}
