@@ -99,8 +99,20 @@ pub fn parameters(snapshot: &Snapshot, host: &dyn Host) -> Vec<EvaluatedParamete
 }
 
 pub fn check(snapshot: &Snapshot, host: &dyn Host) -> Vec<Diagnostic> {
+    checked_by(workspace::check, snapshot, host)
+}
+
+pub fn check_quickly(snapshot: &Snapshot, host: &dyn Host) -> Vec<Diagnostic> {
+    checked_by(workspace::check_quickly, snapshot, host)
+}
+
+fn checked_by(
+    check: fn(&Program) -> Vec<Diagnostic>,
+    snapshot: &Snapshot,
+    host: &dyn Host,
+) -> Vec<Diagnostic> {
     let values = snapshot.values();
-    let mut warnings = workspace::check(&Program::new(sources(snapshot, &values), host));
+    let mut warnings = check(&Program::new(sources(snapshot, &values), host));
     if !warnings.is_empty() {
         secrets_of(&[snapshot]).screen(warnings.iter_mut().flat_map(|it| [&mut it.summary, &mut it.detail]));
     }

@@ -18,6 +18,11 @@ pub fn check_contents(request: Ts<Snapshot>) -> Reply {
     answer(request, |snapshot| Ok(evaluated::check(&snapshot, &JsHost(None))))
 }
 
+#[wasm_bindgen(js_name = checkQuickly, unchecked_return_type = "Diagnostic[]")]
+pub fn check_quickly(request: Ts<Snapshot>) -> Reply {
+    answer(request, |snapshot| Ok(evaluated::check_quickly(&snapshot, &JsHost(None))))
+}
+
 #[wasm_bindgen(unchecked_return_type = "string")]
 pub fn acceptance(request: Ts<SeenLoss>) -> Reply {
     answer(request, |loss| Ok(evaluated::acceptance(&loss, &JsHost(None))))

@@ -24,7 +24,7 @@ mod state;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub use checks::check;
+pub use checks::{check, check_quickly};
 pub use facts::Answers;
 pub use program::{Program, Sources};
 pub use resource::{Action, Resource};

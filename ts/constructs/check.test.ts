@@ -126,6 +126,38 @@ test("a required variable with no value passes, since Coder may hold one", () =>
   expect(warnings()).toEqual([]);
 });
 
+const AGENT = 'resource "coder_agent" "it" {\n  os = "linux"\n  startup_script = file("run.sh")\n}\n';
+const CRLF = { "main.tf": AGENT, "run.sh": "#!/bin/sh\r\necho hello\r\n" };
+
+test("a version on which no workspace could start is refused at once", () => {
+  const backend = { "main.tf": 'terraform {\n  backend "s3" {}\n}\n' };
+  expect(() => newStack().template(only({ files: backend }))).toThrow(/has a backend.*main\.tf:2/s);
+  expect(() => newStack().template(only({ files: CRLF }))).toThrow("has CRLF line ends");
+});
+
+test("line ends that will be mended, and values that Coder may hold, are not held against a version", () => {
+  const { template, variable, json } = newStack();
+  const byVariable = `variable "os" {\n  default = "linux"\n}\n${AGENT.replace('"linux"', "var.os")}`;
+  template({
+    versions: [
+      { files: CRLF, lineEndings: "lf" },
+      { files: { ...CRLF, "notes.md": variable().stringValue }, lineEndings: "lf" },
+      { files: { ...CRLF, "main.tf": byVariable } },
+    ],
+  });
+  expect(json().resource.codercdk_template.it.versions).toHaveLength(3);
+});
+
+test("a misspelt reference warns, and with failOn so does what takes an evaluation to find", () => {
+  const { template, warnings } = newStack();
+  template(withFile("a.tf", 'output "o" {\n  value = var.typo\n}\n'));
+  expect(warnings()).toEqual([expect.stringContaining("[reference-undeclared]")]);
+
+  const parameter = (id) => `data "coder_parameter" "${id}" {\n  name = "size"\n  default = "s"\n}\n`;
+  const repeated = withFile("a.tf", parameter("a") + parameter("b"));
+  expect(() => newStack({}, { failOn: ["parameter-repeated"] }).template(repeated)).toThrow("is set to fail");
+});
+
 test("a template's own file is not read, and synth says so once", () => {
   const { template, app, warnings, json } = newStack({ "template/.cdktf-coder.yaml": "organization: eu\n" });
   template(only(entry({})));

@@ -1,5 +1,10 @@
 // The checks that come before an upload, made as soon as a source is known.
+import { isDeepStrictEqual } from "node:util";
+import type { Diagnostic } from "../core/diagnostics.js";
+import { checkEarly } from "../core/evaluated.js";
 import type { Snapshot } from "../core/snapshots.js";
+import type { Strictness } from "../core/strictness.js";
+import { isSet } from "./block.js";
 import type { InputMap } from "./input.js";
 import type { Staged } from "./source.js";
 import { entriesOf, hasUnknownNames } from "./variables.js";
@@ -17,4 +22,24 @@ export function snapshotOf(staged: Staged, entry: InputMap): Snapshot & { given:
     (inFiles.some((it) => it.name === name) && !direct.some(([key]) => key === name));
   const unknownValues = contents.module.variables.map(({ name }) => name).filter((name) => !isKnown(name));
   return { contents, given, unknownValues, unknownFiles };
+}
+
+/** The CDK asks for a resource's attributes several times in one synth. */
+const lastCheck = new WeakMap<Staged, { question: unknown; found: Diagnostic[] }>();
+
+/** Evaluating a template takes longer than all the rest of its synth, so a plan does it, unless a warning could fail. */
+export function checkSource(
+  staged: Staged | undefined,
+  entry: InputMap,
+  strictness: Strictness[],
+): Diagnostic[] {
+  // If the entry still has `lineEndings`, the files do not have theirs yet.
+  if (!staged?.isChosen || isSet(entry, "lineEndings")) return [];
+  const snapshot = snapshotOf(staged, entry);
+  const isThorough = strictness.some(({ failOn = [] }) => failOn.length > 0);
+  const [question, last] = [[snapshot.given, snapshot.unknownValues, isThorough], lastCheck.get(staged)];
+  if (last && isDeepStrictEqual(last.question, question)) return last.found;
+  const found = checkEarly(snapshot, isThorough).map((it) => ({ ...it, attribute: staged.prop }));
+  lastCheck.set(staged, { question, found });
+  return found;
 }

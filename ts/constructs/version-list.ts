@@ -8,6 +8,7 @@ import { projectDirectory } from "./project.js";
 import { errorFor, problem } from "./report.js";
 import { toMilliseconds } from "./settings.js";
 import { type Staged, VersionSource } from "./source.js";
+import { checkSource } from "./source-checks.js";
 import { stagedPath } from "./staging.js";
 import type { TemplateVersionProps } from "./template-props.js";
 import { forgetSynthesis, withStackAsFiles } from "./template-stack.js";
@@ -69,6 +70,7 @@ export class VersionList {
       note(index, checkSecrets(this.template, version, staged));
       note(index, encodeVariables(version, staged));
       note(index, checkVariables(version, staged, all));
+      note(index, checkSource(staged, version, strictness));
       if (test instanceof Map) toMilliseconds(test);
       if (staged) version.set("archiveFile", stagedPath(staged.hash)).set("stagedHash", staged.hash);
     }

@@ -13,3 +13,8 @@ export function parametersOf(snapshot: Snapshot): EvaluatedParameter[] {
 export function checkSnapshot(snapshot: Snapshot): Diagnostic[] {
   return [...call(wasm.checkContents, snapshot), ...moduleWarnings(snapshot)];
 }
+
+/** The same before any module is fetched. Unless `isThorough`, most warnings that take an evaluation are left out. */
+export function checkEarly(snapshot: Snapshot, isThorough: boolean): Diagnostic[] {
+  return call(isThorough ? wasm.checkContents : wasm.checkQuickly, snapshot);
+}

@@ -27,11 +27,8 @@ const LEAST_TRIAL_WORK: usize = TRIALS_WORK / 256;
 pub fn check(program: &Program) -> Vec<Diagnostic> {
     let started = Inventory::at_start(program, &Answers::defaults());
     let stopped = Inventory::at_stop(program, &Answers::any());
-    let mut found = Vec::from_iter(backend(program));
-    found.extend(scripts::check(program, &started));
-    let own_modules = program.modules.iter().filter(|(folder, _)| !is_remote(folder));
-    found.extend(own_modules.flat_map(|(_, module)| names::undeclared(module)));
-    found.extend(versions::check(program));
+    let mut found = scripts::check(program, &started);
+    found.extend(of_text(program));
     if started.is_cut_short || stopped.is_cut_short {
         found.push(
             Diagnostic::warning(Code::TooComplex, "the template is too large to evaluate in full").detail(
@@ -45,6 +42,23 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
         found.extend(disks::check(&stopped));
         found.extend(replacements::check(&Trials::new(program), &started));
     }
+    listed(found)
+}
+
+/// For a caller that has many templates and little time. It evaluates a template only if that may find an
+/// error: a script that was saved with CRLF.
+pub fn check_quickly(program: &Program) -> Vec<Diagnostic> {
+    if scripts::has_crlf(program) { check(program) } else { listed(of_text(program)) }
+}
+
+/// What takes no evaluation to see.
+fn of_text(program: &Program) -> Vec<Diagnostic> {
+    let own_modules = program.modules.iter().filter(|(folder, _)| !is_remote(folder));
+    let undeclared = own_modules.flat_map(|(_, module)| names::undeclared(module));
+    backend(program).into_iter().chain(undeclared).chain(versions::check(program)).collect()
+}
+
+fn listed(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     // The instances of one block share their mistakes.
     let mut seen = BTreeSet::new();
     found.retain(|it| {

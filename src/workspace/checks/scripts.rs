@@ -42,6 +42,11 @@ impl<'a> Saved<'a> {
     }
 }
 
+pub fn has_crlf(program: &Program) -> bool {
+    let files = program.sources.contents.files.iter();
+    files.filter(|file| file.bytes.contains(&b'\r')).any(|file| Saved::of(file).is_some())
+}
+
 pub fn check(program: &Program, started: &Inventory) -> Vec<Diagnostic> {
     let saved: Vec<_> = program.sources.contents.files.iter().filter_map(Saved::of).collect();
     let agents = Agents::of(started);
