@@ -241,10 +241,12 @@ impl Planner<'_> {
         }
         let rename = rename.map_err(|error| diagnostics.push(*error)).unwrap_or_default();
 
-        let reason = if is_first {
-            "Build the first version".to_owned()
-        } else {
-            sentence("Build a version", &self.changes(wanted, donor)?)
+        let changes = if is_first { Vec::new() } else { self.changes(wanted, donor)? };
+        let reason = sentence(if is_first { "Build the first version" } else { "Build a version" }, &changes);
+        // Only the step has the name. Terraform holds the apply to the reason, and a name may be taken by then.
+        let step_reason = match entry.when_built.name {
+            Some(_) => sentence(&format!("Build {name}"), &changes),
+            None => reason.clone(),
         };
         let twin = self.matcher.twin(wanted)?.map(|twin| twin.id.clone());
         let build = Action::Build {
@@ -255,7 +257,7 @@ impl Planner<'_> {
             variables: resolution.sent,
             tags: proposal.tags.clone().into_iter().collect(),
         };
-        let mut steps = vec![build.because(&reason)];
+        let mut steps = vec![build.because(step_reason)];
         steps.extend(rename);
         if name != working_name {
             let label = Action::Label { entry: *index, name: name.clone(), message: None };

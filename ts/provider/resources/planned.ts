@@ -101,6 +101,15 @@ function earlierReason({ id, name }: PlannedVersion, { index, priors }: Place): 
   return priors.some(isSame) ? `Keep ${name}, no build` : null;
 }
 
+/**
+ * Which archive carries an entry's contents tells a reader nothing. Terraform lets a plan keep a stored value, and
+ * the apply reads the archive that the configuration names.
+ */
+function earlierStaging(entry: Values, prior: Values = {}): Values {
+  const { archive_file = null, staged_hash = null } = prior;
+  return isSet(entry.staged_hash) && isSet(staged_hash) ? { archive_file, staged_hash } : {};
+}
+
 function plannedVersion(
   given: Value,
   place: Place,
@@ -115,6 +124,7 @@ function plannedVersion(
   const awaitsMessage = !version?.id && hasUnknown(entry.when_built);
   return {
     ...entry,
+    ...earlierStaging(entry, place.priors[place.index]),
     sensitive_tf_vars: null,
     id: version?.id ?? UNKNOWN,
     // A generated name may be taken between plan and apply.

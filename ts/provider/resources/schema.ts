@@ -90,7 +90,10 @@ export const versionSchema: Schema = {
   files_base64: optional(MAP, "Paths to bytes, as pieces of base64 with commas between them."),
   archive_file: optional("string", "The path of a tar, gzipped tar or zip."),
   archive_base64: optional("string", "Such an archive in base64."),
-  staged_hash: optional("string", "The digest that archive_file must have. Synth sets it."),
+  staged_hash: optional(
+    "string",
+    "The digest that archive_file must have. Synth sets both, and the state keeps the first.",
+  ),
   tokens: optional(MAP, "The text for each placeholder in a staged archive. Synth sets it."),
   subdirectory: optional("string", "The folder of the source that holds the template."),
   include: optional(LIST, "Patterns of hidden paths to upload."),
