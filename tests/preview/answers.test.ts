@@ -1,6 +1,7 @@
 // The page gives the commands' answers, and keeps the reader's place.
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { call, Registry } from "../modules/registry.js";
 import { open as openCoder } from "../pipeline/pipeline.js";
 import { block, main, parameter, region, resource } from "../support/hcl.js";
 import { writeFiles } from "../support/terraform.js";
@@ -204,4 +205,29 @@ test("a Coder that hangs in mid-read is called that, with no old answer, and is 
   await expect.poll(state, { timeout: 120_000 }).toMatch(/^Coder has not answered within/);
   hang.release();
   await expect.poll(state, { timeout: 60_000 }).toBe("blocked");
+});
+
+test("a review against Coder has each side's remote modules in its form, and a line for a problem", async () => {
+  const registry = await new Registry("registry.coder.com").listen(0);
+  onTestFinished(() => registry.close());
+  const source = registry.publish("acme/place/coder", "1.0.0", main(region("eu", "us")));
+  registry.publish("acme/place/coder", "2.0.0", main(region("eu")));
+  const it = await openCoder({});
+  Object.assign(it.coder.env, registry.env());
+  await it.seed(main(call("place", source, "1.0.0")));
+  writeFiles(join(it.root, "all", it.name), main(call("place", source, "2.0.0")));
+  writeFiles(join(it.root, "all/broken"), { "main.tf": "\n\nlocals {{" });
+
+  const page = await serve(it, "all");
+  await page.getByRole("link", { name: it.name }).click();
+  await tab(page, "Parameters");
+  await texts(page, ".own-outcome h3 .chip").toEqual(["fine"]);
+  await page.getByLabel("region").selectOption("us");
+  await texts(page, ".own-outcome h3 .chip").toEqual(["stuck"]);
+
+  await page.getByRole("link", { name: "All templates" }).click();
+  await page.getByRole("link", { name: "broken" }).click();
+  await tab(page, "Problems");
+  await page.getByRole("link", { name: "main.tf:3" }).click();
+  await texts(page, ".line.selected code").toEqual(["locals {{"]);
 });

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { open as openCoder } from "../pipeline/pipeline.js";
-import { block, main, parameter, region, resource } from "../support/hcl.js";
+import { block, main, options, parameter, region, resource } from "../support/hcl.js";
 import { writeFiles } from "../support/terraform.js";
+import { createWorkspace } from "../support/workspaces.js";
 import { expectAccessible, PHONE, texts, useBrowser } from "./browser.js";
 import { report, serve } from "./served.js";
 
@@ -136,4 +137,36 @@ test("the served fleet heeds a template's own file, names who fails, and recover
     outage.release();
     await texts(page, ".masthead .chip, [role=alert], .totals > :first-child").toEqual(["Live", "current 5"]);
   });
+});
+
+test("on any Coder, the fleet and a review show what the commands say of real workspaces", async ({
+  onTestFinished,
+}) => {
+  const it = await openCoder();
+  const mutable = (...values: string[]) =>
+    main(parameter("region", "mutable = true", 'default = "eu"', options(...values)), resource("disk"));
+  await it.seed(mutable("eu", "us"), { name: "v1" });
+  for (const region of ["eu", "us"]) {
+    const workspace = await createWorkspace(it.coder, (await it.active()).id, { region });
+    onTestFinished(workspace.remove);
+    await workspace.build("stop");
+  }
+  await it.seed(mutable("eu"), { name: "v2" });
+
+  const { page } = await open(`${(await report(it, "status", it.name)).url}#template=${it.name}`);
+  await texts(page, ".totals dd").toEqual(["0", "2", "1 of the outdated", "0 on any version"]);
+  await texts(page, ".waves li, .left .chip, .uses").toEqual([
+    "Wave 1 1 workspace",
+    "1 skipped",
+    "region eu 1 us 1",
+  ]);
+
+  writeFiles(join(it.root, "all", it.name), main(region("eu"), resource("home")));
+  const [{ verdict }] = JSON.parse((await it.run("review", "all", "--json")).stdout).templates;
+  expect(verdict).toMatch(/^This cannot be published/);
+  await page.goto(`${await serve(it, "all")}#template=${it.name}`);
+  await texts(page, ".verdict strong").toEqual([verdict]);
+  await page.getByRole("link", { name: "Fleet" }).click();
+  await page.getByLabel("Find templates").fill(it.name);
+  await texts(page, "tbody td:nth-child(n + 3)").toEqual(["2", "2", "1", ""]);
 });
