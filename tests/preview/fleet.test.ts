@@ -6,7 +6,7 @@ import { block, main, options, parameter, region, resource } from "../support/hc
 import { writeFiles } from "../support/terraform.js";
 import { createWorkspace } from "../support/workspaces.js";
 import { expectAccessible, PHONE, texts, useBrowser } from "./browser.js";
-import { report, serve } from "./served.js";
+import { readReport, report, serve } from "./served.js";
 
 const open = useBrowser();
 
@@ -65,6 +65,8 @@ test("status --out has the command's counts and the rollout's own waves, and not
   const { templates } = saved.session.fleet!;
   expect(templates).toMatchObject(JSON.parse(saved.stdout).templates);
   expect(saved.html).not.toMatch(/private-words|alice|broken"/);
+  expect((await it.run("preview", "coder:busy", "--out", "impact.html")).code).toBe(0);
+  expect(readReport(join(it.root, "impact.html")).html).not.toContain("private-words");
   const { waves, counts } = await it.json("rollout", "busy", "--dry-run");
   expect([waves, counts]).toMatchObject([[1, 2, 17], { waiting: 2, skipped: 5 }]);
 

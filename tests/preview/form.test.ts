@@ -90,8 +90,11 @@ test.runIf(isRealCoder)("Coder's evaluator agrees with each of those", async () 
   const it = await openCoder();
   await it.seed(EVERY_KIND);
   const path = `/templateversions/${(await it.active()).id}/dynamic-parameters/evaluate`;
+  const { id: owner_id } = await it.client.me();
   for (const [inputs] of CASES) {
-    const { parameters } = (await request(it.coder, "POST", path, { id: 1, inputs })).body;
+    const { parameters, diagnostics } = (await request(it.coder, "POST", path, { id: 1, inputs, owner_id }))
+      .body;
+    expect([(await it.active()).job.error, diagnostics]).toEqual([undefined, []]);
     const { fields } = formOf(EVERY_KIND, inputs);
     expect(fields.map((it) => [it.parameter.name, it.control, it.value, !!it.refusal])).toEqual(
       parameters.map((it) => [it.name, it.form_type, it.value.value, it.diagnostics.length > 0]),

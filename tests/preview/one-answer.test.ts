@@ -5,7 +5,7 @@ import { diff, readFiles } from "../../ts/core/index.js";
 import { compare } from "../../ts/preview/comparison.js";
 import { open as openCoder } from "../pipeline/pipeline.js";
 import { drop } from "../support/chromium.js";
-import { block, main, region, resource } from "../support/hcl.js";
+import { block, main, parameter, region, resource } from "../support/hcl.js";
 import { writeFiles } from "../support/terraform.js";
 import { seeded } from "../support/trees.js";
 import { texts, useBrowser } from "./browser.js";
@@ -154,4 +154,12 @@ test("a page with no server gives the answer of diff", async () => {
     ]);
     await texts(page, ".changes > .risk > .quiet > code").toEqual(risks.map(({ accept }) => accept));
   }
+});
+
+test("a conditional disk that is renamed gets the advice to move it", () => {
+  const wanted = parameter("wanted", 'type = "bool"', "default = false");
+  const [before, after] = ["disk", "home"].map((name) => ({
+    contents: readFiles(main(wanted, resource(name, "count = data.coder_parameter.wanted.value ? 1 : 0"))),
+  }));
+  expect(compare(before, after).report.risks).toMatchObject([{ detail: expect.stringContaining("moved {") }]);
 });

@@ -18,8 +18,10 @@ export function describeFleet(
   places: string[] = [],
 ): Promise<FleetReport> {
   const parents = [...places, findRepository()].filter((it) => it !== undefined);
+  // As for `rollout`, the working directory is the last resort. Its own file cannot be every template's.
+  const here = status.templates.length === 1 ? ["."] : [];
   const rolloutOf = async (template: Template): Promise<RolloutAsked> => {
-    const folder = foldersNamed(template.name, parents).find(holdsTerraform);
+    const folder = [...foldersNamed(template.name, parents), ...here].find(holdsTerraform);
     const ownFile = folder === undefined ? undefined : readOwnFile(folder);
     // A bare name would be looked up in the organization of --org, or of the own file.
     const isPlaced = !!(options.org ?? ownFile?.organization);

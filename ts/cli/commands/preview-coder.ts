@@ -13,7 +13,7 @@ const FIRST_PATIENCE_MS = 3_600_000;
 const LEAST_PATIENCE_MS = 10_000;
 /** Reading all the workspaces again is many requests. */
 const LEAST_REFRESH_MS = 20_000;
-/** The patience, and the pause before the next reading, are at least so many times the last one's length. */
+/** The patience, and the pause before the next reading, are at least so many times a reading's length. */
 const MARGIN = 5;
 
 type Work<T> = (deployment: Deployment) => Promise<T>;
@@ -25,6 +25,7 @@ export class CoderWatch {
   #readAt?: string;
   #dueAtMs = Infinity;
   #patienceMs = FIRST_PATIENCE_MS;
+  #usualPatienceMs = LEAST_PATIENCE_MS;
   #round = 0;
 
   constructor(private readonly options: LoginOptions) {}
@@ -57,9 +58,13 @@ export class CoderWatch {
     const began = new Date();
     const result = await this.#attempt(work, this.#patienceMs);
     const spareMs = MARGIN * (Date.now() - began.getTime());
-    // A reading that ran out of time may only have grown, so the next one gets more.
-    this.#patienceMs = Math.min(FIRST_PATIENCE_MS, Math.max(LEAST_PATIENCE_MS, spareMs));
-    if (this.#problem) return undefined;
+    if (this.#problem) {
+      // A reading that ran out of time may only have grown, so the next one gets more.
+      this.#patienceMs = Math.max(this.#patienceMs, Math.min(spareMs, FIRST_PATIENCE_MS));
+      return undefined;
+    }
+    // Coder's rate limits make one reading much longer than the next, so the longest counts.
+    this.#patienceMs = this.#usualPatienceMs = Math.max(this.#usualPatienceMs, spareMs);
     this.#readAt = began.toISOString();
     this.#dueAtMs = Date.now() + Math.max(LEAST_REFRESH_MS, spareMs);
     return result;

@@ -23,7 +23,7 @@ function htmlFile(path: string): string {
 export function withPageOptions(command: Command): Command {
   return command
     .option("-o, --out <file.html>", "write one self-contained page, without secret values", htmlFile)
-    .option("--names", "name the workspaces and their owners");
+    .option("--names", "name the workspaces and their owners in a report");
 }
 
 /** Gives the errors that keep it from being written, if there are any. */
