@@ -89,12 +89,12 @@ test("a pasted acceptance is shown with its loss, and one that matches nothing i
   const [{ risks }] = JSON.parse(review("--json").stdout).templates;
   writeFiles(root, {
     "next/a/.cdktf-coder.yaml": risks[0].paste.text,
-    "next/c/.cdktf-coder.yaml": "accept:\n  - resource-destroyed:terraform_data.old@01234567\n",
+    "next/c/.cdktf-coder.yaml": "accept:\n  - resource-destroyed:terraform_data.old@01234567\ntest: {}\n",
   });
 
   const { code, stdout } = review("--markdown");
   expect([code, stdout]).toEqual([1, expect.stringContaining("cannot be published: in b,")]);
-  expect(stdout).toMatch(/`a`: accepted: .*would lose data[^#]*disk` is destroyed[^#]*This change adds its/);
+  expect(stdout).toMatch(/`a`: accepted: .*would lose data[^#]*disk` is destroyed[^#]*This change adds the/);
   expect(stdout).toMatch(/`c`: nothing in this change matches .*old@01234567`\n\nAt `.cdktf-coder.yaml:2`/);
   expect(stdout.match(/nothing in this change/g)).toHaveLength(1);
 });

@@ -174,9 +174,9 @@ test("a push ends with its summary, and reads a build's log only for a failure, 
   expect([verdict, impact.counts.fine, logReads()]).toEqual([expect.stringMatching(/^Safe/), 1, 0]);
 
   it.checkout({ "main.tf": source("c", SECRET + BROKEN.replace("absent", "hunter2-hunter2")) });
-  const failed = await it.run("push", it.name, "-d", "t", "--var", "password=hunter2-hunter2");
-  expect([failed.code, logReads()]).toEqual([1, 1]);
-  expect(failed.stderr).toMatch(/Coder's log:[^]*\(sensitive\)/);
+  const failed = await it.run("push", "other", "-d", "t", "--var", "password=hunter2-hunter2");
+  expect([failed.code, logReads()], failed.stderr).toEqual([1, 1]);
+  expect(failed.stderr).toMatch(/Coder's log:[^]*\(sensitive\)\.txt/);
   expect(failed.output).not.toContain("hunter2");
 });
 

@@ -113,8 +113,10 @@ test("in a stack the line to paste is a prop, and the change that adds it shows 
 
   const accepted = await review(base, { a: [live(RENAMED, { accept: [accept] })] });
   expect(accepted.comment).toMatch(
-    /Passes with an accepted loss[^]*### Losses[^]*disk` is destroyed[^]*This change adds its acceptance/,
+    /Passes with an accepted loss[^]*### Losses[^]*disk` is destroyed[^]*This change adds the acceptance/,
   );
+  const forGood = await review(base, { a: [live(RENAMED, { accept: [accept.split("@")[0]] })] });
+  expect(forGood.comment).toContain("acceptance `resource-destroyed:terraform_data.disk`. It has no digest");
 });
 
 test("with 400 losses every one is named, the first of each template in full, and no diff is shown", async () => {

@@ -40,7 +40,7 @@ export function reportOfPair(
     outcome: harm.outcomes[0] ?? "fine",
     unchecked: null,
     staged: false,
-    risks: diff.risks.map((it) => ({ ...it, accepted: accepted.includes(it.id), acceptedByChange: false })),
+    risks: diff.risks.map((it) => ({ ...it, accepted: accepted.includes(it.id) })),
     impact: null,
     settings: [],
     notes: hasError ? [] : [`This would ${diff.publishes ? "" : "not "}publish a new version.`],

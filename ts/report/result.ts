@@ -67,8 +67,8 @@ export interface ShownDiagnostic extends Diagnostic {
 
 export interface ShownRisk extends Risk {
   accepted: boolean;
-  /** The change that is under review adds its acceptance. */
-  acceptedByChange: boolean;
+  /** The acceptance of it that the change under review adds, as that is written. */
+  addedAcceptance?: string;
   /** What accepts it. Absent if it needs nothing, or the template has no place for it. */
   paste?: Paste;
   /** Of its line, on GitHub. */

@@ -56,9 +56,13 @@ function blocksOf(detail: string, language: string): Block[] {
 }
 
 function acceptance({ risk, kind }: Harm, howToAccept?: HowToAccept): Block[] {
-  const { accept, accepted, acceptedByChange, paste } = risk;
-  if (accepted)
-    return [{ text: `${acceptedByChange ? "This change adds its acceptance" : "Accepted"}: ${accept}` }];
+  const { id, accept, accepted, addedAcceptance, paste } = risk;
+  if (addedAcceptance) {
+    const reach =
+      addedAcceptance === id ? " It has no digest, so it lets every later change through too." : "";
+    return [{ text: `This change adds the acceptance ${addedAcceptance}.${reach}` }];
+  }
+  if (accepted) return [{ text: `Accepted: ${accept}` }];
   if (kind !== "new") return [];
   const flag = howToAccept ? [{ text: howToAccept(accept) }] : [];
   if (!paste) return flag;

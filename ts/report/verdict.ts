@@ -19,8 +19,8 @@ export function describeWorkspaces(template: TemplateFacts): string {
   const { status, impact, unchecked, outcome } = template;
   if (impact)
     return summarizeCounts(impact.counts) + (impact.complete ? "" : ", as far as they could be read");
-  if (unchecked) return `workspaces not checked, since ${unchecked}`;
   if (outcome !== "fine") return `risk: ${outcome}`;
+  if (unchecked) return `workspaces not checked, since ${unchecked}`;
   if (status === "new") return "no workspaces yet";
   return status === "changed" ? "no risk to any workspace" : "";
 }

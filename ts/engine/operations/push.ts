@@ -20,6 +20,7 @@ import type { TestReport } from "../testing/index.js";
 import { notShown, withoutAttributes } from "./diagnostics.js";
 import { examine, findingsOfImpact } from "./review/planned.js";
 import { conclude, type Findings, type Reviewed } from "./review/reviewed.js";
+import { snapshotOf } from "./review/subject.js";
 
 /** A source with its values. */
 export interface Proposal {
@@ -145,13 +146,17 @@ export async function publish(deployment: Deployment, planned: PlannedPush): Pro
   return resultOf(planned, hasWork ? await apply(deployment, planned.prepared) : undefined);
 }
 
-function reviewOf({ prepared, ownFile, findings, diagnostics }: PlannedPush, applied?: Result): Reviewed {
+function reviewOf(
+  { prepared, entry, ownFile, findings, diagnostics }: PlannedPush,
+  applied?: Result,
+): Reviewed {
   const subject = { name: prepared.desired.settings.name!, ownFile };
   const { activated, error, diagnostics: late = [] } = applied ?? {};
   // What the gate said of the plan gives way to its last word. After a failure, nothing went live to hurt anyone.
   const isOutdated = !!(activated?.impact ?? error);
   const early = isOutdated ? notShown(diagnostics, findings.impact?.diagnostics ?? []) : diagnostics;
   return conclude(subject, {
+    sides: { after: snapshotOf(entry) },
     ...findings,
     ...(isOutdated && findingsOfImpact(activated?.impact, findings.diff)),
     ...(error && !activated && { diff: null, outcome: "fine" }),

@@ -99,7 +99,12 @@ test("it holds no secret, nor anything that Terraform may know to be sensitive",
   const variables = block('variable "key"', "sensitive = true") + block('variable "plain"');
   const entry = (secret: string) =>
     staged(
-      { ...noted("one", variables), "key.sh": `echo ${secret}-key\n`, "token.sh": "echo 9070707000000\n" },
+      {
+        ...noted("one", variables),
+        "hunter2-key.txt": secret === "hunter2" ? "new" : "old",
+        "key.sh": `echo ${secret}-key\n`,
+        "token.sh": "echo 9070707000000\n",
+      },
       {
         sensitive_tf_vars: { key: `${secret}-key` },
         tf_vars: { plain: `${secret}-plain` },
@@ -112,5 +117,5 @@ test("it holds no secret, nor anything that Terraform may know to be sensitive",
   expect(text).not.toMatch(/hunter2|hunter1/);
 
   const inline = await summary({ files: noted("hunter3"), active: true });
-  expect([inline.includes("hunter"), inline]).toEqual([false, expect.stringContaining("left to Terraform")]);
+  expect([inline.includes("hunter3"), inline]).toEqual([false, expect.stringContaining("left to Terraform")]);
 });

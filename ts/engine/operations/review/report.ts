@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Diagnostic, Location, Risk } from "../../../core/index.js";
 import { OWN_FILE } from "../../../core/own-file.js";
+import { screenForRun } from "../../../core/secrets.js";
 import { isNote, lineOf } from "../../../report/harms.js";
 import type { ImpactReport, Paste, ReviewReport, ShownRisk, TemplateFacts } from "../../../report/result.js";
 import { verdictOfRun, verdictOfTemplate } from "../../../report/verdict.js";
@@ -47,7 +48,7 @@ function shownRisk(
   return {
     ...risk,
     accepted,
-    acceptedByChange: accepted && !!template.acceptedByChange?.includes(risk.id),
+    addedAcceptance: template.addedAcceptances?.get(risk.id),
     paste: accepted || isNote(risk) ? undefined : pasteFor(risk.accept, template, repository),
     url: location && repository?.urlOf(template, location, isGone),
   };
@@ -84,8 +85,30 @@ function impactOf(template: Reviewed, options: ReportOptions): ImpactReport | nu
   };
 }
 
+/** A step names files, and so does a problem that was found before any value was given. A name may repeat a secret. */
+function screened({ notes, diagnostics, sides }: Reviewed): Pick<Reviewed, "notes" | "diagnostics"> {
+  const ofFiles = diagnostics.flatMap(({ summary, detail, location }) =>
+    location ? [summary, detail, location.file] : [],
+  );
+  const texts = [...notes, ...ofFiles];
+  if (texts.length === 0 || !sides.after) return { notes, diagnostics };
+  const safe = screenForRun([sides.before ? [sides.before, sides.after] : [sides.after]], texts);
+  const byText = new Map(texts.map((text, at) => [text, safe[at]]));
+  const hide = (text: string) => byText.get(text) ?? text;
+  return {
+    notes: notes.map(hide),
+    diagnostics: diagnostics.map(({ summary, detail, location, ...rest }) => ({
+      ...rest,
+      summary: hide(summary),
+      detail: hide(detail),
+      location: location && { ...location, file: hide(location.file) },
+    })),
+  };
+}
+
 function factsOf(template: Reviewed, options: ReportOptions): TemplateFacts {
-  const { name, status, outcome, diff, accepted, settings, notes, diagnostics } = template;
+  const { name, status, outcome, diff, accepted, settings } = template;
+  const { notes, diagnostics } = screened(template);
   return {
     name,
     status,

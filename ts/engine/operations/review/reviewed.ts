@@ -17,8 +17,8 @@ export interface Reviewed
   diff: Diff | null;
   /** The ids of the risks that are accepted. */
   accepted: string[];
-  /** Of those, the ones whose acceptance the base does not have. */
-  acceptedByChange?: string[];
+  /** By the ids of the risks that they fit, the acceptances that the base does not have. */
+  addedAcceptances?: Map<string, string>;
   impact?: Impact;
   /** Why it is not known what the change does to workspaces. */
   unchecked?: string;
@@ -92,7 +92,7 @@ export function conclude(subject: Pick<Subject, "name"> & Partial<Subject>, find
     diff,
     impact: findings.impact,
     accepted: findings.accepted ?? [],
-    acceptedByChange: findings.acceptedByChange,
+    addedAcceptances: findings.addedAcceptances,
     settings: findings.settings ?? [],
     diagnostics,
     sides: findings.sides ?? {},

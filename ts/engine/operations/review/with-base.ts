@@ -9,7 +9,7 @@ import { judge } from "../../../core/strictness.js";
 import type { RemoteModules } from "../../modules/index.js";
 import type { DesiredVersion } from "../../plan.js";
 import { type Compared, compareWithModules } from "../compare.js";
-import { acceptedBy, ownAcceptances } from "./acceptances.js";
+import { addedAcceptances, ownAcceptances } from "./acceptances.js";
 import { changedSettings, type Findings, type Reviewed, type Terms } from "./reviewed.js";
 import { mainEntry, snapshotOf, type Subject } from "./subject.js";
 
@@ -45,7 +45,11 @@ function declarations(subject?: Subject): object {
 
 /** The main entry or, if that stays as it is, another one with files that the base does not have. */
 function changedEntry(subject: Subject, base?: Subject): DesiredVersion | undefined {
-  const outline = (it?: DesiredVersion) => [it?.contents?.contentHash, snapshotOf(it)?.given];
+  const outline = (it?: DesiredVersion) => [
+    it?.contents?.contentHash,
+    snapshotOf(it)?.given,
+    it?.provisionerTags,
+  ];
   const main = mainEntry(subject);
   if (!base || !isDeepStrictEqual(outline(main), outline(mainEntry(base)))) return main;
   const known = base.desired?.versions?.map(({ contents }) => contents?.contentHash) ?? [];
@@ -134,13 +138,10 @@ export async function compareWithBase(
     };
   }
   const risks = withTags(compared, subject, base);
-  const own = ownAcceptances(subject, entry);
-  const earlier = ownAcceptances(base, base && mainEntry(base));
-  const added = own.filter((it) => !earlier.includes(it));
   const verdict = judgeHarm({
     stakes: entry.active ? "activation" : "staged",
     risks,
-    accept: [...own, ...terms.accept],
+    accept: [...ownAcceptances(subject, entry), ...terms.accept],
     strictness,
     template: subject.name,
     isOneOfSeveral: terms.isOneOfSeveral,
@@ -153,7 +154,7 @@ export async function compareWithBase(
     outcome: verdict.outcomes[0],
     used: verdict.used,
     accepted: verdict.causes.filter(({ isAccepted }) => isAccepted).map(({ risk }) => risk.id),
-    acceptedByChange: acceptedBy(added, risks, subject.name),
+    addedAcceptances: addedAcceptances(subject, entry, base, risks),
     diagnostics: [...checks, ...verdict.diagnostics],
   };
 }
