@@ -4,19 +4,18 @@
 use cdktf_coder_core::contents::{Options, read_files};
 use cdktf_coder_core::diff::{Snapshot, diff, evaluated};
 use cdktf_coder_core::risk::{Outcome, Risk, RiskCode};
-use cdktf_coder_core::tree::host::Native;
 
 fn read(source: &[u8], note: &str) -> Snapshot {
     let files = [("main.tf", source), ("m/main.tf", source), ("note.tf", note.as_bytes())];
     let files = files.map(|(path, bytes)| (path.into(), bytes.to_vec())).into();
-    read_files(files, &Options::default(), &Native).unwrap().into()
+    read_files(files, &Options::default()).unwrap().into()
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let whole = read(input, "");
-    evaluated::parameters(&whole, &Native);
-    evaluated::check(&whole, &Native);
-    let risks = |other: &Snapshot| diff(other, &whole, &Default::default(), &Native).diff.risks;
+    evaluated::parameters(&whole);
+    evaluated::check(&whole);
+    let risks = |other: &Snapshot| diff(other, &whole, &Default::default()).diff.risks;
     let last_block = input.windows(2).rposition(|pair| pair == b"\n\n").unwrap_or(0);
     risks(&read(&input[..last_block], ""));
     // What cannot be parsed, or evaluated within the budget, is rightly in doubt.

@@ -3,8 +3,6 @@
 
 use cdktf_coder_core::hcl::syntax::{Body, Expression, parse_body};
 use cdktf_coder_core::hcl::{Budget, Cause, File, Id, Scope, Type, Value, evaluate};
-use cdktf_coder_core::tree::Host;
-use cdktf_coder_core::tree::host::Native;
 
 const WORK: usize = 1 << 18;
 
@@ -25,10 +23,6 @@ impl Scope for Unknowns<'_> {
 
     fn moment(&self) -> Id {
         Id::of("now")
-    }
-
-    fn compose(&self, text: &str) -> String {
-        Native.compose(text)
     }
 
     fn budget(&self) -> &Budget {

@@ -5,7 +5,6 @@
 use cdktf_coder_core::contents::{Contents, Options, read_files};
 use cdktf_coder_core::diff::{Snapshot, diff};
 use cdktf_coder_core::terraform::Secrets;
-use cdktf_coder_core::tree::host::Native;
 
 const DECLARATIONS: &str = r#"
 variable "a" {}
@@ -19,7 +18,7 @@ variable "d" {
 
 fn read(path: &str, bytes: &[u8]) -> Contents {
     let files = vec![("main.tf".into(), DECLARATIONS.into()), (path.into(), bytes.to_vec())];
-    read_files(files, &Options::default(), &Native).unwrap()
+    read_files(files, &Options::default()).unwrap()
 }
 
 fn sent(contents: &Contents) -> Option<&str> {
@@ -33,7 +32,7 @@ fn line_count(bytes: &[u8]) -> usize {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for path in ["terraform.tfvars", "terraform.tfvars.json", "other.tf", "other.tf.json"] {
         let (half, whole) = (read(path, &input[..input.len() / 2]), read(path, input));
-        diff(&Snapshot::from(half), &Snapshot::from(whole.clone()), &Default::default(), &Native);
+        diff(&Snapshot::from(half), &Snapshot::from(whole.clone()), &Default::default());
         let secrets = Secrets::of(whole.all_files(), [], []);
         for file in whole.files.iter().chain(&whole.value_files) {
             assert_eq!(line_count(&secrets.mask_file(file)), line_count(&file.bytes));

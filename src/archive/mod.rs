@@ -8,7 +8,6 @@ mod zip;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, EntryCount, Refusal};
-use crate::tree::Host;
 use crate::tree::path::quote;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,15 +61,15 @@ pub struct Archive<'a> {
 
 impl<'a> Archive<'a> {
     /// Tells the format from the bytes, and lists the entries.
-    pub fn open(bytes: &'a [u8], host: &'a dyn Host) -> Result<Self, Refusal> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Refusal> {
         limits::check_input(bytes.len() as u64)?;
         // A tar starts with a file's name, which may look like any signature, so its checksum decides first.
         if tar::starts_archive(bytes) {
-            tar::open(bytes, Container::Tar, tar::Dialect::Any, host)
+            tar::open(bytes, Container::Tar, tar::Dialect::Any)
         } else if bytes.starts_with(gzip::SIGNATURE) {
-            tar::open(bytes, Container::TarGz, tar::Dialect::Any, host)
+            tar::open(bytes, Container::TarGz, tar::Dialect::Any)
         } else if bytes.starts_with(b"PK") && bytes.get(2).is_some_and(|&kind| kind < 8) {
-            zip::open(bytes, host)
+            zip::open(bytes)
         } else if bytes.get(257..262) == Some(b"ustar") {
             Err(if bytes.len() < BLOCK { truncated() } else { damaged("Its first header is corrupt.") })
         } else {
@@ -79,9 +78,9 @@ impl<'a> Archive<'a> {
     }
 
     /// Lists a plain tar as Coder's provisioner sees it.
-    pub fn open_stored(bytes: &'a [u8], host: &'a dyn Host) -> Result<Self, Refusal> {
+    pub fn open_stored(bytes: &'a [u8]) -> Result<Self, Refusal> {
         limits::check_input(bytes.len() as u64)?;
-        tar::open(bytes, Container::Tar, tar::Dialect::Provisioner, host)
+        tar::open(bytes, Container::Tar, tar::Dialect::Provisioner)
     }
 }
 

@@ -13,7 +13,6 @@ use super::{
     unsupported,
 };
 use crate::limits::{self, EntryCount, Refusal, format_bytes};
-use crate::tree::Host;
 
 /// Files are kept while listing until they add up to this, which spares a template a second pass.
 const KEPT_BYTES: u64 = limits::CODER_MESSAGE_BYTES;
@@ -46,13 +45,8 @@ fn has_checksum(header: &Header) -> bool {
     })
 }
 
-pub fn open<'a>(
-    bytes: &'a [u8],
-    container: Container,
-    dialect: Dialect,
-    host: &'a dyn Host,
-) -> Result<Archive<'a>, Refusal> {
-    let mut files = Files { bytes, container, dialect, host, kept: Vec::new() };
+pub fn open<'a>(bytes: &'a [u8], container: Container, dialect: Dialect) -> Result<Archive<'a>, Refusal> {
+    let mut files = Files { bytes, container, dialect, kept: Vec::new() };
     let mut stream = files.stream();
     let (mut entries, mut entry_count, mut room) = (Vec::new(), EntryCount::default(), KEPT_BYTES);
     while let Some((entry, data)) = stream.next_entry()? {
@@ -71,16 +65,13 @@ struct Files<'a> {
     bytes: &'a [u8],
     container: Container,
     dialect: Dialect,
-    host: &'a dyn Host,
     kept: Vec<Option<Vec<u8>>>,
 }
 
 impl<'a> Files<'a> {
     fn stream(&self) -> Stream<'a> {
         let input: Box<dyn BufRead> = match self.container {
-            Container::TarGz => {
-                Box::new(BufReader::with_capacity(1 << 17, gzip::Members::new(self.bytes, self.host)))
-            }
+            Container::TarGz => Box::new(BufReader::with_capacity(1 << 17, gzip::Members::new(self.bytes))),
             _ => Box::new(self.bytes),
         };
         Stream { input, dialect: self.dialect, offset: 0, extension_bytes: 0 }

@@ -12,9 +12,8 @@ use super::{
 };
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, EntryCount, Refusal};
-use crate::tree::Host;
-use crate::tree::host::crc32;
 use crate::tree::path::quote;
+use zlib_rs::crc32::crc32;
 
 /// The upper half of code page 437, which the zip specification prescribes for names not marked as UTF-8.
 const CP437: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
@@ -24,7 +23,7 @@ const SPLIT_SIGNATURE: &[u8] = b"PK\x07\x08";
 const TYPE_MASK: u32 = 0o170_000;
 const DOS_DIRECTORY: u32 = 0x10;
 
-pub fn open<'a>(bytes: &'a [u8], host: &'a dyn Host) -> Result<Archive<'a>, Refusal> {
+pub fn open<'a>(bytes: &'a [u8]) -> Result<Archive<'a>, Refusal> {
     if bytes.starts_with(SPLIT_SIGNATURE) && ZipArchive::from_slice(bytes).is_err() {
         return Err(damaged("It is one part of a split zip."));
     }
@@ -33,7 +32,7 @@ pub fn open<'a>(bytes: &'a [u8], host: &'a dyn Host) -> Result<Archive<'a>, Refu
         ErrorKind::MissingEndOfCentralDirectory | ErrorKind::Eof => truncated(),
         _ => corrupt(),
     })?;
-    let mut files = Files { zip: zip.clone(), members: Vec::new(), inflater: Decompress::new(false), host };
+    let mut files = Files { zip: zip.clone(), members: Vec::new(), inflater: Decompress::new(false) };
     let (mut entries, mut entry_count, mut unclaimed) =
         (Vec::new(), EntryCount::default(), bytes.len() as u64);
     let mut start = zip.directory_offset();
@@ -105,7 +104,6 @@ struct Files<'a> {
     zip: ZipSliceArchive<&'a [u8]>,
     members: Vec<Member>,
     inflater: Decompress,
-    host: &'a dyn Host,
 }
 
 impl Files<'_> {
@@ -168,11 +166,7 @@ impl Files<'_> {
                 .into());
             }
         };
-        if bytes.len() == size && self.host.crc32(0, &bytes) == member.crc {
-            Ok(bytes)
-        } else {
-            Err(corrupt())
-        }
+        if bytes.len() == size && crc32(0, &bytes) == member.crc { Ok(bytes) } else { Err(corrupt()) }
     }
 }
 

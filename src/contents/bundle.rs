@@ -193,7 +193,7 @@ impl Reading<'_> {
     }
 
     fn free_place(&self, name: &str) -> String {
-        let name = self.host.nfc(name);
+        let name = path::nfc(name);
         let is_taken = |place: &str| {
             self.files
                 .iter()
@@ -211,7 +211,7 @@ impl Reading<'_> {
             let Some(found) = self.files.iter_mut().find(|it| it.path == file) else { continue };
             let mut bytes = std::mem::take(&mut found.bytes);
             bytes.splice(span, quote(&new).bytes());
-            *found = TemplateFile::new(file.clone(), bytes, found.executable, self.host);
+            *found = TemplateFile::new(file.clone(), bytes, found.executable);
             self.adjusted.push(Adjustment {
                 path: file,
                 reason: format!("the source {source} is rewritten as {new}"),

@@ -10,7 +10,7 @@ use super::{Format, rules};
 use crate::archive::{Entry, EntryKind, Payloads};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, EntryCount, Refusal};
-use crate::tree::{Host, path};
+use crate::tree::path::{self, nfc};
 
 const ROOT: usize = 0;
 
@@ -63,7 +63,6 @@ impl<'a> Index<'a> {
         format: Format,
         entries: Vec<Entry>,
         payloads: Box<dyn Payloads + 'a>,
-        host: &dyn Host,
     ) -> Result<Self, Refusal> {
         let mut index = Self {
             nodes: vec![Node::new("", ROOT, Content::Folder)],
@@ -72,19 +71,19 @@ impl<'a> Index<'a> {
             entry_count: EntryCount::default(),
         };
         for (position, entry) in entries.into_iter().enumerate() {
-            index.add(position, entry, host)?;
+            index.add(position, entry)?;
         }
         Ok(index)
     }
 
-    fn add(&mut self, position: usize, entry: Entry, host: &dyn Host) -> Result<(), Refusal> {
+    fn add(&mut self, position: usize, entry: Entry) -> Result<(), Refusal> {
         let content = match entry.kind {
             // Dropbox's zips name their root so.
             EntryKind::Directory if entry.name == "/" => return Ok(()),
             EntryKind::Directory => Content::Folder,
             EntryKind::File { size, executable } => Content::File { position, size, executable },
-            EntryKind::Symlink(target) => Content::Link { target: host.nfc(&target), from_root: false },
-            EntryKind::HardLink(target) => self.hard_link(host.nfc(&target)),
+            EntryKind::Symlink(target) => Content::Link { target: nfc(&target), from_root: false },
+            EntryKind::HardLink(target) => self.hard_link(nfc(&target)),
             EntryKind::Special => Content::Special,
         };
         let spelling = path::clean(&entry.name).ok_or_else(|| path::not_local(&entry.name))?;
@@ -93,7 +92,7 @@ impl<'a> Index<'a> {
             let summary = format!("The path {} does not name a file", path::quote(&entry.name));
             return Err(Diagnostic::error(Code::InvalidPath, summary).into());
         }
-        let path = host.nfc(&spelling);
+        let path = nfc(&spelling);
         let known = self.nodes.len();
         let id = self.create(&path)?;
         let spelling = (spelling != path).then_some(spelling);

@@ -24,7 +24,7 @@ pub use self::summary::Summary;
 use crate::archive::{Container, write::packed_size};
 use crate::diagnostic::Diagnostic;
 use crate::terraform::{self, FileValue, Module, Secrets};
-use crate::tree::{Excluded, Host, TemplateFile, content_hash, host};
+use crate::tree::{Excluded, TemplateFile, content_hash, sha256};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
@@ -125,12 +125,12 @@ impl Contents {
     }
 
     /// For contents whose source does not say which files are executable.
-    pub fn borrow_modes(&mut self, other: &Self, host: &dyn Host) {
+    pub fn borrow_modes(&mut self, other: &Self) {
         for file in &mut self.files {
             let same = other.files.binary_search_by(|it| it.path.cmp(&file.path));
             file.executable = same.is_ok_and(|at| other.files[at].executable);
         }
-        self.content_hash = content_hash(&self.files, host);
+        self.content_hash = content_hash(&self.files);
     }
 
     /// If its tfvars files hold a secret, a digest of all the rest. One of their bytes would let a guess
@@ -141,7 +141,7 @@ impl Contents {
         let mut values = self.values.clone();
         secrets.mask_module(&mut Module::default(), &mut values);
         let pairs: Vec<_> = values.iter().map(|it| (&it.name, &it.value)).collect();
-        Some(host::sha256(serde_json::json!([self.content_hash, pairs]).to_string().as_bytes()))
+        Some(sha256(serde_json::json!([self.content_hash, pairs]).to_string().as_bytes()))
     }
 
     fn new(
@@ -150,14 +150,13 @@ impl Contents {
         value_files: Vec<TemplateFile>,
         excluded: Vec<Excluded>,
         mut diagnostics: Vec<Diagnostic>,
-        host: &dyn Host,
     ) -> Self {
         let analysis = terraform::analyze(&files, &value_files, &excluded);
         diagnostics.extend(analysis.diagnostics);
         let mut sizes = files.iter().map(|file| (file.path.as_str(), file.bytes.len() as u64));
         Self {
             format,
-            content_hash: content_hash(&files, host),
+            content_hash: content_hash(&files),
             packed_bytes: packed_size(&mut sizes) as usize,
             files,
             value_files,

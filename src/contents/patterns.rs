@@ -5,8 +5,7 @@ use gix_ignore::glob::{Pattern, wildmatch};
 
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::limits::Refusal;
-use crate::tree::Host;
-use crate::tree::path::{file_name, quote};
+use crate::tree::path::{file_name, nfc, quote};
 
 struct Rule {
     /// As the user wrote it.
@@ -33,10 +32,10 @@ fn matches(pattern: &Pattern, path: &str, is_folder: bool) -> bool {
 
 impl Patterns {
     /// `option` is the field that holds them, and `term` what users call it.
-    pub fn new((option, term): (&str, Term), texts: &[String], host: &dyn Host) -> Result<Self, Refusal> {
+    pub fn new((option, term): (&str, Term), texts: &[String]) -> Result<Self, Refusal> {
         let mut rules = Vec::new();
         for spelling in texts.iter().flat_map(|text| text.lines()) {
-            let line = host.nfc(spelling);
+            let line = nfc(spelling);
             let (sign, body) = line.split_at(usize::from(line.starts_with('!')));
             // Git matches nothing with a leading `./`, which would upload what was meant to stay behind.
             let body = if body.starts_with("./") { &body[1..] } else { body };

@@ -13,17 +13,17 @@ use crate::archive::{self, Archive, Entry, EntryKind};
 use crate::diagnostic::Term::Subdirectory;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, EntryCount, Refusal};
-use crate::tree::path::{self, quote};
-use crate::tree::{Excluded, Host};
+use crate::tree::Excluded;
+use crate::tree::path::{self, nfc, quote};
 
 /// Reads a tar, a gzipped tar or a zip.
-pub fn read_archive(bytes: &[u8], options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
-    let Archive { container, entries, payloads } = Archive::open(bytes, host)?;
-    read_entries(container.into(), Index::new(container.into(), entries, payloads, host)?, options, host)
+pub fn read_archive(bytes: &[u8], options: &Options) -> Result<Contents, Refusal> {
+    let Archive { container, entries, payloads } = Archive::open(bytes)?;
+    read_entries(container.into(), Index::new(container.into(), entries, payloads)?, options)
 }
 
 /// Reads an archive in either base64 alphabet, with or without padding and line breaks.
-pub fn read_archive_base64(text: String, options: &Options, host: &dyn Host) -> Result<Contents, Refusal> {
+pub fn read_archive_base64(text: String, options: &Options) -> Result<Contents, Refusal> {
     let mut text = text.into_bytes();
     if text.starts_with(b"\xef\xbb\xbf") {
         text.drain(..3);
@@ -50,15 +50,11 @@ pub fn read_archive_base64(text: String, options: &Options, host: &dyn Host) -> 
         Diagnostic::error(Code::InvalidSource, "The archive is not valid base64").detail(cause)
     })?;
     drop(text);
-    read_archive(&bytes, options, host)
+    read_archive(&bytes, options)
 }
 
 /// Reads files given by path. None is executable unless the options say so.
-pub fn read_files(
-    files: Vec<(String, Vec<u8>)>,
-    options: &Options,
-    host: &dyn Host,
-) -> Result<Contents, Refusal> {
+pub fn read_files(files: Vec<(String, Vec<u8>)>, options: &Options) -> Result<Contents, Refusal> {
     let (mut entries, mut payloads, mut entry_count) = (Vec::new(), Vec::new(), EntryCount::default());
     for (name, bytes) in files {
         let entry = Entry { name, kind: EntryKind::File { size: bytes.len() as u64, executable: false } };
@@ -66,8 +62,8 @@ pub fn read_files(
         entries.push(entry);
         payloads.push(bytes);
     }
-    let index = Index::new(Format::Files, entries, Box::new(payloads), host)?;
-    let mut contents = read_entries(Format::Files, index, options, host)?;
+    let index = Index::new(Format::Files, entries, Box::new(payloads))?;
+    let mut contents = read_entries(Format::Files, index, options)?;
     if let Some(file) = contents.files.iter().find(|file| file.path.contains('\\')) {
         let summary = format!("The path {} has a backslash, which stays part of the name", quote(&file.path));
         let warning = Diagnostic::warning(Code::BackslashInPath, summary);
@@ -77,17 +73,12 @@ pub fn read_files(
 }
 
 /// Reads the folder `root` of a storage that holds the whole project.
-pub fn read_directory(
-    storage: &mut dyn Storage,
-    root: &str,
-    options: &Options,
-    host: &dyn Host,
-) -> Result<Contents, Refusal> {
+pub fn read_directory(storage: &mut dyn Storage, root: &str, options: &Options) -> Result<Contents, Refusal> {
     let root = match subdirectory(options)? {
         Some(wanted) => open_folder(storage, &path::join(root, &wanted), &wanted, &[])?,
         None => root.to_owned(),
     };
-    let mut contents = match read_tree(storage, &root, Format::Directory, options, host) {
+    let mut contents = match read_tree(storage, &root, Format::Directory, options) {
         Err(refusal) if is_wrong_folder(&refusal, storage, &root) => {
             return Err(no_terraform("Give the template's own folder.".to_owned()).into());
         }
@@ -102,17 +93,12 @@ pub fn read_directory(
     Ok(contents)
 }
 
-fn read_entries(
-    format: Format,
-    mut index: Index,
-    options: &Options,
-    host: &dyn Host,
-) -> Result<Contents, Refusal> {
+fn read_entries(format: Format, mut index: Index, options: &Options) -> Result<Contents, Refusal> {
     let wrapper = index.wrapper().filter(|_| format != Format::Files);
     let mut litter = Vec::new();
     let root = match (subdirectory(options)?, wrapper) {
         (Some(wanted), wrapper) => {
-            let wanted = host.nfc(&wanted);
+            let wanted = nfc(&wanted);
             let unwrapped = wrapper.map(|wrapper| path::join(&wrapper, &wanted));
             let chosen = unwrapped.filter(|unwrapped| {
                 !index.is_template(&wanted) && !matches!(index.resolve(unwrapped), Err(Fault::Missing))
@@ -127,7 +113,7 @@ fn read_entries(
         }
         (None, _) => String::new(),
     };
-    let mut contents = match read_tree(&mut index, &root, format, options, host) {
+    let mut contents = match read_tree(&mut index, &root, format, options) {
         Err(refusal) if is_wrong_folder(&refusal, &mut index, &root) => {
             return Err(no_terraform(suggest(&index.template_folders(), "")).into());
         }
@@ -220,9 +206,8 @@ fn read_tree(
     root: &str,
     format: Format,
     options: &Options,
-    host: &dyn Host,
 ) -> Result<Contents, Refusal> {
-    let mut reading = Reading::new(storage, format, options, host)?;
+    let mut reading = Reading::new(storage, format, options)?;
     reading.add_folder("", root)?;
     if reading.may_call_outside() {
         reading.bundle(root)?;

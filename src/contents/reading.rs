@@ -7,11 +7,10 @@ use super::{Adjustment, Contents, Format, LineEndings, Options, secret_files, si
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::Refusal;
 use crate::terraform::Secrets;
-use crate::tree::{Excluded, Host, TemplateFile, as_text, path};
+use crate::tree::{Excluded, TemplateFile, as_text, path};
 
 pub struct Reading<'a> {
     pub storage: &'a mut dyn Storage,
-    pub host: &'a dyn Host,
     /// What is uploaded.
     pub files: Vec<TemplateFile>,
     pub adjusted: Vec<Adjustment>,
@@ -29,17 +28,11 @@ pub struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(
-        storage: &'a mut dyn Storage,
-        format: Format,
-        options: &Options,
-        host: &'a dyn Host,
-    ) -> Result<Self, Refusal> {
+    pub fn new(storage: &'a mut dyn Storage, format: Format, options: &Options) -> Result<Self, Refusal> {
         let limit = size::upload_limit(options.max_archive_bytes)?;
-        let rules = Rules::new(options, !matches!(format, Format::Directory | Format::Files), host)?;
+        let rules = Rules::new(options, !matches!(format, Format::Directory | Format::Files))?;
         Ok(Self {
             storage,
-            host,
             files: Vec::new(),
             adjusted: Vec::new(),
             unbundled: Vec::new(),
@@ -58,7 +51,7 @@ impl<'a> Reading<'a> {
     /// Puts the storage's folder `source` at `place` in the tree.
     pub fn add_folder(&mut self, place: &str, source: &str) -> Result<(), Refusal> {
         let Selection { files: mut picked, excluded, problems } =
-            Walk::new(self.storage, &self.rules, self.host).run(place, source)?;
+            Walk::new(self.storage, &self.rules).run(place, source)?;
         self.excluded.extend(excluded);
         self.problems.extend(problems);
         picked.retain(|file| {
@@ -80,7 +73,7 @@ impl<'a> Reading<'a> {
                 Ok(bytes) => {
                     let bytes = self.with_line_endings(&file.path, bytes);
                     let list = if file.holds_values { &mut self.value_files } else { &mut self.files };
-                    list.push(TemplateFile::new(file.path, bytes, file.executable, self.host));
+                    list.push(TemplateFile::new(file.path, bytes, file.executable));
                 }
                 Err(fault) => self.problems.push(walk::problem(&file.path, fault)),
             }
@@ -121,7 +114,7 @@ impl<'a> Reading<'a> {
         self.value_files.sort_by_key(|file| rules::is_auto_values(&file.path));
         self.problems.extend(self.size_problem);
         let mut contents =
-            Contents::new(self.format, self.files, self.value_files, self.excluded, self.problems, self.host);
+            Contents::new(self.format, self.files, self.value_files, self.excluded, self.problems);
         contents.adjusted = self.adjusted;
 
         let line = |it: &Diagnostic| it.location.as_ref().map(|at| (at.file.clone(), at.line));
@@ -135,12 +128,7 @@ impl<'a> Reading<'a> {
 
         if !contents.diagnostics.is_empty() || contents.files.iter().any(secret_files::may_hold_secrets) {
             let secrets = Secrets::of(contents.all_files());
-            contents.diagnostics.extend(secret_files::check(
-                &contents.files,
-                &secrets,
-                &self.rules,
-                self.host,
-            ));
+            contents.diagnostics.extend(secret_files::check(&contents.files, &secrets, &self.rules));
             secrets.screen_problems(&mut contents.diagnostics);
         }
         contents

@@ -4,7 +4,6 @@ use super::Options;
 use super::patterns::{Match, Patterns};
 use crate::diagnostic::Term::{Exclude, Executable, Include};
 use crate::limits::Refusal;
-use crate::tree::Host;
 use crate::tree::path::{file_name, quote};
 
 pub const VALUES_REASON: &str = "read as variable values, not uploaded";
@@ -66,9 +65,8 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(options: &Options, keeps_hidden: bool, host: &dyn Host) -> Result<Self, Refusal> {
-        let patterns =
-            |name, texts: &Option<Vec<_>>| Patterns::new(name, texts.as_deref().unwrap_or(&[]), host);
+    pub fn new(options: &Options, keeps_hidden: bool) -> Result<Self, Refusal> {
+        let patterns = |name, texts: &Option<Vec<_>>| Patterns::new(name, texts.as_deref().unwrap_or(&[]));
         Ok(Self {
             include: patterns(("include", Include), &options.include)?,
             exclude: patterns(("exclude", Exclude), &options.exclude)?,

@@ -7,8 +7,8 @@ use crate::diagnostic::Term::{Exclude, Include};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::limits;
 use crate::terraform::Secrets;
+use crate::tree::TemplateFile;
 use crate::tree::path::quote;
-use crate::tree::{Host, TemplateFile};
 
 /// More would help nobody.
 const MAX_LISTED: usize = 20;
@@ -22,12 +22,12 @@ fn is_zip(file: &TemplateFile) -> bool {
     file.path.to_ascii_lowercase().ends_with(".zip") && file.bytes.starts_with(b"PK")
 }
 
-pub fn check(files: &[TemplateFile], secrets: &Secrets, rules: &Rules, host: &dyn Host) -> Vec<Diagnostic> {
+pub fn check(files: &[TemplateFile], secrets: &Secrets, rules: &Rules) -> Vec<Diagnostic> {
     let mut room = limits::TEMPLATE_BYTES;
     let refusal = |file: &TemplateFile| {
         let path = quote(&file.path);
         let (summary, line) = if is_zip(file) {
-            let members = members(file, &mut room, host);
+            let members = members(file, &mut room);
             let (member, setting) =
                 members.iter().find_map(|it| Some((it, secrets.set_in(it).into_iter().next()?)))?;
             (
@@ -51,8 +51,8 @@ pub fn check(files: &[TemplateFile], secrets: &Secrets, rules: &Rules, host: &dy
 }
 
 /// Those of a zip's files that may hold secrets, for as long as there is `room` to unpack them.
-fn members(zip: &TemplateFile, room: &mut u64, host: &dyn Host) -> Vec<TemplateFile> {
-    let Ok(Archive { entries, mut payloads, .. }) = Archive::open(&zip.bytes, host) else {
+fn members(zip: &TemplateFile, room: &mut u64) -> Vec<TemplateFile> {
+    let Ok(Archive { entries, mut payloads, .. }) = Archive::open(&zip.bytes) else {
         return Vec::new();
     };
     let mut positions = Vec::new();
@@ -66,5 +66,5 @@ fn members(zip: &TemplateFile, room: &mut u64, host: &dyn Host) -> Vec<TemplateF
         }
     }
     let unpacked = positions.iter().zip(payloads.read(&positions).unwrap_or_default());
-    unpacked.map(|(&at, bytes)| TemplateFile::new(entries[at].name.clone(), bytes, false, host)).collect()
+    unpacked.map(|(&at, bytes)| TemplateFile::new(entries[at].name.clone(), bytes, false)).collect()
 }

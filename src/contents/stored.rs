@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::{Contents, Format};
 use crate::archive::{Archive, EntryKind};
 use crate::limits::{self, Refusal, format_bytes};
-use crate::tree::{Excluded, Host, TemplateFile, path};
+use crate::tree::{Excluded, TemplateFile, path};
 
 /// Nothing is filtered, unwrapped or normalized, and tfvars files are files like any other.
-pub fn read_stored_archive(bytes: &[u8], host: &dyn Host) -> Result<Contents, Refusal> {
-    let Archive { entries, mut payloads, .. } = Archive::open_stored(bytes, host)?;
+pub fn read_stored_archive(bytes: &[u8]) -> Result<Contents, Refusal> {
+    let Archive { entries, mut payloads, .. } = Archive::open_stored(bytes)?;
     let (mut positions, mut named, mut excluded, mut total) = (Vec::new(), Vec::new(), Vec::new(), 0_u64);
     for (position, entry) in entries.into_iter().enumerate() {
         let path = path::clean(&entry.name).ok_or_else(|| path::not_local(&entry.name))?;
@@ -45,7 +45,7 @@ pub fn read_stored_archive(bytes: &[u8], host: &dyn Host) -> Result<Contents, Re
     }
     let files = slots.into_iter().map(|(path, slot)| {
         let (bytes, executable) = std::mem::take(&mut unpacked[slot]);
-        TemplateFile::new(path, bytes, executable, host)
+        TemplateFile::new(path, bytes, executable)
     });
-    Ok(Contents::new(Format::Tar, files.collect(), Vec::new(), excluded, Vec::new(), host))
+    Ok(Contents::new(Format::Tar, files.collect(), Vec::new(), excluded, Vec::new()))
 }

@@ -6,8 +6,8 @@ use crate::archive::path_too_long;
 use crate::diagnostic::Term::{Exclude, Subdirectory};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, EntryCount, Refusal};
-use crate::tree::path::{self, quote};
-use crate::tree::{Excluded, Host};
+use crate::tree::Excluded;
+use crate::tree::path::{self, nfc, quote};
 
 /// The walk ends after this many. More would help nobody, and each can be costly to find.
 const MAX_PROBLEMS: usize = 20;
@@ -34,7 +34,6 @@ pub struct Selection {
 pub struct Walk<'a> {
     storage: &'a mut dyn Storage,
     rules: &'a Rules,
-    host: &'a dyn Host,
     /// The source paths of the folders being walked, the root first.
     trail: Vec<String>,
     seen: EntryCount,
@@ -43,11 +42,10 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(storage: &'a mut dyn Storage, rules: &'a Rules, host: &'a dyn Host) -> Self {
+    pub fn new(storage: &'a mut dyn Storage, rules: &'a Rules) -> Self {
         Self {
             storage,
             rules,
-            host,
             trail: Vec::new(),
             seen: EntryCount::default(),
             visited: 0,
@@ -81,7 +79,7 @@ impl<'a> Walk<'a> {
         let mut entries = Vec::new();
         for (name, kind) in listed {
             self.seen.add(path.len() + name.len())?;
-            entries.push((self.host.nfc(&name), name, kind));
+            entries.push((nfc(&name), name, kind));
         }
         entries.sort_by(|a, b| (&a.0, &a.1).cmp(&(&b.0, &b.1)));
         self.trail.push(source.to_owned());

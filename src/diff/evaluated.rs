@@ -13,7 +13,6 @@ use crate::identity::{Strings, Values};
 use crate::risk::acceptance::Acceptances;
 use crate::risk::{Built, Change, Risk, Surroundings, for_change};
 use crate::terraform::Secrets;
-use crate::tree::Host;
 use crate::workspace::form::Form;
 use crate::workspace::rule::EvaluatedParameter;
 use crate::workspace::{self, Answers, Inventory, Object, Program, Sources};
@@ -28,12 +27,8 @@ pub fn sources<'a>(snapshot: &'a Snapshot, values: &'a Values) -> Sources<'a> {
     }
 }
 
-pub fn programs<'a>(
-    [before, after]: [&'a Snapshot; 2],
-    [old, new]: [&'a Values; 2],
-    host: &'a dyn Host,
-) -> [Program<'a>; 2] {
-    Program::pair([sources(before, old), sources(after, new)], host)
+pub fn programs<'a>([before, after]: [&'a Snapshot; 2], [old, new]: [&'a Values; 2]) -> [Program<'a>; 2] {
+    Program::pair([sources(before, old), sources(after, new)])
 }
 
 /// Gives risks their acceptances, and takes the secrets out of them.
@@ -71,9 +66,9 @@ pub struct SeenLoss {
     after: Option<Snapshot>,
 }
 
-pub fn acceptance(SeenLoss { id, base, after }: &SeenLoss, host: &dyn Host) -> String {
+pub fn acceptance(SeenLoss { id, base, after }: &SeenLoss) -> String {
     let (Some(base), Some(after)) = (base, after) else { return for_change(id, "") };
-    Acceptances::new(&programs([base, after], [&base.values(), &after.values()], host)).of(id, None)
+    Acceptances::new(&programs([base, after], [&base.values(), &after.values()])).of(id, None)
 }
 
 /// A misspelt name would narrow nothing, and pass for a workspace that is fine.
@@ -91,28 +86,24 @@ pub fn unknown_parameters(given: &Strings, program: &Program) -> Vec<Diagnostic>
     given.keys().filter(|name| names().all(|it| it != *name)).map(warn).collect()
 }
 
-pub fn parameters(snapshot: &Snapshot, host: &dyn Host) -> Vec<EvaluatedParameter> {
+pub fn parameters(snapshot: &Snapshot) -> Vec<EvaluatedParameter> {
     let values = snapshot.values();
-    let mut parameters = workspace::parameters(&Program::new(sources(snapshot, &values), host));
+    let mut parameters = workspace::parameters(&Program::new(sources(snapshot, &values)));
     secrets_of(&[snapshot]).screen(parameters.iter_mut().flat_map(EvaluatedParameter::texts));
     parameters
 }
 
-pub fn check(snapshot: &Snapshot, host: &dyn Host) -> Vec<Diagnostic> {
-    checked_by(workspace::check, snapshot, host)
+pub fn check(snapshot: &Snapshot) -> Vec<Diagnostic> {
+    checked_by(workspace::check, snapshot)
 }
 
-pub fn check_quickly(snapshot: &Snapshot, host: &dyn Host) -> Vec<Diagnostic> {
-    checked_by(workspace::check_quickly, snapshot, host)
+pub fn check_quickly(snapshot: &Snapshot) -> Vec<Diagnostic> {
+    checked_by(workspace::check_quickly, snapshot)
 }
 
-fn checked_by(
-    check: fn(&Program) -> Vec<Diagnostic>,
-    snapshot: &Snapshot,
-    host: &dyn Host,
-) -> Vec<Diagnostic> {
+fn checked_by(check: fn(&Program) -> Vec<Diagnostic>, snapshot: &Snapshot) -> Vec<Diagnostic> {
     let values = snapshot.values();
-    let mut warnings = check(&Program::new(sources(snapshot, &values), host));
+    let mut warnings = check(&Program::new(sources(snapshot, &values)));
     if !warnings.is_empty() {
         secrets_of(&[snapshot]).screen(warnings.iter_mut().flat_map(|it| [&mut it.summary, &mut it.detail]));
     }
@@ -162,7 +153,6 @@ pub struct Assessed {
 
 pub fn assess(
     Update { before, after, base, is_classic, built, provisioner_tags, workspaces, sent }: &Update,
-    host: &dyn Host,
 ) -> Assessed {
     let (Some(before), Some(after)) = (before, after) else {
         return Assessed {
@@ -173,11 +163,9 @@ pub fn assess(
         };
     };
     let (old, new, active) = (before.values(), after.values(), base.as_ref().map(Snapshot::values));
-    let pair = programs([before, after], [&old, &new], host);
-    let from_base = base
-        .as_ref()
-        .zip(active.as_ref())
-        .map(|(base, values)| programs([base, after], [values, &new], host));
+    let pair = programs([before, after], [&old, &new]);
+    let from_base =
+        base.as_ref().zip(active.as_ref()).map(|(base, values)| programs([base, after], [values, &new]));
     let provisioner_tags = provisioner_tags.as_ref();
     let change =
         Change::new(&pair, Surroundings { is_classic: *is_classic, built: built.as_ref(), provisioner_tags });
@@ -214,9 +202,9 @@ pub struct FormRequest {
     preset: Option<String>,
 }
 
-pub fn form(FormRequest { snapshot, other, answers, preset }: &FormRequest, host: &dyn Host) -> Form {
+pub fn form(FormRequest { snapshot, other, answers, preset }: &FormRequest) -> Form {
     let values = snapshot.values();
-    let program = Program::new(sources(snapshot, &values), host);
+    let program = Program::new(sources(snapshot, &values));
     let mut form = workspace::form::form(&program, answers, preset.as_deref());
     secrets_of(&Vec::from_iter(other.iter().chain([snapshot]))).screen(form.texts());
     form
@@ -228,9 +216,8 @@ pub fn compare(
     values: &[Values; 2],
     secrets: &Secrets,
     filter: &WorkspaceFilter,
-    host: &dyn Host,
 ) -> (Vec<Risk>, Vec<Diagnostic>) {
-    let pair = programs(sides, values.each_ref(), host);
+    let pair = programs(sides, values.each_ref());
     let doubts = filter.parameters.iter().flat_map(|given| unknown_parameters(given, &pair[0])).collect();
     let is_classic = filter.classic_parameter_flow == Some(true);
     let change = Change::new(&pair, Surroundings { is_classic, ..Surroundings::default() });

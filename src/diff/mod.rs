@@ -18,7 +18,7 @@ use crate::diagnostic::Diagnostic;
 use crate::identity::{StoredVariable, Strings};
 use crate::risk::Risk;
 use crate::terraform::Secrets;
-use crate::tree::{Host, as_text};
+use crate::tree::as_text;
 use crate::workspace::remote::RemoteModule;
 pub use lines::{DiffLine, Hunk, LineKind};
 use lines::{Differ, Text};
@@ -144,12 +144,12 @@ pub struct Comparison {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn diff(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter, host: &dyn Host) -> Comparison {
+pub fn diff(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter) -> Comparison {
     let secrets = secrets_of(&[before, after]);
     let variables::Verdict { publishes, changes, mut diagnostics, values } =
         variables::compare(before, after, &secrets);
     let files = compare_files(before, after, &secrets);
-    let (risks, doubts) = evaluated::compare([before, after], &values, &secrets, filter, host);
+    let (risks, doubts) = evaluated::compare([before, after], &values, &secrets, filter);
     diagnostics.extend(doubts);
     Comparison { diff: Diff { publishes, files, variables: changes, risks }, diagnostics }
 }
@@ -162,16 +162,10 @@ pub fn without_risks(before: &Snapshot, after: &Snapshot) -> Diff {
 }
 
 /// The risks of [`diff`], without the rest.
-pub fn risks(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter, host: &dyn Host) -> Vec<Risk> {
+pub fn risks(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter) -> Vec<Risk> {
     let secrets = secrets_of(&[before, after]);
-    evaluated::compare(
-        [before, after],
-        &variables::compare(before, after, &secrets).values,
-        &secrets,
-        filter,
-        host,
-    )
-    .0
+    evaluated::compare([before, after], &variables::compare(before, after, &secrets).values, &secrets, filter)
+        .0
 }
 
 fn compare_files(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Vec<FileChange> {

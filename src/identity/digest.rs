@@ -21,12 +21,8 @@ thread_local! {
     static COMPUTED: RefCell<BTreeMap<String, String>> = RefCell::default();
 }
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 pub fn quick(salt: &str, value: &str) -> String {
-    hex(&Sha256::new().chain_update(salt).chain_update(value).finalize()[..16])
+    hex::encode(&Sha256::new().chain_update(salt).chain_update(value).finalize()[..16])
 }
 
 pub fn slow(salt: &str, value: &str) -> String {
@@ -35,7 +31,7 @@ pub fn slow(salt: &str, value: &str) -> String {
         Argon2::new(Algorithm::Argon2id, Version::V0x13, COST)
             .hash_password_into(value.as_bytes(), &Sha256::digest(salt), &mut digest)
             .expect("the salt and the output have valid lengths, and no value reaches 4 GiB");
-        format!("{SLOW}{}", hex(&digest))
+        format!("{SLOW}{}", hex::encode(digest))
     };
     COMPUTED.with_borrow_mut(|computed| computed.entry(quick(salt, value)).or_insert_with(compute).clone())
 }

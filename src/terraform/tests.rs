@@ -3,14 +3,12 @@
 
 use crate::contents::{Contents, Options, read_files};
 use crate::terraform::encode_json;
-use crate::tree::host::Native;
 
 fn read(constraint: &str, values: &str) -> Contents {
     let constraint = if constraint.is_empty() { String::new() } else { format!("type = {constraint}") };
     let files =
         [("main.tf", format!("variable \"v\" {{\n{constraint}\n}}\n")), ("terraform.tfvars", values.into())];
-    read_files(files.map(|(path, text)| (path.into(), text.into())).into(), &Options::default(), &Native)
-        .unwrap()
+    read_files(files.map(|(path, text)| (path.into(), text.into())).into(), &Options::default()).unwrap()
 }
 
 #[test]

@@ -10,16 +10,14 @@ use crate::diagnostic::prose::{counted, list, nearest};
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::diff::Snapshot;
 use crate::identity::Strings;
-use crate::tree::Host;
 
 /// One case for each preset, or one for none.
-pub fn plan(request: &TestRequest, host: &dyn Host) -> Vec<TestCase> {
+pub fn plan(request: &TestRequest) -> Vec<TestCase> {
     let built = [Some(&request.tested), request.active.as_ref(), request.oldest.as_ref()];
     let variables = built.map(|it| it?.snapshot.as_ref().map(Snapshot::values));
-    let version =
-        |at: usize| Some(Version::new(built[at]?, variables[at].as_ref(), request.is_classic, host));
-    let tested = Version::new(&request.tested, variables[0].as_ref(), request.is_classic, host);
-    let planner = Planner { request, tested, active: version(1), oldest: version(2), host };
+    let version = |at: usize| Some(Version::new(built[at]?, variables[at].as_ref(), request.is_classic));
+    let tested = Version::new(&request.tested, variables[0].as_ref(), request.is_classic);
+    let planner = Planner { request, tested, active: version(1), oldest: version(2) };
 
     let mut presets: Vec<&Preset> = Vec::new();
     let all =
@@ -69,7 +67,6 @@ struct Planner<'a> {
     tested: Version<'a>,
     active: Option<Version<'a>>,
     oldest: Option<Version<'a>>,
-    host: &'a dyn Host,
 }
 
 impl<'a> Planner<'a> {
@@ -162,7 +159,7 @@ impl<'a> Planner<'a> {
 
     fn route_from_active(&self) -> Option<Route<'_, 'a>> {
         let old = self.active.as_ref().filter(|_| self.request.rehearses_updates)?;
-        Some(Route { old, new: &self.tested, active: None, host: self.host })
+        Some(Route { old, new: &self.tested, active: None })
     }
 
     /// The update that a test with no cover has, one from the oldest version, and one for each question.
@@ -178,8 +175,7 @@ impl<'a> Planner<'a> {
             all.extend(if trials.is_empty() { Vec::from_iter(spare) } else { trials });
         }
         if let Some(old) = self.oldest.as_ref().filter(|_| self.request.rehearses_updates) {
-            let route =
-                Route { old, new: &self.tested, active: self.request.active.as_ref(), host: self.host };
+            let route = Route { old, new: &self.tested, active: self.request.active.as_ref() };
             let mut trials = route.in_use(&Usage::of(old, &self.workspaces(Some(old)), fixed), fixed, &[]);
             let is_possible = |it: &UpdateTrial| missing(old, &it.values).is_empty();
             let obstacle = match trials.iter().any(is_possible) {

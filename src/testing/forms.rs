@@ -10,7 +10,6 @@ use std::rc::Rc;
 use super::request::BuiltVersion;
 use crate::diff::evaluated::sources;
 use crate::identity::{Strings, Values};
-use crate::tree::Host;
 use crate::workspace::rule::{Refusal, Rule};
 use crate::workspace::{self, Answers, Inventory, Program};
 
@@ -92,17 +91,9 @@ pub struct Version<'a> {
 
 impl<'a> Version<'a> {
     /// `variables` are the values of its snapshot.
-    pub fn new(
-        built: &'a BuiltVersion,
-        variables: Option<&'a Values>,
-        is_classic: bool,
-        host: &'a dyn Host,
-    ) -> Self {
-        let program = built
-            .snapshot
-            .as_ref()
-            .zip(variables)
-            .map(|(it, values)| Program::new(sources(it, values), host));
+    pub fn new(built: &'a BuiltVersion, variables: Option<&'a Values>, is_classic: bool) -> Self {
+        let program =
+            built.snapshot.as_ref().zip(variables).map(|(it, values)| Program::new(sources(it, values)));
         Self { built, is_classic, program, forms: RefCell::default() }
     }
 

@@ -16,7 +16,6 @@ use tsify::Tsify;
 
 use crate::diff::Snapshot;
 use crate::rollout::Capacity;
-use crate::tree::Host;
 pub use cases::plan;
 use covering::Suspicion;
 use forms::Version;
@@ -41,10 +40,7 @@ pub struct FailedTrial {
     passed: Vec<FreshTrial>,
 }
 
-pub fn suspect(
-    FailedTrial { tested, is_classic, failed, passed }: &FailedTrial,
-    host: &dyn Host,
-) -> Suspicion {
+pub fn suspect(FailedTrial { tested, is_classic, failed, passed }: &FailedTrial) -> Suspicion {
     let variables = tested.snapshot.as_ref().map(Snapshot::values);
-    covering::suspect(&Version::new(tested, variables.as_ref(), *is_classic, host), failed, passed)
+    covering::suspect(&Version::new(tested, variables.as_ref(), *is_classic), failed, passed)
 }

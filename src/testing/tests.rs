@@ -8,7 +8,6 @@ use super::request::{BuiltVersion, Cover, Preset, TestCase, WorkspaceInUse};
 use super::*;
 use crate::identity::Strings;
 use crate::risk::tests::{choice, disk, parameter, snapshot, strings, tied};
-use crate::tree::host::Native;
 
 /// With the list that Coder would have of it.
 fn built(id: &str, source: &str) -> BuiltVersion {
@@ -20,7 +19,7 @@ fn built(id: &str, source: &str) -> BuiltVersion {
         presets: Vec::new(),
     };
     let variables = built.snapshot.as_ref().unwrap().values();
-    let form = Version::new(&built, Some(&variables), false, &Native).form(&Strings::new());
+    let form = Version::new(&built, Some(&variables), false).form(&Strings::new());
     built.rules = form.fields.values().map(|it| it.rule.clone()).collect();
     built.defaults =
         form.fields.iter().filter_map(|(name, it)| Some((name.clone(), it.default.clone()?))).collect();
@@ -50,7 +49,7 @@ fn same(source: &str, workspaces: &[&str]) -> TestRequest {
 }
 
 fn case(request: &TestRequest) -> TestCase {
-    plan(request, &Native).remove(0)
+    plan(request).remove(0)
 }
 
 fn written(values: &Strings) -> String {
@@ -182,7 +181,7 @@ fn what_people_typed_is_never_copied() {
     let mut request = same(&source, &[typed]);
     (request.oldest, request.workspaces) =
         (Some(built("oldest", &source)), vec![on("active", typed), on("oldest", typed)]);
-    let planned = json!(plan(&request, &Native)).to_string();
+    let planned = json!(plan(&request)).to_string();
     assert!(!planned.contains("private") && !planned.contains('7'), "{planned}");
     assert_eq!(fresh(&request), ["spot=true"]);
     assert_eq!(problems(&request), [r#"the test may leave out options of "mirror""#]);
@@ -265,7 +264,7 @@ fn each_preset_is_a_case() {
     assert_eq!(fresh(&request), [""]);
     request.tested.presets = vec![preset("Big", "size=l", false), preset("Mid", "size=m", false)];
     request.presets = vec!["mid".into()];
-    let cases: Vec<_> = plan(&request, &Native)
+    let cases: Vec<_> = plan(&request)
         .into_iter()
         .map(|it| (it.preset.unwrap(), written(&it.fresh[0].values), it.updates.len()))
         .collect();
@@ -292,7 +291,7 @@ fn no_prebuild_is_claimed() {
 fn probes_tell_the_options_of_a_failed_workspace_apart() {
     let request = same(&three_of_four(), &["a=0 b=0 c=0", "a=0 b=0 c=0", "a=1 b=1 c=0"]);
     let trials = case(&request).fresh;
-    let version = Version::new(&request.tested, None, false, &Native);
+    let version = Version::new(&request.tested, None, false);
     let found = suspect(&version, &trials[1], &trials[..1]);
     let probes: Vec<_> = found.probes.iter().map(|it| written(&it.values)).collect();
     assert_eq!((found.suspects.len(), probes), (2, vec!["a=1 b=0 c=0".to_owned(), "a=0 b=1 c=0".to_owned()]));

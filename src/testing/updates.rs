@@ -9,7 +9,6 @@ use super::usage::Usage;
 use crate::diff::evaluated::programs;
 use crate::identity::Strings;
 use crate::risk::{Change, Outcome, Risk, Surroundings};
-use crate::tree::Host;
 
 /// Each is judged by planning the update with it.
 const MOST_CANDIDATES: usize = 16;
@@ -20,7 +19,6 @@ pub struct Route<'v, 'a> {
     pub new: &'v Version<'a>,
     /// The active version, if `old` is another.
     pub active: Option<&'v BuiltVersion>,
-    pub host: &'a dyn Host,
 }
 
 fn merged(values: &Strings, later: &Strings) -> Strings {
@@ -149,7 +147,7 @@ impl Route<'_, '_> {
     fn risks(&self, to: &BuiltVersion, had: &Strings, sent: Option<&Strings>) -> Vec<Risk> {
         let (Some(before), Some(after)) = (&self.old.built.snapshot, &to.snapshot) else { return Vec::new() };
         let variables = [before.values(), after.values()];
-        let pair = programs([before, after], variables.each_ref(), self.host);
+        let pair = programs([before, after], variables.each_ref());
         let surroundings = Surroundings { is_classic: self.new.is_classic, ..Surroundings::default() };
         Change::new(&pair, surroundings).for_workspace(had, sent)
     }

@@ -1,9 +1,16 @@
 //! The content hash. It is fixed for good: a change would plan a new version of every template.
 
-use super::{Host, TemplateFile};
+use sha2::{Digest, Sha256};
+
+use super::TemplateFile;
+
+/// In lower-case hex.
+pub fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
 
 /// SHA-256 of one line per file. The files are sorted by path.
-pub fn content_hash(files: &[TemplateFile], host: &dyn Host) -> String {
+pub fn content_hash(files: &[TemplateFile]) -> String {
     let mut lines = String::new();
     for file in files {
         // Times and owners stay out: a fresh checkout must not plan a new version.
@@ -14,5 +21,5 @@ pub fn content_hash(files: &[TemplateFile], host: &dyn Host) -> String {
             "\n",
         ]);
     }
-    host.sha256(lines.as_bytes())
+    sha256(lines.as_bytes())
 }

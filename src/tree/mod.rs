@@ -1,14 +1,12 @@
 //! A template's files as paths, bytes and executable bits, whatever they came from.
 
 mod hash;
-pub mod host;
 pub mod path;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use hash::content_hash;
-pub use host::Host;
+pub use hash::{content_hash, sha256};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 pub struct TemplateFile {
@@ -30,8 +28,8 @@ pub struct Excluded {
 }
 
 impl TemplateFile {
-    pub fn new(path: String, bytes: Vec<u8>, executable: bool, host: &dyn Host) -> Self {
-        Self { sha256: host.sha256(&bytes), path, bytes, executable }
+    pub fn new(path: String, bytes: Vec<u8>, executable: bool) -> Self {
+        Self { sha256: sha256(&bytes), path, bytes, executable }
     }
 }
 

@@ -1,8 +1,15 @@
 //! Paths inside a source: relative, with `/` between names, and empty for the root.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::diagnostic::Term::Exclude;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
+
+/// In Unicode's form NFC, so that a name is the same however a system encodes its accents.
+pub fn nfc(text: &str) -> String {
+    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
+}
 
 /// A path in quotes, with control characters spelled out, for a message.
 pub fn quote(path: &str) -> String {

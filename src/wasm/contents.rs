@@ -6,7 +6,7 @@ use serde_wasm_bindgen::preserve;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::host::{Disk, JsHost, Reader};
+use super::disk::{Disk, Reader};
 use super::{Reply, answer};
 use crate::archive::write;
 use crate::contents::{self, Options};
@@ -37,25 +37,21 @@ pub struct ReadRequest {
     #[serde(with = "preserve")]
     #[tsify(type = "object")]
     options: JsValue,
-    #[serde(with = "preserve")]
-    #[tsify(type = "object | undefined")]
-    digests: JsValue,
 }
 
 #[wasm_bindgen(unchecked_return_type = "Contents")]
 pub fn read(request: Ts<ReadRequest>) -> Reply {
-    answer(request, |ReadRequest { kind, source, root, options, digests }| {
-        let host = &JsHost(digests.is_object().then(|| digests.unchecked_into()));
+    answer(request, |ReadRequest { kind, source, root, options }| {
         let options: &Options = &serde_wasm_bindgen::from_value(options).map_err(|_| wrong_option())?;
         let bytes =
             |source: &Uint8Array| limits::check_input(source.length().into()).map(|()| source.to_vec());
         match kind {
-            SourceKind::Archive => contents::read_archive(&bytes(source.unchecked_ref())?, options, host),
-            SourceKind::Stored => contents::read_stored_archive(&bytes(source.unchecked_ref())?, host),
+            SourceKind::Archive => contents::read_archive(&bytes(source.unchecked_ref())?, options),
+            SourceKind::Stored => contents::read_stored_archive(&bytes(source.unchecked_ref())?),
             SourceKind::Base64 => {
                 let text: JsString = source.unchecked_into();
                 limits::check_input(text.length().into())?;
-                contents::read_archive_base64(text.into(), options, host)
+                contents::read_archive_base64(text.into(), options)
             }
             SourceKind::Files => {
                 let pairs = source.unchecked_ref::<Array>().iter().map(JsValue::unchecked_into::<Array>);
@@ -63,14 +59,11 @@ pub fn read(request: Ts<ReadRequest>) -> Reply {
                     pairs.map(|pair| (pair.get(0).unchecked_into(), pair.get(1).unchecked_into())).collect();
                 limits::check_input(files.iter().map(|(_, bytes)| u64::from(bytes.length())).sum())?;
                 let files = files.iter().map(|(path, bytes)| (path.into(), bytes.to_vec()));
-                contents::read_files(files.collect(), options, host)
+                contents::read_files(files.collect(), options)
             }
-            SourceKind::Directory => contents::read_directory(
-                &mut Disk::from(source.unchecked_into::<Reader>()),
-                &root,
-                options,
-                host,
-            ),
+            SourceKind::Directory => {
+                contents::read_directory(&mut Disk::from(source.unchecked_into::<Reader>()), &root, options)
+            }
         }
     })
 }

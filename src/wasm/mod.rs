@@ -5,8 +5,8 @@
 
 mod contents;
 mod diagnostics;
+mod disk;
 mod gate;
-mod host;
 mod import;
 mod modules;
 mod plan;

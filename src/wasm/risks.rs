@@ -3,37 +3,36 @@
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::host::JsHost;
 use super::{Reply, answer};
 use crate::diff::Snapshot;
 use crate::diff::evaluated::{self, FormRequest, SeenLoss, Update};
 
 #[wasm_bindgen(js_name = listParameters, unchecked_return_type = "EvaluatedParameter[]")]
 pub fn list_parameters(request: Ts<Snapshot>) -> Reply {
-    answer(request, |snapshot| Ok(evaluated::parameters(&snapshot, &JsHost(None))))
+    answer(request, |snapshot| Ok(evaluated::parameters(&snapshot)))
 }
 
 #[wasm_bindgen(js_name = checkContents, unchecked_return_type = "Diagnostic[]")]
 pub fn check_contents(request: Ts<Snapshot>) -> Reply {
-    answer(request, |snapshot| Ok(evaluated::check(&snapshot, &JsHost(None))))
+    answer(request, |snapshot| Ok(evaluated::check(&snapshot)))
 }
 
 #[wasm_bindgen(js_name = checkQuickly, unchecked_return_type = "Diagnostic[]")]
 pub fn check_quickly(request: Ts<Snapshot>) -> Reply {
-    answer(request, |snapshot| Ok(evaluated::check_quickly(&snapshot, &JsHost(None))))
+    answer(request, |snapshot| Ok(evaluated::check_quickly(&snapshot)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "string")]
 pub fn acceptance(request: Ts<SeenLoss>) -> Reply {
-    answer(request, |loss| Ok(evaluated::acceptance(&loss, &JsHost(None))))
+    answer(request, |loss| Ok(evaluated::acceptance(&loss)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "Assessed")]
 pub fn assess(request: Ts<Update>) -> Reply {
-    answer(request, |update| Ok(evaluated::assess(&update, &JsHost(None))))
+    answer(request, |update| Ok(evaluated::assess(&update)))
 }
 
 #[wasm_bindgen(js_name = fillForm, unchecked_return_type = "Form")]
 pub fn fill_form(request: Ts<FormRequest>) -> Reply {
-    answer(request, |request| Ok(evaluated::form(&request, &JsHost(None))))
+    answer(request, |request| Ok(evaluated::form(&request)))
 }

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::host::JsHost;
 use super::{Reply, answer};
 use crate::contents::Contents;
 use crate::diagnostic::Diagnostic;
@@ -131,11 +130,11 @@ pub struct CompareRequest {
 pub fn compare(request: Ts<CompareRequest>) -> Reply {
     answer(request, |CompareRequest { mut before, mut after, filter }| {
         if before.lacks_modes == Some(true) {
-            before.contents.borrow_modes(&after.contents, &JsHost(None));
+            before.contents.borrow_modes(&after.contents);
         } else if after.lacks_modes == Some(true) {
-            after.contents.borrow_modes(&before.contents, &JsHost(None));
+            after.contents.borrow_modes(&before.contents);
         }
-        Ok(diff::diff(&before, &after, &filter, &JsHost(None)))
+        Ok(diff::diff(&before, &after, &filter))
     })
 }
 
@@ -148,9 +147,7 @@ pub fn compare_without_risks(
 
 #[wasm_bindgen(unchecked_return_type = "Risk[]")]
 pub fn risks(request: Ts<CompareRequest>) -> Reply {
-    answer(request, |CompareRequest { before, after, filter }| {
-        Ok(diff::risks(&before, &after, &filter, &JsHost(None)))
-    })
+    answer(request, |CompareRequest { before, after, filter }| Ok(diff::risks(&before, &after, &filter)))
 }
 
 #[derive(Deserialize, Tsify)]

@@ -14,7 +14,7 @@ use crate::identity::{InEffect, Values};
 use crate::terraform::declarations::Declaration;
 use crate::terraform::source::{Allowance, configuration_stem, folder, is_override};
 use crate::terraform::{module_source, resolve};
-use crate::tree::{Host, TemplateFile};
+use crate::tree::TemplateFile;
 
 const PACKAGES: &str = ".terraform/modules/";
 /// Modules that each call the next twice would otherwise have calls without number.
@@ -33,7 +33,6 @@ pub struct Sources<'a> {
 
 pub struct Program<'a> {
     pub sources: Sources<'a>,
-    pub host: &'a dyn Host,
     /// By folder: the root, and those that it reaches.
     pub modules: BTreeMap<String, Module<'a>>,
     /// Those of the root that do not have their default.
@@ -136,7 +135,7 @@ fn variables<'a>(Sources { contents, values, unknown_values, .. }: Sources<'a>) 
 
 impl<'a> Program<'a> {
     /// A secret is unknown.
-    pub fn new(sources: Sources<'a>, host: &'a dyn Host) -> Self {
+    pub fn new(sources: Sources<'a>) -> Self {
         let read = sources.modules.iter().filter(|it| it.unread.is_none());
         let packages: BTreeMap<_, _> = read.map(|it| (it.key.as_str(), it)).collect();
         let mut files: BTreeMap<_, _> =
@@ -148,7 +147,6 @@ impl<'a> Program<'a> {
         let modules = parse(&files, roots.collect());
         Self {
             sources,
-            host,
             modules,
             variables: variables(sources),
             changed_secrets: BTreeSet::new(),
@@ -158,8 +156,8 @@ impl<'a> Program<'a> {
     }
 
     /// Two versions that are to be compared. What one of them hides, the other hides too.
-    pub fn pair(sources: [Sources<'a>; 2], host: &'a dyn Host) -> [Self; 2] {
-        let [mut old, mut new] = sources.map(|it| Self::new(it, host));
+    pub fn pair(sources: [Sources<'a>; 2]) -> [Self; 2] {
+        let [mut old, mut new] = sources.map(|it| Self::new(it));
         for key in [old.unread_keys(), new.unread_keys()].concat() {
             old.packages.remove(key.as_str());
             new.packages.remove(key.as_str());

@@ -167,11 +167,10 @@ fn parse<'a>(files: &'a [TemplateFile], path: &str, allowance: &mut Allowance) -
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tree::host::Native;
 
     fn calls_of(files: &[(&str, &str)], root: &str) -> Vec<RemoteCall> {
         let file = |(path, text): &(&str, &str)| {
-            TemplateFile::new((*path).to_owned(), text.as_bytes().to_vec(), false, &Native)
+            TemplateFile::new((*path).to_owned(), text.as_bytes().to_vec(), false)
         };
         calls(&files.iter().map(file).collect::<Vec<_>>(), root)
     }

@@ -2,7 +2,6 @@ import * as wasm from "../../pkg/core.js";
 import type { Contents } from "../../pkg/core.js";
 import { call } from "./call.js";
 import { failure } from "./diagnostics.js";
-import { host } from "./digest.js";
 
 /** Which part of a source is the template. Patterns are written as in `.gitignore`, from the template's root. */
 export interface ContentsOptions {
@@ -65,7 +64,7 @@ function read(
   options: ContentsOptions,
   root = "",
 ) {
-  return call(wasm.read, { kind, source, root, options, digests: host.digests });
+  return call(wasm.read, { kind, source, root, options });
 }
 
 /** Unlike `instanceof`, this holds across realms, such as Jest's. */

@@ -2,7 +2,7 @@ use super::*;
 use crate::contents::{read_archive_base64, read_stored_archive};
 
 fn read(bytes: &[u8]) -> Result<Contents, Refusal> {
-    read_archive(bytes, &Options::default(), &Native)
+    read_archive(bytes, &Options::default())
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn other_input_is_named() {
 #[test]
 fn base64_is_read_as_tools_write_it() {
     use base64::Engine;
-    let decode = |text: &str| read_archive_base64(text.to_owned(), &Options::default(), &Native);
+    let decode = |text: &str| read_archive_base64(text.to_owned(), &Options::default());
     let text = base64::engine::general_purpose::STANDARD.encode(&tar(&["main.tf", "a = ???>>>"])[..4096]);
     assert!(text.contains('/') && text.contains('+') && text.ends_with('='));
     let wrapped = format!("\u{feff}{}\r\n{}\n", &text[..76], &text[76..]);
@@ -149,9 +149,9 @@ fn a_stored_archive_is_read_as_the_provisioner_unpacks_it() {
     ];
     let mut bytes = tar(&lines);
     bytes.extend(tar(&["after the end"]));
-    let contents = read_stored_archive(&bytes, &Native).unwrap();
+    let contents = read_stored_archive(&bytes).unwrap();
     assert_eq!(contents.excluded.iter().map(|entry| &entry.path).collect::<Vec<_>>(), ["s", "h"]);
     assert_eq!(contents.value_files, []);
     assert_eq!(files(Ok(contents)), ["a = FIRST one*", "t/.git/x", "t/main.tf", "terraform.tfvars"]);
-    fails(read_stored_archive(&tar(&["../x"]), &Native), "invalid-path", &["leaves the root"]);
+    fails(read_stored_archive(&tar(&["../x"])), "invalid-path", &["leaves the root"]);
 }

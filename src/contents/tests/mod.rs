@@ -8,7 +8,6 @@ use tar::{Builder, EntryType, Header};
 
 use super::{Contents, Options, read_archive, read_files};
 use crate::limits::Refusal;
-use crate::tree::host::Native;
 
 /// A GNU tar with one entry for each line: `path`, `path = text`, `path/`, `path -> symlink target`,
 /// `path => hard link target` or `path |` for a pipe. A closing `*` makes a file executable.
@@ -49,11 +48,11 @@ fn append(builder: &mut Builder<Vec<u8>>, kind: EntryType, mode: u32, data: &[u8
 }
 
 fn from_tar(lines: &[&str], options: &Options) -> Result<Contents, Refusal> {
-    read_archive(&tar(lines), options, &Native)
+    read_archive(&tar(lines), options)
 }
 
 fn from_paths(paths: &[&str], options: &Options) -> Result<Contents, Refusal> {
-    read_files(paths.iter().map(|&path| (path.to_owned(), Vec::new())).collect(), options, &Native)
+    read_files(paths.iter().map(|&path| (path.to_owned(), Vec::new())).collect(), options)
 }
 
 fn list(patterns: &[&str]) -> Option<Vec<String>> {

@@ -213,18 +213,14 @@ fn root_needs_a_terraform_file() {
 fn a_repository_of_any_size_is_told_to_pick_a_template() {
     for size in [2 << 20, 20 << 20] {
         let files = vec![("t/main.tf".to_owned(), Vec::new()), ("video".to_owned(), vec![0; size])];
-        fails(
-            read_files(files, &Options::default(), &Native),
-            "no-terraform",
-            &["with a subdirectory", r#""t""#],
-        );
+        fails(read_files(files, &Options::default()), "no-terraform", &["with a subdirectory", r#""t""#]);
     }
 }
 
 fn sized(bytes: usize, limit: Option<f64>) -> Result<Contents, Refusal> {
     let files = [("main.tf", 0), ("small", 512), ("big.bin", bytes)]
         .map(|(path, size)| (path.to_owned(), vec![0; size]));
-    read_files(files.into(), &Options { max_archive_bytes: limit, ..Options::default() }, &Native)
+    read_files(files.into(), &Options { max_archive_bytes: limit, ..Options::default() })
 }
 
 #[test]

@@ -69,8 +69,7 @@ fn only_its_own_name_lets_such_a_file_through_and_the_hash_stays() {
 
 #[test]
 fn a_stored_version_with_such_a_file_opens() {
-    let stored =
-        super::super::read_stored_archive(&tar(&[MAIN, ".env = A=1", "prod.tfvars = token = 1"]), &Native);
+    let stored = super::super::read_stored_archive(&tar(&[MAIN, ".env = A=1", "prod.tfvars = token = 1"]));
     assert_eq!(files(stored).len(), 3);
 }
 

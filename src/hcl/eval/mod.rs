@@ -44,8 +44,6 @@ pub trait Scope {
     fn files(&self) -> &[File<'_>];
     /// Tells one build from another, for the clock and for random values.
     fn moment(&self) -> Id;
-    /// To Unicode's form NFC, as Terraform brings every string.
-    fn compose(&self, text: &str) -> String;
     fn budget(&self) -> &Budget;
 }
 

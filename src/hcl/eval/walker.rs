@@ -3,6 +3,8 @@
 use std::rc::Rc;
 use std::slice::from_ref;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{
     Bound, Computed, Evaluated, Evaluation, Evaluator, Failure, Operation, Scope, Stop, failure, too_much,
 };
@@ -95,14 +97,14 @@ impl<'a> Evaluator<'a> {
         self.composed(text.into())
     }
 
-    /// Pays for a new string, and normalizes it. A constant is sent as it was written.
+    /// Pays for a new string, and brings it to NFC as Terraform does. A constant is sent as it was written.
     fn composed(&self, value: Value) -> Value {
         let Some(text) = value.text() else { return value };
         self.budget.spend(text.len());
-        match self.scope {
-            Some(scope) if !text.is_ascii() => Value::from(scope.compose(text)).taken_from(from_ref(&value)),
-            _ => value,
+        if self.scope.is_none() || text.is_ascii() {
+            return value;
         }
+        Value::from(text.nfc().collect::<String>()).taken_from(from_ref(&value))
     }
 
     pub fn hazard(&mut self, reason: Reason, span: &Span, inputs: &[Value]) {

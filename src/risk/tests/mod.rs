@@ -17,7 +17,6 @@ use crate::diff::Snapshot;
 use crate::diff::evaluated::{self, Update};
 use crate::identity::Strings;
 use crate::tree::TemplateFile;
-use crate::tree::host::Native;
 use crate::workspace::remote::RemoteModule;
 
 const FINE: &str = "";
@@ -43,7 +42,7 @@ fn files(source: &str) -> Vec<(String, Vec<u8>)> {
 }
 
 pub fn snapshot(source: &str) -> Snapshot {
-    let contents = read_files(files(source), &Options::default(), &Native).unwrap();
+    let contents = read_files(files(source), &Options::default()).unwrap();
     assert!(contents.module.complete, "{source}: {:?}", contents.diagnostics);
     contents.into()
 }
@@ -57,10 +56,8 @@ pub fn strings(pairs: &str) -> Strings {
 }
 
 fn package(key: &str, version: &str, source: &str) -> RemoteModule {
-    let mut files: Vec<_> = files(source)
-        .into_iter()
-        .map(|(path, bytes)| TemplateFile::new(path, bytes, false, &Native))
-        .collect();
+    let mut files: Vec<_> =
+        files(source).into_iter().map(|(path, bytes)| TemplateFile::new(path, bytes, false)).collect();
     files.sort_by(|a, b| a.path.cmp(&b.path));
     RemoteModule {
         key: key.into(),
@@ -132,7 +129,7 @@ impl Case {
     }
 
     fn risks(&self) -> Vec<Risk> {
-        let mut assessed = evaluated::assess(&self.0, &Native);
+        let mut assessed = evaluated::assess(&self.0);
         assessed.workspaces.pop().unwrap_or(assessed.risks)
     }
 }

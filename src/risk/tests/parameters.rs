@@ -132,7 +132,7 @@ fn many_parameters_are_tried_side_by_side() {
 
 #[test]
 fn workspaces_need_to_be_read_only_if_a_risk_hinges_on_their_values() {
-    let depends = |case: Case| json!(evaluated::assess(&case.0, &Native))["dependsOnValues"].clone();
+    let depends = |case: Case| json!(evaluated::assess(&case.0))["dependsOnValues"].clone();
     let region = choice("region", "eu us", true);
     assert_eq!(depends(case(region.clone() + &tied("1"), region.clone() + &tied("2"))), false);
     assert_eq!(depends(case(&region, choice("region", "eu", true))), true);
@@ -146,7 +146,7 @@ fn workspaces_that_share_the_work_get_what_each_would_get_alone() {
         };
         let values = ["size=10", "size=60", "size=80", "size=2", "size=50", ""];
         let together = change().with(|it| it.workspaces = values.map(|it| Some(strings(it))).to_vec());
-        let together = evaluated::assess(&together.0, &Native).workspaces;
+        let together = evaluated::assess(&together.0).workspaces;
         // An update that carries one more value is judged by itself.
         let alone = values.map(|had| change().having(had).sending(&format!("{had} other=1")).risks());
         assert_eq!(together, alone, "{user}");

@@ -272,10 +272,6 @@ impl Scope for CurrentBlock<'_, '_> {
         Id::of("now")
     }
 
-    fn compose(&self, text: &str) -> String {
-        self.build.program.host.compose(text)
-    }
-
     fn budget(&self) -> &Budget {
         &self.build.budget
     }

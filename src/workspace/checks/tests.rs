@@ -5,7 +5,6 @@ use std::fmt::Write;
 use crate::contents::{Options, read_files};
 use crate::diff::{Snapshot, evaluated};
 use crate::tree::TemplateFile;
-use crate::tree::host::Native;
 use crate::workspace::remote::RemoteModule;
 
 /// Starts another file of a case.
@@ -39,16 +38,15 @@ fn found(source: &str) -> Vec<String> {
     let files = source.split(NEXT_FILE).map(|file| file.split_once('\n').unwrap());
     let (remote, own): (Vec<_>, Vec<_>) = files.partition(|(path, _)| path.starts_with(REMOTE));
     let own = own.into_iter().map(|(path, text)| (path.into(), text.into())).collect();
-    let mut snapshot = Snapshot::from(read_files(own, &Options::default(), &Native).unwrap());
+    let mut snapshot = Snapshot::from(read_files(own, &Options::default()).unwrap());
     assert!(snapshot.contents.module.complete, "{source}");
-    let file = |(path, text): (&str, &str)| {
-        TemplateFile::new(path[REMOTE.len()..].into(), text.into(), false, &Native)
-    };
+    let file =
+        |(path, text): (&str, &str)| TemplateFile::new(path[REMOTE.len()..].into(), text.into(), false);
     if !remote.is_empty() {
         let files = remote.into_iter().map(file).collect();
         snapshot.modules.push(RemoteModule { key: "m".into(), files, ..RemoteModule::default() });
     }
-    let described = evaluated::check(&snapshot, &Native).into_iter().map(|it| {
+    let described = evaluated::check(&snapshot).into_iter().map(|it| {
         let severity = if it.is_error() { "error" } else { "warning" };
         let (code, file) = (serde_json::to_value(it.code).unwrap(), it.location.unwrap().file);
         format!("{severity} {} {file}: {}. {}", code.as_str().unwrap(), it.summary, it.detail)

@@ -11,28 +11,24 @@ use crate::hcl::eval::{Computed, Stop};
 /// The namespaces of RFC 4122 differ in one digit.
 const DNS_NAMESPACE: u128 = 0x6ba7b810_9dad_11d1_80b4_00c04fd430c8;
 
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 pub fn base64(bytes: &[u8]) -> String {
     BASE64_STANDARD.encode(bytes)
 }
 
 pub fn md5(bytes: &[u8]) -> String {
-    hex(&Md5::digest(bytes))
+    hex::encode(Md5::digest(bytes))
 }
 
 pub fn sha1(bytes: &[u8]) -> String {
-    hex(&Sha1::digest(bytes))
+    hex::encode(Sha1::digest(bytes))
 }
 
 pub fn sha256(bytes: &[u8]) -> String {
-    hex(&Sha256::digest(bytes))
+    hex::encode(Sha256::digest(bytes))
 }
 
 pub fn sha512(bytes: &[u8]) -> String {
-    hex(&Sha512::digest(bytes))
+    hex::encode(Sha512::digest(bytes))
 }
 
 pub fn base64_sha256(bytes: &[u8]) -> String {
@@ -63,5 +59,5 @@ pub fn uuidv5(call: &Call) -> Computed {
     let mut bytes = Sha1::new().chain_update(namespace.to_be_bytes()).chain_update(call.text(1)?).finalize();
     bytes[6] = bytes[6] & 0x0f | 0x50;
     bytes[8] = bytes[8] & 0x3f | 0x80;
-    Ok([0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex(&bytes[part])).join("-").into())
+    Ok([0..4, 4..6, 6..8, 8..10, 10..16].map(|part| hex::encode(&bytes[part])).join("-").into())
 }

@@ -8,8 +8,6 @@ mod unknowns;
 use super::{Bound, Evaluation, File, Scope, evaluate};
 use crate::hcl::syntax::parse_expression;
 use crate::hcl::{Budget, Cause, Id, Likeness, Reason, Type, Value};
-use crate::tree::Host;
-use crate::tree::host::Native;
 
 #[derive(Debug)]
 enum Want<'a> {
@@ -76,10 +74,6 @@ impl Scope for World {
 
     fn moment(&self) -> Id {
         Id::of("now")
-    }
-
-    fn compose(&self, text: &str) -> String {
-        Native.compose(text)
     }
 
     fn budget(&self) -> &Budget {

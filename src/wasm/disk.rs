@@ -1,26 +1,14 @@
-//! What the core asks of JavaScript: faster digests, Unicode's tables, and a directory's files.
+//! A directory's files, which the core asks of JavaScript.
 
-use js_sys::JsString;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::contents::storage::{Fault, Kind, Stat, Storage};
 use crate::limits::{self, Refusal};
-use crate::tree::{Host, host};
-
-/// Node has digests of its own. A browser's are asynchronous, so there the core works them out.
-pub struct JsHost(pub Option<Digests>);
 
 #[wasm_bindgen]
 extern "C" {
-    /// `Digests` in `ts/core/digest.ts`.
-    pub type Digests;
-    #[wasm_bindgen(method)]
-    fn sha256(this: &Digests, bytes: &[u8]) -> String;
-    #[wasm_bindgen(method)]
-    fn crc32(this: &Digests, bytes: &[u8], earlier: u32) -> u32;
-
     /// `DirectoryReader` in `ts/core/contents.ts`.
     pub type Reader;
     #[wasm_bindgen(method, getter)]
@@ -33,20 +21,6 @@ extern "C" {
     fn stat(this: &Reader, path: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch)]
     fn read(this: &Reader, path: &str) -> Result<Vec<u8>, JsValue>;
-}
-
-impl Host for JsHost {
-    fn compose(&self, text: &str) -> String {
-        JsString::from(text).normalize("NFC").into()
-    }
-
-    fn sha256(&self, bytes: &[u8]) -> String {
-        self.0.as_ref().map_or_else(|| host::sha256(bytes), |digests| digests.sha256(bytes))
-    }
-
-    fn crc32(&self, earlier: u32, bytes: &[u8]) -> u32 {
-        self.0.as_ref().map_or_else(|| host::crc32(earlier, bytes), |digests| digests.crc32(bytes, earlier))
-    }
 }
 
 #[derive(Default, Deserialize)]
