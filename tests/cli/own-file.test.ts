@@ -83,7 +83,7 @@ test("its accept lets a version go live, and only rollout.accept lets a rollout 
   expect((await it.json("rollout", "--all", "--search=owner:alice", "--dry-run")).counts.updated).toBe(1);
 
   write(`rollout:\n  accept: [${LOSS}]\n  serch: owner:bob`);
-  for (const all of [["--all"], ["--all", "templates"]])
+  for (const all of [["--all"], ["--all", "templates"], ["--all", "-d", "templates"]])
     expect(await it.withoutWrites(() => it.json("rollout", ...all))).toMatchObject({
       code: 1,
       templates: [],

@@ -142,10 +142,12 @@ async function push(reference: string | undefined, options: PushOptions): Promis
       proposal: it.proposal && complete(it.proposal),
     }));
     if (members.length === 0) throw noTemplates(options.all);
-    requireTest(
-      options,
-      members.map(({ ownFile }) => ownFile),
-    );
+    // One that cannot be read may be the one that asks for a test.
+    if (members.every(({ proposal }) => proposal))
+      requireTest(
+        options,
+        members.map(({ ownFile }) => ownFile),
+      );
     return withJunit(options, (tested) =>
       withDeployment(options, (deployment) =>
         pushAll({ ...deployment, showsLog: !!options.verbose }, members, options, sequel, tested),

@@ -1,5 +1,5 @@
-import { join } from "node:path";
-import { type Command, Option } from "commander";
+import { basename, dirname, join } from "node:path";
+import type { Command } from "commander";
 import { type Diagnostic, DiagnosticError, failure, isError, throwOnErrors } from "../../core/index.js";
 import { type Deployment, findTemplate, requireTemplate, type Template } from "../../engine/deployment.js";
 import { errorsOf } from "../../engine/operations/diagnostics.js";
@@ -30,7 +30,7 @@ import {
   withRolloutOptions,
 } from "../flags/rollout.js";
 import { TEMPLATE_HELP, UsageError } from "../flags/values.js";
-import { findOwnFile, findRepository, type FolderOptions, withFolderOption } from "../own-file/find.js";
+import { findOwnFile, foldersWithOwnFile, type FolderOptions, withFolderOption } from "../own-file/find.js";
 import { readOwnFile } from "../own-file/read.js";
 import { rolloutLines, rolloutPlanLines } from "../render/rollout.js";
 import { print, printDiagnostics, printJson, printNote, visible } from "../render/terminal.js";
@@ -50,11 +50,9 @@ export function registerRollout(program: Command): void {
     .command("rollout")
     .description("move workspaces to their template's active version, as far as that is safe")
     .argument("[template]", TEMPLATE_HELP)
-    .addOption(
-      new Option(
-        "--all [directory]",
-        "the templates of a directory, as push --all has them; or else all that the token's user can see, or with --org those of one organization",
-      ).conflicts("directory"),
+    .option(
+      "--all [directory]",
+      "the templates of a directory, as push --all has them; or else all that the token's user can see, or with --org those of one organization",
     )
     .action(run);
   withAcceptOption(withChangeOptions(withFolderOption(command)));
@@ -124,19 +122,23 @@ function about(name: string, error: unknown): Diagnostic[] {
 /** A template whose own file cannot be read is left out, since that file may narrow its rollout. */
 async function everyTarget(deployment: Deployment, options: Options) {
   const named = typeof options.all === "string" ? options.all : undefined;
-  const directory = named ?? findRepository();
-  const folders = directory === undefined ? [] : templateFolders(directory);
+  const folders =
+    named === undefined
+      ? foldersWithOwnFile(options.directory)
+      : templateFolders(named).map((name) => join(named, name));
   if (named !== undefined && folders.length === 0) throw noTemplates(named);
+  if (named === undefined && folders.length > 0)
+    printNote(visible(`Using the own files in ${dirname(folders[0]!)}`));
 
   const targets = new Map<string, Target>();
   if (named === undefined)
     for (const template of await everyTemplate(deployment, options.org))
       targets.set(template.id, { template });
   const unplanned: Diagnostic[] = [];
-  for (const name of folders) {
+  for (const folder of folders) {
+    const name = basename(folder);
     try {
-      const ownFile = readOwnFile(join(directory!, name));
-      if (named === undefined && !ownFile) continue;
+      const ownFile = readOwnFile(folder);
       const find = named === undefined ? findTemplate : requireTemplate;
       const template = await find(deployment, name, organizationOf(ownFile, options));
       if (template) targets.set(template.id, { template, ownFile });

@@ -21,8 +21,11 @@ const KIND: YamlKind = {
   maxBytes: 64 * 1024,
   slips: [[/^ *\w+ *=/m, "is written as name = value", "Write `name: value`."]],
 };
-/** A file that is passed over would let a version go live untested. */
-const NEARLY_ITS_NAME = /^\.?cdktf[-_]coder\.ya?ml(\.txt)?$/i;
+
+/** Near misses too, since a file that is passed over would let a version go live untested. */
+export function mayBeOwnFile(name: string): boolean {
+  return /^\.?cdktf[-_]coder\.ya?ml(\.txt)?$/i.test(name);
+}
 
 interface Written extends Omit<OwnFile, "path" | "accept" | "test"> {
   accept?: string[];
@@ -67,7 +70,7 @@ function testOf(written: Written["test"]): OwnFile["test"] {
 
 function findIn(folder: string, project: string | undefined): string | undefined {
   try {
-    const names = readdirSync(folder).filter((name) => NEARLY_ITS_NAME.test(name));
+    const names = readdirSync(folder).filter(mayBeOwnFile);
     const [path, other] = names.sort().map((name) => join(folder, name));
     if (path === undefined) return undefined;
     const refused = (summary: string, fix: string) =>
