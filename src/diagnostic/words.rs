@@ -54,6 +54,8 @@ pub enum Term {
     /// To take over the template with this `organization/name`.
     HowToImport,
     HowToLeaveVersionsAlone,
+    /// To name versions in a way that never clashes.
+    HowToNameBuilds,
     /// To activate the version with this name.
     HowToPromote,
     /// To fetch the files of the version with this name.
@@ -112,6 +114,7 @@ impl Term {
             Self::HowToAbandon
             | Self::HowToAdoptSecrets
             | Self::HowToLeaveVersionsAlone
+            | Self::HowToNameBuilds
             | Self::HowToRebuild
             | Self::HowToReset => "",
         }

@@ -158,6 +158,12 @@ test("a misspelt reference warns, and with failOn so does what takes an evaluati
   expect(() => newStack({}, { failOn: ["parameter-repeated"] }).template(repeated)).toThrow("is set to fail");
 });
 
+test("a misspelt name in a tfvars file warns, as in Terraform", () => {
+  const { template, warnings } = newStack();
+  template(withFile("terraform.tfvars", "typo = 1\n"));
+  expect(warnings()).toEqual([expect.stringMatching(/"typo" is not declared.*terraform\.tfvars:1/s)]);
+});
+
 test("a template's own file is not read, and synth says so once", () => {
   const { template, app, warnings, json } = newStack({ "template/.cdktf-coder.yaml": "organization: eu\n" });
   template(only(entry({})));

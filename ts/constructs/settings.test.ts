@@ -81,6 +81,19 @@ test("a duration that is a token is left to the provider, and is a token in both
   });
 });
 
+test("ignoreChanges finds a duration under either name", () => {
+  const { template, json } = newStack();
+  template({
+    defaultTtl: "8h",
+    activityBump: "1h",
+    lifecycle: { ignoreChanges: ["default_ttl", "activity_bump_ms"] },
+  });
+  expect(json().resource.codercdk_template.it).toMatchObject({
+    default_ttl: "8h",
+    activity_bump_ms: 3_600_000,
+  });
+});
+
 test("a duration that can only be a slip is an error, which cannot be silenced", () => {
   const slip = { defaultTtlMs: 8, silence: ["duration-too-short"] };
   expect(() => newStack().template(slip)).toThrow("for 8 hours 28800000");

@@ -1,5 +1,6 @@
 // A template's settings as an Aspect reads and sets them, and durations on their way to Terraform.
 import { Token } from "cdktf";
+import { snakeCase } from "../core/case.js";
 import { DURATION_SETTINGS, DURATIONS, formatDuration, parseDuration } from "../core/durations.js";
 import { isSet } from "./block.js";
 import type { InputMap } from "./input.js";
@@ -52,9 +53,13 @@ function respelt(duration: unknown): string | number | undefined {
   return Token.isUnresolved(duration) ? Token.asNumber(duration) : (parseDuration(duration) ?? NaN);
 }
 
-/** Rewrites the durations that are known, so that both spellings give the same configuration. */
-export function toMilliseconds(props: InputMap): void {
-  for (const name of DURATIONS) {
+/**
+ * Rewrites the durations that are known, so that both spellings give the same configuration.
+ *
+ * @param ignored The attributes in `ignoreChanges`, which must keep their names.
+ */
+export function toMilliseconds(props: InputMap, ignored: readonly string[] | "all" = []): void {
+  for (const name of DURATIONS.filter((it) => !ignored.includes(snakeCase(it)))) {
     const text = props.get(name);
     const ms = typeof text === "string" && !isSet(props, `${name}Ms`) ? parseDuration(text) : null;
     if (ms !== null) props.set(name, null).set(`${name}Ms`, ms);

@@ -156,7 +156,7 @@ export class CoderTemplate extends TerraformResource implements ITemplate {
   #refine(props: InputMap, { resolve, strictness }: Reading): Diagnostic[] {
     mergeGrants(props, this.#grants, resolve);
     const diagnostics = checkProps(props);
-    toMilliseconds(props);
+    toMilliseconds(props, this.lifecycle?.ignoreChanges);
     return [...diagnostics, ...this.#versions.refine(props, strictness)];
   }
 }

@@ -1,6 +1,6 @@
 // A version's tfVars and sensitiveTfVars.
 import type { IConstruct } from "constructs";
-import { checkGiven, writeNull } from "../core/declarations.js";
+import { checkGiven, checkSharedValues, type Mention, writeNull } from "../core/declarations.js";
 import { type Diagnostic, encodeValue, type JsonValue, type Module } from "../core/index.js";
 import { secretsInValueFiles } from "../core/secrets.js";
 import { isInClear } from "./clear-text.js";
@@ -58,10 +58,17 @@ export function checkVariables(
     );
   if (!staged) return [];
   const given = { values: textsOf("tfVars"), secrets: textsOf("sensitiveTfVars") };
-  const { module } = staged.contents;
+  const { module, values } = staged.contents;
   // An entry that is not read yet may declare any name.
   const siblings = entries.map((it): Module => it?.contents.module ?? { ...module, complete: false });
-  return checkGiven(module, given, siblings).map((it) => ({ ...it, attribute: it.attribute ?? "tfVars" }));
+  const inFiles = values.map(({ name, location }): [string, Mention] => [name, { inFile: location }]);
+  return [
+    ...checkGiven(module, given, siblings).map((it) => ({ ...it, attribute: it.attribute ?? "tfVars" })),
+    ...(inFiles.length > 0 ? checkSharedValues(inFiles, [module]).ofRun : []).map((it) => ({
+      ...it,
+      attribute: staged.prop,
+    })),
+  ];
 }
 
 /** An error for each secret that would end up in the synth output, by its name alone. */

@@ -306,7 +306,7 @@ impl Planner<'_> {
         let way_out = match looks_equal {
             true if policy.remembers => Term::HowToAdoptSecrets.to_string(),
             true if !observed.is_live(&owner.id) => Term::HowToPromote.of(name),
-            _ => String::new(),
+            _ => Term::HowToNameBuilds.to_string(),
         };
         let detail = format!(
             "{}. A name belongs to one version for good: give a new name, or none to have one generated. {way_out}",

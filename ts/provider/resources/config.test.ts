@@ -27,7 +27,7 @@ test("a duration as text reaches Coder, undoes drift, and plans as unknown while
   await expect(resource.plan({ ...config, default_ttl: "8" })).rejects.toThrow('cannot be "8"');
 
   await client.updateSettings((await template()).id, { default_ttl_ms: 3_600_000 });
-  await resource.deploy(config);
+  expect((await resource.deploy(config)).prior.default_ttl).toBe("1h");
   expect((await template()).default_ttl_ms).toBe(28_800_000);
 });
 
@@ -64,6 +64,12 @@ test("when_built counts only for a build, also while it is unknown", async () =>
   await resource.deploy(at("one", "b"));
   expect(await active()).toMatchObject({ name: "one-2", message: "one" });
   expect(resource.stored.state.versions).toMatchObject([{ name: "one-2", message: "one" }]);
+});
+
+test("a name that is taken is refused with the way that never clashes", async () => {
+  const { resource } = await open();
+  await resource.deploy(live("a", { name: "canary" }));
+  await expect(resource.plan(live("b", { name: "canary" }))).rejects.toThrow("`when_built` gets a suffix");
 });
 
 test("a template's own file is not read, and the plan says so", async () => {

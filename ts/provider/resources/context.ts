@@ -26,6 +26,7 @@ const PROP_WORDS: Words = {
   howToActivate: "Set `active: true` on one entry of versions.",
   howToImport:
     'To manage it, call importFrom("{}") on the CoderTemplate, or write an import block with id = "{}".',
+  howToNameBuilds: "A name in `whenBuilt` gets a suffix when it is taken.",
   howToLeaveVersionsAlone:
     "To keep theirs until the entry changes, drop `onDrift`. To leave the choice to others, drop `active`.",
 };

@@ -1,8 +1,8 @@
 // A duration is given as text or in milliseconds, such as `default_ttl` or `default_ttl_ms`.
 import { snakeCase } from "../../core/case.js";
-import { DURATIONS, parseDuration } from "../../core/durations.js";
+import { DURATION_SETTINGS, DURATIONS, formatDuration, parseDuration } from "../../core/durations.js";
 import { UNKNOWN, type Values } from "../protocol/types.js";
-import { isSet } from "./attributes.js";
+import { isSet, number, text } from "./attributes.js";
 
 /**
  * The attributes with each duration in milliseconds. Text that is no duration stays, to be reported.
@@ -16,4 +16,14 @@ export function inMilliseconds(values: Values): Values {
     if (ms !== null) Object.assign(converted, { [name]: null, [`${name}_ms`]: ms });
   }
   return converted;
+}
+
+/** A refreshed state, in which each text that no longer means what Coder has is rewritten, so that drift shows. */
+export function withDurationsAsRead(state: Values): Values {
+  const drifted = DURATION_SETTINGS.map(snakeCase).flatMap((name) => {
+    const [stored, ms] = [text(state[name]), number(state[`${name}_ms`])];
+    const isCurrent = stored === undefined || ms === undefined || parseDuration(stored) === ms;
+    return isCurrent ? [] : [[name, formatDuration(ms)] as const];
+  });
+  return { ...state, ...Object.fromEntries(drifted) };
 }

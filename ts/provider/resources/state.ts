@@ -9,6 +9,7 @@ import { deploymentId, type Refreshed } from "../../engine/templates.js";
 import { UNKNOWN, type Value, type Values } from "../protocol/index.js";
 import { list, object, objects, strings, text, toAttributes } from "./attributes.js";
 import { settingsIn, whoIn } from "./config.js";
+import { withDurationsAsRead } from "./durations.js";
 import { settingsSchema } from "./schema.js";
 
 export function attributesOf(template: Template): Values {
@@ -54,8 +55,7 @@ export async function refreshedState(
       templateId: template.id,
     }));
   return {
-    ...state,
-    ...attributesOf(template),
+    ...withDurationsAsRead({ ...state, ...attributesOf(template) }),
     deployment_id: (await deploymentId(deployment)) ?? null,
     acl: acl ?? storedAcl ?? null,
     versions: refreshedVersions(state.versions, observation.versions),
