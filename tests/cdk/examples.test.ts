@@ -16,7 +16,7 @@ async function synthAndApply(project: CdkProject, ...stacks: string[]) {
   await project.run("node_modules/.bin/tsx", "main.ts");
   for (const stack of stacks)
     for (const command of [["init"], ["apply", "-auto-approve"]])
-      await project.run("terraform", `-chdir=cdktf.out/stacks/${stack}`, ...command);
+      succeeded(await start("terraform", command, project.path("cdktf.out/stacks", stack), project.env).done);
 }
 
 test("the demo deploys docker, shows an edit, publishes and rolls it out, and leaves the user's Coder alone", async () => {

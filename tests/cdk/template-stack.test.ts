@@ -1,5 +1,5 @@
 // A template that is written in the CDK.
-import { readdirSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readArchive } from "../../ts/core/index.js";
 import { open } from "../pipeline/pipeline.js";

@@ -192,7 +192,14 @@ test("the tarball installs beside cdktf, loads, types the examples and deploys",
   );
   cpSync(join(source, "examples"), project.path("examples"), { recursive: true });
   project.write({ "core.mts": 'export { readArchive, type Contents } from "cdktf-coder/core";' });
-  await typeCheck(project, "core.mts", ...examples.map((name) => `examples/${name}/main.ts`));
+  project.write({ "typed.ts": readFileSync(join(ROOT, "tests/fixtures/typed.ts.txt")) });
+  await typeCheck(
+    project,
+    "core.mts",
+    "typed.ts",
+    "examples/unit-tests/devbox.test.ts",
+    ...examples.map((name) => `examples/${name}/main.ts`),
+  );
 
   await project.deploy();
   expect(`${(await activeVersion(coder, "hello")).files["main.tf"]}`).toBe(project.read("template/main.tf"));
