@@ -164,7 +164,7 @@ catalogue! {
         TestFailed "test-failed" Either
             "A test workspace did not build, an agent did not start well, or an update destroyed data. A warning when Terraform creates the template." "Fix what the message names. To look inside, keep the failed workspace."
         TestImpossible "test-impossible" Error
-            "The template is deprecated, the version is archived, the token's user has not linked a required external account, or the test's workspace would claim a prebuild or could not be deleted." "Remove that cause, or do not test."
+            "The template is deprecated, the version is archived, the token's user has not linked a required external account or cannot see the workspaces whose options are to be covered, or the test's workspace would claim a prebuild or could not be deleted." "Remove that cause, or do not test."
         TestIncomplete "test-incomplete" Warning
             "A test that is to cover the options in use, or the presets, leaves some out. The message says which and why." "Remove the test's own value for that parameter, or try the option by hand."
         TestParameters "test-parameters" Either

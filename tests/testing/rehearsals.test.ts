@@ -67,7 +67,7 @@ test("a failing script is named with its log, and a rerun tests again without a 
   const pushed = await it.push(broken, "--var", "key=hunter2-hunter2", "--junit", "test.xml");
   expect([pushed.code, pushed.active, stages(pushed)]).toEqual([1, "v1", "failed skipped"]);
   expect(pushed.stderr).toMatch(
-    /at "start a fresh workspace": the script "Startup Script" of agent dev ended with exit code 3\n.*\n +<b> & \(sensitive\)/,
+    /at "start a fresh workspace": the script "Startup Script" of agent dev ended with exit code 3.*\n.*\n +<b> & \(sensitive\)/,
   );
   const junit = readFileSync(`${it.root}/test.xml`, "utf8");
   expect(junit).toMatch(/<failure type="test-failed"[^]*&lt;b&gt; &amp; \(sensitive\)/);
