@@ -10,7 +10,7 @@ export const NODE_BUNDLE = {
   external: ["cdktf", "cdktn", "constructs"],
   define: {
     "import.meta.url": "__bundleUrl",
-    // With DEBUG=*, the proxy agents would log the proxy's password and the headers of a request.
+    // With DEBUG=*, the proxy agents would log the headers of a request, and with them the token.
     "process.env.DEBUG": '""',
   },
   banner: { js: '"use strict";\nconst __bundleUrl = require("node:url").pathToFileURL(__filename).href;' },

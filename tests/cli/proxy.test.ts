@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { CLI } from "../support/cli.js";
 import { scratch, start } from "../support/terraform.js";
 
-test("a command goes through HTTP_PROXY, and DEBUG shows neither the token nor the proxy's password", async () => {
+test("a command goes through HTTP_PROXY, and debug logs show neither the token nor the proxy's password", async () => {
   const proxy = createServer((_, response) => response.writeHead(403).end("<title>Blocked</title>"));
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void proxy.close());
@@ -14,6 +14,7 @@ test("a command goes through HTTP_PROXY, and DEBUG shows neither the token nor t
     CODER_SESSION_TOKEN: "s3cret-token",
     HTTP_PROXY: `http://me:s3cret-password@127.0.0.1:${(proxy.address() as AddressInfo).port}`,
     DEBUG: "*",
+    NODE_DEBUG: "http,https,net,tls",
   }).done;
   expect(output).toContain('The page is titled "Blocked"');
   expect(output).not.toContain("s3cret");

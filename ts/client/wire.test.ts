@@ -54,10 +54,14 @@ test("keeps one connection for requests in a row, and sends a header as UTF-8", 
 
 test("shows a client certificate, directly and through a tunnel that it keeps", async () => {
   const coder = await listen(createSecureServer({ cert, key, ca: cert, requestCert: true }, echo));
+  const logins: unknown[] = [];
   const proxy = await listen(
-    createServer().on("connect", (_, socket) => join(socket, coder.port, "HTTP/1.1 200 OK\r\n\r\n")),
+    createServer().on("connect", (request, socket) => {
+      logins.push(request.headers["proxy-authorization"]);
+      join(socket, coder.port, "HTTP/1.1 200 OK\r\n\r\n");
+    }),
   );
-  for (const route of [undefined, { url: `http://127.0.0.1:${proxy.port}` }]) {
+  for (const route of [undefined, { url: `http://a:b@127.0.0.1:${proxy.port}` }]) {
     const { write } = writer({
       url: `https://localhost:${coder.port}`,
       tls: { ca: cert, cert, key },
@@ -65,6 +69,7 @@ test("shows a client certificate, directly and through a tunnel that it keeps", 
     });
     expect([await write(), await write()]).toEqual(["/api/v2/it", "/api/v2/it"]);
   }
+  expect(logins).toEqual([`Basic ${btoa("a:b")}`]);
   expect([coder.sockets.length, proxy.sockets.length]).toEqual([2, 1]);
 });
 

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { Agent, type ClientRequest, request as httpRequest } from "node:http";
 import { Agent as HttpsAgent, request as httpsRequest } from "node:https";
+import { createSecureContext, type SecureContext } from "node:tls";
 import type { Connection } from "./connection.js";
 
 const CONNECT_TIMEOUT_MS = 15_000;
@@ -39,7 +40,7 @@ export class TunnelRefused extends Error {
 
 /** Single HTTP exchanges with one deployment, over kept-alive connections. It follows no redirect. */
 export class Wire {
-  #pool: { agent: Promise<Agent>; closing: AbortController } | undefined;
+  #pool: Promise<Pool> | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -48,46 +49,53 @@ export class Wire {
 
   /** A plain `body` is sent as JSON, and bytes as a tar. */
   async send(method: Method, path: string, body: object | undefined, signal?: AbortSignal): Promise<Reply> {
-    const { url, token, tls, headers: extra = {} } = this.connection;
+    const { url, token, headers: extra = {} } = this.connection;
     const headers: Record<string, string> = { "user-agent": "cdktf-coder" };
     // A header is bytes, and Coder's CLI sends UTF-8.
     for (const [name, value] of Object.entries(extra)) headers[name] = Buffer.from(value).toString("latin1");
     headers["coder-session-token"] = token;
     if (body) headers["content-type"] = body instanceof Uint8Array ? "application/x-tar" : "application/json";
 
-    const agent = await this.#agent();
+    const { agent, secureContext } = await (this.#pool ??= openPool(this.connection));
     signal?.throwIfAborted();
     const request = url.startsWith("https:") ? httpsRequest : httpRequest;
-    const exchange = request(url, { ...tls, agent, method, path: `/api/v2${path}`, headers });
+    // NODE_DEBUG=http prints the options, so they hold no header and no key.
+    const options = { agent, secureContext, method, path: `/api/v2${path}` };
+    const exchange = request(url, options);
+    for (const [name, value] of Object.entries(headers)) exchange.setHeader(name, value);
     // With a body of text, Node would encode the headers as UTF-8 once more.
     exchange.end(body instanceof Uint8Array ? body : body && Buffer.from(JSON.stringify(body)));
     return replyTo(exchange, this.timeoutMs, signal);
   }
 
   async close(): Promise<void> {
-    const pool = this.#pool;
+    const opened = this.#pool;
     this.#pool = undefined;
-    (await pool?.agent)?.destroy();
+    const pool = await opened;
+    pool?.agent.destroy();
     pool?.closing.abort();
-  }
-
-  #agent(): Promise<Agent> {
-    if (!this.#pool) {
-      const closing = new AbortController();
-      setMaxListeners(0, closing.signal);
-      this.#pool = { agent: agentFor(this.connection, closing.signal), closing };
-    }
-    return this.#pool.agent;
   }
 }
 
-/** @param closed Ends the connections that still wait for a proxy, which the agent does not know yet. */
-async function agentFor({ url, tls, proxy }: Connection, closed: AbortSignal): Promise<Agent> {
+interface Pool {
+  agent: Agent;
+  secureContext?: SecureContext;
+  /** Ends the connections that still wait for a proxy, which the agent does not know yet. */
+  closing: AbortController;
+}
+
+async function openPool({ url, tls, proxy }: Connection): Promise<Pool> {
   const isSecure = url.startsWith("https:");
+  const secureContext = isSecure ? createSecureContext(tls) : undefined;
+  const closing = new AbortController();
   const pooling = { keepAlive: true, timeout: IDLE_MS };
-  if (!proxy) return isSecure ? new HttpsAgent(pooling) : new Agent(pooling);
+  if (!proxy)
+    return { agent: isSecure ? new HttpsAgent(pooling) : new Agent(pooling), secureContext, closing };
+
   const { proxyAgent } = await import("./proxy-agent.js");
-  return proxyAgent(proxy.url, isSecure, { ...pooling, ca: tls?.ca, signal: closed });
+  setMaxListeners(0, closing.signal);
+  const agent = proxyAgent(proxy.url, isSecure, { ...pooling, ca: tls?.ca, signal: closing.signal });
+  return { agent, secureContext, closing };
 }
 
 /** Node's own time limits and `signal` act on a socket, and a request has none while it waits for a proxy. */

@@ -1,4 +1,4 @@
-// One function per call of the protocol, but that for the schemas: decode, ask the provider, encode.
+// One function for each call that asks the provider something: decode, ask, encode.
 import { type Diagnostic, failure } from "../../core/diagnostics.js";
 import type { Lifetime } from "./lifetime.js";
 import type { MessageFns, ProviderDefinition, SavedState, StateReply } from "./plugin.generated.js";
