@@ -13,7 +13,6 @@ use crate::identity::{Strings, Values};
 use crate::risk::acceptance::Acceptances;
 use crate::risk::{Built, Change, Risk, Surroundings, for_change};
 use crate::terraform::Secrets;
-use crate::workspace::form::Form;
 use crate::workspace::rule::EvaluatedParameter;
 use crate::workspace::{self, Answers, Inventory, Object, Program, Sources};
 
@@ -187,27 +186,6 @@ pub fn assess(
         depends_on_values: any.depends_on_values(),
         risks: finisher.finish(any.risks),
     }
-}
-
-#[derive(Deserialize, Tsify)]
-pub struct FormRequest {
-    snapshot: Snapshot,
-    /// What it is compared with. What is secret there is hidden here too.
-    #[tsify(optional)]
-    other: Option<Snapshot>,
-    #[tsify(type = "Record<string, string>")]
-    answers: Strings,
-    /// By default, the template's default one. A name that none has chooses none.
-    #[tsify(optional)]
-    preset: Option<String>,
-}
-
-pub fn form(FormRequest { snapshot, other, answers, preset }: &FormRequest) -> Form {
-    let values = snapshot.values();
-    let program = Program::new(sources(snapshot, &values));
-    let mut form = workspace::form::form(&program, answers, preset.as_deref());
-    secrets_of(&Vec::from_iter(other.iter().chain([snapshot]))).screen(form.texts());
-    form
 }
 
 /// The risks of a comparison, and warnings about the values that it is narrowed to.

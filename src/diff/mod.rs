@@ -6,6 +6,7 @@ pub mod evaluated;
 mod lines;
 mod pairs;
 mod shown;
+pub mod trial;
 mod variables;
 
 use std::borrow::Cow;
@@ -159,13 +160,6 @@ pub fn without_risks(before: &Snapshot, after: &Snapshot) -> Diff {
     let secrets = secrets_of(&[before, after]);
     let variables::Verdict { publishes, changes, .. } = variables::compare(before, after, &secrets);
     Diff { publishes, files: compare_files(before, after, &secrets), variables: changes, risks: Vec::new() }
-}
-
-/// The risks of [`diff`], without the rest.
-pub fn risks(before: &Snapshot, after: &Snapshot, filter: &WorkspaceFilter) -> Vec<Risk> {
-    let secrets = secrets_of(&[before, after]);
-    evaluated::compare([before, after], &variables::compare(before, after, &secrets).values, &secrets, filter)
-        .0
 }
 
 fn compare_files(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Vec<FileChange> {

@@ -4,8 +4,8 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{Reply, answer};
-use crate::diff::Snapshot;
-use crate::diff::evaluated::{self, FormRequest, SeenLoss, Update};
+use crate::diff::evaluated::{self, SeenLoss, Update};
+use crate::diff::{Snapshot, trial};
 
 #[wasm_bindgen(js_name = listParameters, unchecked_return_type = "EvaluatedParameter[]")]
 pub fn list_parameters(request: Ts<Snapshot>) -> Reply {
@@ -32,7 +32,9 @@ pub fn assess(request: Ts<Update>) -> Reply {
     answer(request, |update| Ok(evaluated::assess(&update)))
 }
 
-#[wasm_bindgen(js_name = fillForm, unchecked_return_type = "Form")]
-pub fn fill_form(request: Ts<FormRequest>) -> Reply {
-    answer(request, |request| Ok(evaluated::form(&request)))
+#[wasm_bindgen(js_name = tryWorkspace, unchecked_return_type = "Tried")]
+pub fn try_workspace(
+    #[wasm_bindgen(unchecked_param_type = "[sides: Sides, question: Question]")] request: JsValue,
+) -> Reply {
+    answer(request, |(sides, question)| Ok(trial::try_workspace(&sides, question)))
 }

@@ -145,11 +145,6 @@ pub fn compare_without_risks(
     answer(request, |(before, after): (Snapshot, Snapshot)| Ok(diff::without_risks(&before, &after)))
 }
 
-#[wasm_bindgen(unchecked_return_type = "Risk[]")]
-pub fn risks(request: Ts<CompareRequest>) -> Reply {
-    answer(request, |CompareRequest { before, after, filter }| Ok(diff::risks(&before, &after, &filter)))
-}
-
 #[derive(Deserialize, Tsify)]
 pub struct ValuesRequest {
     after: Snapshot,

@@ -115,7 +115,7 @@ pub struct Form {
     fields: Vec<Field>,
     presets: Vec<FormPreset>,
     /// Those of the chosen preset.
-    preset_values: Vec<(String, String)>,
+    pub preset_values: Vec<(String, String)>,
     /// Without Coder's own, which are no infrastructure. A module that is not read counts as one.
     lifetimes: Vec<Lifetime>,
     /// Those that are not read. They may ask for more.
@@ -284,6 +284,11 @@ pub fn form(program: &Program, typed: &Strings, chosen: Option<&str>) -> Form {
 }
 
 impl Form {
+    /// Whether Coder would refuse one of its values.
+    pub fn refuses(&self) -> bool {
+        self.fields.iter().any(|it| it.refusal.is_some())
+    }
+
     /// All in it that could repeat a secret.
     pub fn texts(&mut self) -> Vec<&mut String> {
         let mut texts: Vec<_> = self.remote_modules.iter_mut().collect();

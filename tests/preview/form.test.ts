@@ -1,7 +1,7 @@
 // The form beside Coder's own. With a real Coder, each case is also put to its evaluator, coder/preview.
 import { expect, test } from "vitest";
 import { readFiles } from "../../ts/core/index.js";
-import { tryWorkspace } from "../../ts/preview/trial.js";
+import { tryWorkspace } from "../../ts/core/snapshots.js";
 import { open as openCoder } from "../pipeline/pipeline.js";
 import { isRealCoder } from "../support/coder.js";
 import { block, main, options, parameter, resource } from "../support/hcl.js";

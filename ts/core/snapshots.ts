@@ -35,19 +35,14 @@ export function compareWithoutRisks(before: Snapshot, after: Snapshot): wasm.Dif
   return call(wasm.compareWithoutRisks, [before, after]);
 }
 
-/** The risks of {@link compare}, without the rest. */
-export function risksOf(before: Snapshot, after: Snapshot, filter: wasm.WorkspaceFilter): wasm.Risk[] {
-  return call(wasm.risks, { before, after, filter });
-}
-
 /** What a push of `after` would say of its values, onto `before` or onto no template. */
 export function checkValues(after: Snapshot, before?: Snapshot): wasm.Diagnostic[] {
   return call(wasm.checkValues, { after, before });
 }
 
-export type { Field, Form, Lifetime } from "../../pkg/core.js";
+export type { Field, Form, Lifetime, Question, Sides, Tried } from "../../pkg/core.js";
 
-/** For a new workspace with these answers. It is worked out from the real values, and then masked. */
-export function fillForm(request: wasm.FormRequest): wasm.Form {
-  return call(wasm.fillForm, request);
+/** A new workspace with these answers and, on the earlier side, what `diff --parameter` finds for it. */
+export function tryWorkspace(sides: wasm.Sides, question: wasm.Question): wasm.Tried {
+  return call(wasm.tryWorkspace, [sides, question]);
 }

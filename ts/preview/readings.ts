@@ -1,8 +1,8 @@
+import type { Sides } from "../core/snapshots.js";
 import type { Strictness } from "../core/strictness.js";
 import { type Original, templateAlone, templateOf } from "./model.js";
 import type { Session } from "./session.js";
 import type { Source } from "./source.js";
-import type { Sides } from "./trial.js";
 
 /** A source as the command line read it, secrets and all. */
 export interface Reading extends Omit<Source, "template"> {

@@ -3,9 +3,9 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { failure } from "../core/diagnostics.js";
+import { type Question, tryWorkspace } from "../core/snapshots.js";
 import { livePage } from "./document.js";
 import type { Feed } from "./feed.js";
-import { type Question, tryWorkspace } from "./trial.js";
 
 const HEADERS = {
   "cache-control": "no-store",

@@ -1,6 +1,6 @@
 // The form's answers, and what comes of them.
 import { useMemo, useState } from "preact/hooks";
-import type { Answers, Question, Trial } from "../trial.js";
+import type { Question, Tried } from "../../core/snapshots.js";
 import { useJob } from "./parts/job.js";
 import { currentRoute, replaceRoute, useRoute } from "./route.js";
 
@@ -15,14 +15,14 @@ export interface Evaluator {
   subject: string;
   /** False where the page has only masks of the secrets, and nobody to ask. */
   hasValues: boolean;
-  ask: (question: Question) => Promise<Trial>;
+  ask: (question: Question) => Promise<Tried>;
 }
 
 /** What has been typed or chosen. It is in the address, but for masked fields, which last until a reload. */
 export function useChoices({ subject }: Evaluator): [Choices, SetChoices] {
   const route = useRoute();
   const { answers, preset } = route.for === subject ? route : {};
-  const [unlisted, setUnlisted] = useState<Answers>({});
+  const [unlisted, setUnlisted] = useState<Choices["answers"]>({});
   const choices = useMemo(
     () => ({ preset, answers: { ...Object.fromEntries(new URLSearchParams(answers)), ...unlisted } }),
     [answers, preset, unlisted],
@@ -38,7 +38,7 @@ export function useChoices({ subject }: Evaluator): [Choices, SetChoices] {
 }
 
 /** The last result stays until the next one comes, so that nothing flickers and no field loses the focus. */
-export function useTrial(evaluator: Evaluator, choices: Choices, isBefore: boolean): Trial | undefined {
+export function useTrial(evaluator: Evaluator, choices: Choices, isBefore: boolean): Tried | undefined {
   // The server may be away.
   const ask = async () => ({
     isBefore,

@@ -1,13 +1,11 @@
 import type { ComponentChildren } from "preact";
 import type { Diagnostic } from "../../core/api.js";
-import type { ShownImpact } from "../session.js";
-import type { Evaluator } from "./evaluation.js";
 import type { Input } from "./inputs.js";
 import { Problems } from "./parts/problems.js";
 import { Loading, State } from "./parts/state.js";
 import type { Compared, Entry } from "./sources.js";
 import { ChooseButtons } from "./start/choose.js";
-import { Workspace } from "./workspace.js";
+import { Workspace, type WorkspaceProps } from "./workspace.js";
 
 interface FailureProps {
   title: string;
@@ -26,11 +24,9 @@ function Failure({ title, problems, children }: FailureProps) {
   );
 }
 
-interface OutcomeProps {
+interface OutcomeProps extends Pick<WorkspaceProps, "impact" | "evaluator"> {
   entries: Entry[];
   comparison?: Compared;
-  impact?: ShownImpact;
-  evaluator: Evaluator;
   /** Opens something else in place of a source that failed. */
   onReplace: (failed: Entry, input: Input) => void;
 }

@@ -1,11 +1,11 @@
 import { proxy } from "comlink";
 import { useEffect, useState } from "preact/hooks";
 import type { Contents, ContentsOptions, Diagnostic } from "../../core/api.js";
+import type { Question, Tried } from "../../core/snapshots.js";
 import type { Comparison } from "../comparison.js";
 import type { Original, Template } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
 import type { Session } from "../session.js";
-import type { Question, Trial } from "../trial.js";
 import type { Opened } from "../workers/core.js";
 import type { Evaluator } from "./evaluation.js";
 import type { Input } from "./inputs.js";
@@ -89,7 +89,7 @@ export function evaluatorOf(entries: Entry[], session?: Session, template?: stri
   const asksServer = isServed && !!session && !isHere;
   const askServer = async (question: Question) => {
     const reply = await fetch("try", { method: "POST", body: JSON.stringify({ ...question, template }) });
-    return (await reply.json()) as Trial;
+    return (await reply.json()) as Tried;
   };
   // A version in Coder keeps its answers when another is activated.
   const names = entries.map(({ label }) => label.split("@")[0]);

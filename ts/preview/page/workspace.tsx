@@ -80,7 +80,7 @@ function tabsOf(template: Template, form: Form | undefined, parameters: Componen
   ];
 }
 
-interface WorkspaceProps {
+export interface WorkspaceProps {
   template: Template;
   /** When there are two sources, of which `template` is the later. */
   comparison?: Comparison;

@@ -9,10 +9,10 @@ import {
   type ContentsOptions,
 } from "../../core/browser.js";
 import { remoteCalls, unreadModule } from "../../core/modules.js";
+import { tryWorkspace } from "../../core/snapshots.js";
 import { compare } from "../comparison.js";
 import { templateAlone, type Original } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
-import { tryWorkspace } from "../trial.js";
 import { readFolder, type ListFolder } from "./folder.js";
 
 const CANNOT_FETCH = "a page fetches nothing, though `cdktf-coder preview` does";
