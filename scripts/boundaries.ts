@@ -46,7 +46,7 @@ const MAY_IMPORT: Record<string, string[]> = {
     "ts/provider/protocol/server.ts",
     "ts/provider/protocol/types.ts",
   ],
-  "ts/installation/": [],
+  "ts/installation/": ["ts/core/installation.ts"],
   "ts/constructs/": ["ts/core/", "ts/engine/sources.ts", "ts/installation/"],
   "ts/preview/": ["ts/core/", "ts/report/"],
   "ts/cli/": [

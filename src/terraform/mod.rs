@@ -1,6 +1,8 @@
 //! What a template's Terraform files declare, and what its tfvars files set.
 
+pub mod cli_configuration;
 pub mod declarations;
+pub mod lock_file;
 pub mod module_source;
 pub mod patterns;
 mod references;

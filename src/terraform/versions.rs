@@ -104,7 +104,7 @@ impl Requirement {
     }
 }
 
-fn provider(source: &str) -> Subject {
+pub fn provider(source: &str) -> Subject {
     let source = source.to_lowercase();
     let source = source.strip_prefix(DEFAULT_REGISTRY).unwrap_or(&source);
     Subject::Provider(if source.contains('/') { source.to_owned() } else { format!("hashicorp/{source}") })

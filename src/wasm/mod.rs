@@ -8,6 +8,7 @@ mod diagnostics;
 mod disk;
 mod gate;
 mod import;
+mod installation;
 mod modules;
 mod plan;
 mod risks;

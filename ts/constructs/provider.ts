@@ -9,7 +9,7 @@ import { importedElsewhere } from "./imports.js";
 import type { InputMap } from "./input.js";
 import { PROVIDER_NAME, PROVIDER_SOURCE } from "../installation/packages.js";
 import { installProvider } from "../installation/stack.js";
-import type { Requirement } from "../installation/lock-file.js";
+import type { RequiredProvider } from "../core/installation.js";
 import { projectDirectory } from "./project.js";
 import { problem, report } from "./report.js";
 import type { CoderSecret } from "./secret.js";
@@ -73,7 +73,7 @@ const PROPS: Shapes<CoderProviderProps> = {
 const CREDENTIAL_HEADER = /(authorization|cookie|secret|token|password|key|assertion)$/i;
 
 /** A part of the synthesized configuration, as far as it names providers. */
-type Fragment = { terraform?: { required_providers?: Record<string, Partial<Requirement>> } };
+type Fragment = { terraform?: { required_providers?: Record<string, Partial<RequiredProvider>> } };
 
 /**
  * The connection to Coder. It also puts the Terraform provider in the stack directory, so keep it in the
@@ -186,12 +186,12 @@ function providersOf(stack: TerraformStack): TerraformProvider[] {
 }
 
 /** The stack's `required_providers`, without the cost of synthesizing all of it once more. */
-function requirementsOf(stack: TerraformStack): Requirement[] {
+function requirementsOf(stack: TerraformStack): RequiredProvider[] {
   const fragments = [
     ...providersOf(stack).map((provider) => provider.toTerraform() as Fragment),
     (stack as unknown as { rawOverrides: Fragment }).rawOverrides,
   ];
-  const merged = new Map<string, Partial<Requirement>>();
+  const merged = new Map<string, Partial<RequiredProvider>>();
   for (const [name, entry] of fragments.flatMap((part) =>
     Object.entries(part.terraform?.required_providers ?? {}),
   )) {

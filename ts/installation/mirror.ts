@@ -1,7 +1,8 @@
 // The provider as a folder in which plain Terraform and OpenTofu find it. It needs nothing of this package afterwards.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { providerSearch } from "../core/installation.js";
 import { MIRROR_HOME, mirrorLauncher, packaged, PROVIDER_FILES, PROVIDER_SOURCE } from "./packages.js";
 
 const { APPDATA = "", TF_CLI_CONFIG_FILE, TERRAFORM_CONFIG, XDG_CONFIG_HOME } = process.env;
@@ -48,15 +49,15 @@ function configurationFiles(): string[] {
   return [...files, ...folders.flatMap(within)];
 }
 
-/** The CLI configuration files whose `provider_installation` block would keep Terraform from `mirror`, or send it to a registry. */
-export function conflictingConfigurations(mirror: string): string[] {
-  const slashed = (text: string) => text.replace(/\\+/g, "/");
-  return configurationFiles().filter((path) => {
-    const text = statSync(path, { throwIfNoEntry: false })?.isFile()
-      ? readFileSync(path, "utf8").replace(/^\s*(#|\/\/).*/gm, "")
-      : "";
-    const remotes = text.match(/\b(direct|network_mirror)["\s:[]*\{[^}]*\}/g) ?? [];
-    const asksRemote = remotes.some((block) => !/codercdk\.invalid|\binclude\b/.test(block));
-    return text.includes("provider_installation") && (asksRemote || !slashed(text).includes(slashed(mirror)));
+/**
+ * The CLI configuration files whose `provider_installation` block would keep Terraform from `mirror`, or send it
+ * to a registry. One that does not parse only may.
+ */
+export function conflictingConfigurations(mirror: string): { path: string; isCertain: boolean }[] {
+  const files = configurationFiles().filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  return files.flatMap((path) => {
+    const search = providerSearch(readFileSync(path, "utf8"), PROVIDER_SOURCE);
+    const isInMirror = search.kind === "folders" && search.paths.some((folder) => resolve(folder) === mirror);
+    return search.kind === "usual" || isInMirror ? [] : [{ path, isCertain: search.kind !== "unknown" }];
   });
 }

@@ -2,7 +2,8 @@
 import { chmodSync, constants, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { zipSync } from "fflate/browser";
-import { type Requirement, writeLockFile } from "./lock-file.js";
+import type { RequiredProvider } from "../core/installation.js";
+import { writeLockFile } from "./lock-file.js";
 import {
   LAUNCHER_NAME,
   lockEntry,
@@ -20,7 +21,7 @@ export interface InstallOptions {
   /** A Node executable to copy in, for machines that have none. */
   readonly nodeBinary?: string;
   /** The providers that the stack requires. */
-  readonly requirements?: readonly Requirement[];
+  readonly requirements?: readonly RequiredProvider[];
 }
 
 /** Writes the launcher, the bundle and the lock file, replacing whatever an earlier release wrote. */

@@ -12,6 +12,13 @@ pub fn parse_body(bytes: &[u8], start: usize, lenient: bool) -> Parsed<Body> {
     cursor.body(None)
 }
 
+/// Reads a `.terraformrc`. That is HCL 1, in which `dev_overrides` quotes the names of its arguments.
+pub fn parse_cli_configuration(bytes: &[u8]) -> Parsed<Body> {
+    let mut cursor = Cursor::new(bytes, 0);
+    cursor.skips_quoted_names = true;
+    cursor.body(None)
+}
+
 /// Reads one expression, as Terraform reads the text of a `-var`.
 pub fn parse_expression(text: &str) -> Parsed<Expression> {
     let mut cursor = Cursor::new(text.as_bytes(), 0);
@@ -34,6 +41,12 @@ impl Cursor<'_> {
         let mut names = BTreeSet::new();
         loop {
             while self.eat_line_break() {}
+            if self.skips_quoted_names && self.symbol() == b"\"" {
+                self.quoted()?;
+                self.expect("=", EXPECTED)?;
+                self.expression()?;
+                continue;
+            }
             let offset = self.offset;
             let Some(name) = self.eat_identifier() else {
                 return match opened_at {

@@ -20,6 +20,8 @@ pub struct Cursor<'a> {
     /// Whether spaces may follow a heredoc's opening word, and its last line may lack its line break.
     /// Terraform refuses both.
     pub lenient: bool,
+    /// Whether an argument with a quoted name is passed over. Only HCL 1 has those.
+    pub skips_quoted_names: bool,
 }
 
 pub fn invalid<T>(offset: usize, message: &'static str) -> Parsed<T> {
@@ -37,6 +39,7 @@ impl<'a> Cursor<'a> {
             line_breaks_count: true,
             outer_span: None,
             lenient: false,
+            skips_quoted_names: false,
         }
     }
 

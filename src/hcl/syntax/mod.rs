@@ -16,7 +16,7 @@ mod template;
 
 use std::ops::Range;
 
-pub use body::{parse_body, parse_expression, parse_expression_at};
+pub use body::{parse_body, parse_cli_configuration, parse_expression, parse_expression_at};
 pub use cursor::LONE_RETURN;
 pub use template::parse_bare;
 

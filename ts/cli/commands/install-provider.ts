@@ -39,9 +39,10 @@ function configuration(directory: string): string {
 function install(options: LoginOptions & { dir?: string; json?: boolean }): void {
   if (options.dir === "") throw new UsageError("--dir is empty");
   const directory = resolve(options.dir ?? defaultMirror());
-  const conflicts = conflictingConfigurations(directory).map((path): Diagnostic => ({
-    ...{ severity: "warning", code: "mirror-conflict" },
-    summary: `the provider_installation block of ${path} does not lead to the provider`,
+  const conflicts = conflictingConfigurations(directory).map(({ path, isCertain }): Diagnostic => ({
+    severity: "warning",
+    code: "mirror-conflict",
+    summary: `the provider_installation block of ${path} ${isCertain ? "does not" : "could not be read, and may not"} lead to the provider`,
     detail: `That file is left as it is. Add the mirror to its block, and the exclusion to each remote method:\n${configuration(directory)}`,
   }));
   const diagnostics = passed(conflicts, options);
