@@ -144,6 +144,7 @@ docs:
 	@$(TOOLS) packages
 	$(RUN) node --import tsx scripts/construct-docs.ts >docs/constructs.md
 	$(RUN) node --import tsx scripts/reference.ts
+	$(RUN) node --import tsx scripts/own-file-schema.ts
 
 format:
 	$(RUN) cargo fmt

@@ -1,4 +1,4 @@
-// Risks over the history of coder/registry, whose tags are served on loopback. docs/modules.md has the figures.
+// Risks over the history of coder/registry, whose tags are served on loopback. docs/benchmarks.md has the figures.
 //
 //   CODER_REGISTRY=CLONE node --import tsx bench/registry-study.ts templates|releases|additions
 import { execFileSync } from "node:child_process";

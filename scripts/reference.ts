@@ -7,13 +7,28 @@ import { createProgram } from "../ts/cli/program.js";
 import type { AttributeType, Schema } from "../ts/provider/protocol/types.js";
 import { rolloutSchema } from "../ts/provider/resources/rollout-schema.js";
 import { lookupSchema, providerSchema, templateSchema } from "../ts/provider/resources/schema.js";
+import { JSON_KEYS } from "./generate/json-keys.js";
 
 /** Several commands have all the flags of one of these, which are listed once. */
-const SHARED = ["Source", "Test", "Login", "Warnings"];
+const SHARED = ["Source", "Test", "Rollout", "Login", "Warnings"];
+
+const INTRODUCTION = `[Logging in](setup.md#logging-in) says how the login is found. A command asks only on a terminal.
+
+With \`--json\`, stdout holds one object, and later releases may add keys. A \`template\` is \`{id, name, organizationId}\`,
+and a \`version\` has an \`id\` and a \`name\`. An id is null in a dry run, for what does not exist yet. Each of
+\`diagnostics\` is \`{severity, code, summary, detail, location}\`, and a command that fails may print only those.
+\`cdktf-coder/core\` has the types of files, variables, parameters and risks.`;
 
 function table(head: string[], rows: string[][]): string {
   const line = (cells: string[]) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
   return rows.length === 0 ? "" : [head, head.map(() => "---"), ...rows].map(line).join("\n");
+}
+
+function jsonOf(command: Command): string {
+  if (!command.options.some(({ long }) => long === "--json")) return "";
+  const keys = JSON_KEYS[command.name()];
+  if (!keys) throw new Error(`scripts/generate/json-keys.ts does not say what ${command.name()} prints`);
+  return `JSON: ${keys.replace(/\s+/g, " ")}.`;
 }
 
 function commandsPage(): string {
@@ -40,6 +55,7 @@ function commandsPage(): string {
         .trim() + `\`: ${command.description()}.`,
       table(["Argument or flag", "Meaning"], [...given, ...rows(flagsOf(command))]),
       shared.length > 0 && `It also takes the ${shared.join(", ")} flags.`,
+      jsonOf(command),
       lines && `\`\`\`sh\n${lines}\`\`\``,
     ];
   });
@@ -51,12 +67,10 @@ function commandsPage(): string {
     ["Command", "Does"],
     commands.map((it) => [`[${it.name()}](#${it.name()})`, it.description()]),
   );
-  const introduction =
-    "[Pipelines](pipelines.md) has the sources, the exit codes and the JSON, and [connecting](compatibility.md#connecting) the login.";
   return [
     "# Command reference",
     "<!-- Generated from ts/cli by `make docs`. -->",
-    introduction,
+    INTRODUCTION,
     overview,
     ...sections.flat(),
     ...groups.flat(),
@@ -96,7 +110,7 @@ function attributesPage(): string {
   return [
     "# Attribute reference",
     "<!-- Generated from the provider's schema by `make docs`. -->",
-    "For [plain Terraform and other languages](terraform.md). The defaults are those of the [constructs' props](constructs.md) of the same names.",
+    "For [plain Terraform and other languages](setup.md#plain-terraform). The defaults are those of the [constructs' props](constructs.md) of the same names.",
     ...[
       "## Provider `codercdk`",
       rows(providerSchema),

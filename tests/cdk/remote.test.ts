@@ -1,4 +1,4 @@
-// What docs/remote-runs.md describes.
+// What docs/setup.md describes.
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -63,7 +63,7 @@ test.for(["terraform", "tofu"])(
   async (binary) => {
     const { project } = await synthesized({}, binary);
     const [, block] = /```hcl\n(provider_installation.*?)```/s.exec(
-      readFileSync(join(ROOT, "docs/remote-runs.md"), "utf8"),
+      readFileSync(join(ROOT, "docs/setup.md"), "utf8"),
     )!;
     project.env.TF_CLI_CONFIG_FILE = project.path("terraformrc");
 
