@@ -48,11 +48,28 @@ fn a_value_in_a_file_is_sent_as_fixed_text() {
             r#"[1,"\u0024{a}","\u0025{b}","<\t\u0001é>"]"#,
         ),
         ("set(string)", r#"["b", "a", "b"]"#, r#"["b","a","b"]"#),
-        ("map(any)", r#"{ b = null, a = 1, 10 = 2, a = 3, B = {} }"#, r#"{"10":2,"B":{},"a":3,"b":null}"#),
+        ("any", r#"{ b = null, a = 1, 10 = 2, a = 3, B = {} }"#, r#"{"10":2,"B":{},"a":3,"b":null}"#),
         ("map(number)", r#""{ a = 1 }""#, "{ a = 1 }"),
     ] {
         let contents = read(constraint, &format!("v = {written}"));
         assert_eq!(contents.values.first().map(|it| it.value.as_str()), Some(sent), "{written}");
+    }
+}
+
+/// Each verdict is that of `terraform plan`.
+#[test]
+fn elements_are_refused_where_terraform_refuses_them() {
+    for (constraint, written, is_refused) in [
+        ("list(number)", r#"["1", "x"]"#, true),
+        ("list(number)", r#"["Inf", "+1"]"#, false),
+        ("map(any)", "{ a = 3, b = {} }", true),
+        ("map(any)", r#"{ a = 1, b = "x", c = null }"#, false),
+        ("object({ a = string, b = number })", "{ a = 1 }", true),
+        ("object({ a = string })", "{ a = 1, extra = [2] }", false),
+        ("list(object({ a = optional(any), b = optional(list(string), []) }))", "[{ a = 1 }, {}]", false),
+    ] {
+        let contents = read(constraint, &format!("v = {written}"));
+        assert_eq!(contents.diagnostics.iter().any(|it| it.is_error()), is_refused, "{constraint} {written}");
     }
 }
 
