@@ -9,8 +9,8 @@ use super::{ChangeStatus, Snapshot};
 use crate::contents::Summary;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::identity::{
-    Donor, Identity, InEffect, Mention, Proposal, Resolution, Strings, Values, check_declared, check_types,
-    pairs, stored_values,
+    Identity, InEffect, Mention, Predecessor, Proposal, Resolution, Strings, Values, check_declared,
+    check_types, pairs, stored_values,
 };
 use crate::terraform::{Inputs, Secrets, ValueOrigin};
 
@@ -59,15 +59,16 @@ const NONE: &Strings = &Strings::new();
 pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdict {
     let outlines = [before, after].map(|side| side.contents.outline());
     let proposals = [before.proposal(&outlines[0]), after.proposal(&outlines[1])];
-    let old = before.resolve(&proposals[0], &Donor::default()).identity;
-    let donor = donor_of(&old, &proposals[0]);
-    let resolution = after.resolve(&proposals[1], &donor);
+    let old = before.resolve(&proposals[0], &Predecessor::default()).identity;
+    let predecessor = predecessor_of(&old, &proposals[0]);
+    let resolution = after.resolve(&proposals[1], &predecessor);
     let new = &resolution.identity;
     let differences = new.since(&old, &after.contents.module, "");
 
     let both_stored = before.stored.is_some() && after.stored.is_some();
     let changed: BTreeSet<_> = differences.variables.iter().chain(&differences.uncompared).collect();
-    let mut diagnostics = Vec::from_iter(donor.warn_of(&resolution.kept_in_sight(), "the later version"));
+    let mut diagnostics =
+        Vec::from_iter(predecessor.warn_of(&resolution.kept_in_sight(), "the later version"));
     let mut changes = Vec::new();
     for name in old.values.keys().chain(new.values.keys()).collect::<BTreeSet<_>>() {
         let (from, to) = (before.state(&old, name), after.state(new, name));
@@ -120,8 +121,8 @@ pub fn compare(before: &Snapshot, after: &Snapshot, secrets: &Secrets) -> Verdic
     }
 }
 
-fn donor_of(old: &Identity, proposal: &Proposal) -> Donor {
-    Donor {
+fn predecessor_of(old: &Identity, proposal: &Proposal) -> Predecessor {
+    Predecessor {
         name: "the earlier version".to_owned(),
         content_hash: old.content_hash.to_owned(),
         values: old.values.clone(),
@@ -135,13 +136,13 @@ pub fn check_values(after: &Snapshot, before: Option<&Snapshot>) -> Vec<Diagnost
     if after.stored.is_some() {
         return Vec::new();
     }
-    let donor = before.map(|it| {
+    let predecessor = before.map(|it| {
         let outline = it.contents.outline();
         let proposal = it.proposal(&outline);
-        donor_of(&it.resolve(&proposal, &Donor::default()).identity, &proposal)
+        predecessor_of(&it.resolve(&proposal, &Predecessor::default()).identity, &proposal)
     });
     let outline = after.contents.outline();
-    let mut diagnostics = after.proposal(&outline).resolve(&donor.unwrap_or_default()).diagnostics;
+    let mut diagnostics = after.proposal(&outline).resolve(&predecessor.unwrap_or_default()).diagnostics;
     // An earlier source that lacks the same value was given it some other way, and Coder carries it over.
     let earlier = before.map(|it| check_values(it, None)).unwrap_or_default();
     diagnostics.retain(|it| earlier.iter().all(|old| old.summary != it.summary));
@@ -169,7 +170,7 @@ impl Snapshot {
     /// Those in effect, if it inherits nothing.
     pub fn values(&self) -> Values {
         let outline = self.contents.outline();
-        self.resolve(&self.proposal(&outline), &Donor::default()).identity.values
+        self.resolve(&self.proposal(&outline), &Predecessor::default()).identity.values
     }
 
     fn given(&self) -> &Strings {
@@ -185,9 +186,9 @@ impl Snapshot {
     }
 
     /// A version in Coder has its values already, and inherits nothing.
-    fn resolve<'a>(&self, proposal: &'a Proposal, donor: &Donor) -> Resolution<'a> {
-        let Some(stored) = &self.stored else { return proposal.resolve(donor) };
-        let mut resolution = proposal.resolve(&Donor::default());
+    fn resolve<'a>(&self, proposal: &'a Proposal, predecessor: &Predecessor) -> Resolution<'a> {
+        let Some(stored) = &self.stored else { return proposal.resolve(predecessor) };
+        let mut resolution = proposal.resolve(&Predecessor::default());
         resolution.identity.values.extend(stored_values(stored, |_| String::new()));
         resolution.identity.lists_all = true;
         resolution

@@ -1,7 +1,7 @@
 //! The one answer to "is this the same version?". Two versions are the same when Coder would get the
 //! same files, the same values in effect and the same tags, and their triggers agree.
 //!
-//! A [`Proposal`] is what someone asks for. With the [`Donor`] that it would inherit values from, it
+//! A [`Proposal`] is what someone asks for. With the [`Predecessor`] that it would inherit values from, it
 //! comes to an [`Identity`], which can be compared with that of any other version.
 
 mod differences;
@@ -19,7 +19,7 @@ use tsify::Tsify;
 pub use differences::Differences;
 pub use fingerprint::Fingerprint;
 pub use given::{Mention, check_declared, check_not_empty, check_secrecy, check_shared, check_types};
-pub use proposal::{Donor, Given, Proposal, Resolution, SentVariable};
+pub use proposal::{Given, Predecessor, Proposal, Resolution, SentVariable};
 use tags::Tags;
 
 use crate::terraform::{Module, Variable};

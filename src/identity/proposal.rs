@@ -36,7 +36,7 @@ pub struct Proposal<'a> {
 
 /// The version that a new one inherits values from.
 #[derive(Default)]
-pub struct Donor {
+pub struct Predecessor {
     pub name: String,
     pub content_hash: String,
     pub values: Values,
@@ -94,7 +94,7 @@ impl<'a> Proposal<'a> {
         Tags::Requested(&self.tags).since(Tags::OfJob(job), &self.contents.module).is_empty()
     }
 
-    pub fn resolve(&self, donor: &Donor) -> Resolution<'_> {
+    pub fn resolve(&self, predecessor: &Predecessor) -> Resolution<'_> {
         let Summary { content_hash, manifest, module, .. } = self.contents;
         let mut values: Values = self
             .given
@@ -105,11 +105,11 @@ impl<'a> Proposal<'a> {
         for variable in &module.variables {
             let name = &variable.name;
             if self.unknown.contains(name) {
-                values.entry(name.clone()).or_insert_with(|| self.inherit(variable, donor).0);
+                values.entry(name.clone()).or_insert_with(|| self.inherit(variable, predecessor).0);
                 continue;
             }
             let value = values.entry(name.clone()).or_insert_with(|| {
-                let (value, problem) = self.inherit(variable, donor);
+                let (value, problem) = self.inherit(variable, predecessor);
                 if problem.is_none() && !matches!(value, InEffect::Default(_)) {
                     kept.push(name.clone());
                 }
@@ -137,12 +137,12 @@ impl<'a> Proposal<'a> {
                 )
             }));
         }
-        // A default is sent to displace the donor's value. A kept value is sent because Coder works
+        // A default is sent to displace the predecessor's value. A kept value is sent because Coder works
         // out a job's tags from the request alone, before it inherits anything.
         let send = |(name, value): (&String, &InEffect)| {
             let given = self.given.get(name.as_str());
             let is_implied = matches!(value, InEffect::Default(_))
-                && donor.values.get(name).is_none_or(|old| old == value);
+                && predecessor.values.get(name).is_none_or(|old| old == value);
             let secret =
                 given.map_or(self.variable(name).is_some_and(|it| it.sensitive), |given| given.secret);
             Some(SentVariable {
@@ -158,14 +158,14 @@ impl<'a> Proposal<'a> {
     }
 
     /// What a variable with no given value comes to.
-    fn inherit(&self, variable: &Variable, donor: &Donor) -> (InEffect, Option<Diagnostic>) {
+    fn inherit(&self, variable: &Variable, predecessor: &Predecessor) -> (InEffect, Option<Diagnostic>) {
         let name = &variable.name;
         let default = InEffect::Default(variable.default.clone());
-        let Some(old) = donor.values.get(name) else { return (default, None) };
+        let Some(old) = predecessor.values.get(name) else { return (default, None) };
         let was_default = matches!(old, InEffect::Default(_));
         let is_default = match (&variable.default, old.text()) {
             (Some(default), Some(old)) => variable.same_value(default, old),
-            _ => was_default && donor.content_hash == self.contents.content_hash,
+            _ => was_default && predecessor.content_hash == self.contents.content_hash,
         };
         if is_default {
             return (InEffect::Default(variable.default.clone().or(old.text().map(str::to_owned))), None);
@@ -174,7 +174,7 @@ impl<'a> Proposal<'a> {
         let is_reset = self.reset.contains(name);
         // Nobody could put a secret back, so it is only ever given up on request.
         let is_secret = variable.sensitive || matches!(old, InEffect::Hidden(_));
-        if !is_reset && (is_secret || !(was_default || donor.withdrawn.contains(name))) {
+        if !is_reset && (is_secret || !(was_default || predecessor.withdrawn.contains(name))) {
             return (carried, None);
         }
         if variable.default.is_some() || variable.required {
@@ -187,8 +187,8 @@ impl<'a> Proposal<'a> {
     }
 }
 
-impl Donor {
-    /// The warning that `subject` has these values of the donor's.
+impl Predecessor {
+    /// The warning that `subject` has these values of the predecessor's.
     pub fn warn_of(&self, kept: &[String], subject: &str) -> Option<Diagnostic> {
         let how_to_reset = Term::HowToReset.of(kept.first()?);
         let summary = format!("{subject} keeps the stored value of {}", list(kept));

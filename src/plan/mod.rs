@@ -11,7 +11,6 @@ mod inputs;
 pub mod live;
 pub mod losses;
 pub mod marks;
-pub mod moves;
 mod naming;
 mod place;
 mod sequence;
@@ -20,6 +19,7 @@ mod step;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+pub mod version_commands;
 mod versions;
 
 use serde::{Deserialize, Serialize};
@@ -73,7 +73,7 @@ pub struct Plan {
     pub leaves_other: bool,
     /// Another run's build. Wait for it and plan again, instead of carrying out the steps.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub twin: Option<String>,
+    pub concurrent_build: Option<String>,
     /// There is something to do or to remember.
     pub changes: bool,
     /// To be handed to `remember`.
@@ -159,7 +159,7 @@ pub fn plan(request: &PlanRequest) -> OrNeed<Plan> {
     for entry in planned {
         plan.diagnostics.extend(entry.diagnostics);
         plan.versions.push(entry.version);
-        plan.twin = plan.twin.or(entry.twin);
+        plan.concurrent_build = plan.concurrent_build.or(entry.concurrent_build);
         pending.records.push(entry.record);
     }
     plan.pending_memory = serde_json::to_string(&pending).expect("memory holds only strings and flags");

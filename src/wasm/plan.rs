@@ -10,8 +10,8 @@ use crate::plan::history::state;
 use crate::plan::live::activation::{self, Activation};
 use crate::plan::losses::{self, DeletionPolicy};
 use crate::plan::marks::Message;
-use crate::plan::moves::{self, Move};
 use crate::plan::testing::{self, TestResult};
+use crate::plan::version_commands::{self, VersionCommand};
 use crate::plan::{self, Need, Observed, OrNeed, PlanRequest, Progress};
 
 /// A result, or what must be observed before there can be one.
@@ -49,14 +49,16 @@ pub fn plan_template(request: Ts<PlanRequest>) -> Reply {
 }
 
 #[derive(Deserialize, Tsify)]
-pub struct MoveRequest {
-    wanted: Move,
+pub struct VersionCommandRequest {
+    wanted: VersionCommand,
     observed: Observed,
 }
 
-#[wasm_bindgen(js_name = planMove, unchecked_return_type = "Answer<MovePlan>")]
-pub fn plan_move(request: Ts<MoveRequest>) -> Reply {
-    answer(request, |MoveRequest { wanted, observed }| Ok(Answer::from(moves::plan(&wanted, &observed))))
+#[wasm_bindgen(js_name = planVersionCommand, unchecked_return_type = "Answer<VersionCommandPlan>")]
+pub fn plan_version_command(request: Ts<VersionCommandRequest>) -> Reply {
+    answer(request, |VersionCommandRequest { wanted, observed }| {
+        Ok(Answer::from(version_commands::plan(&wanted, &observed)))
+    })
 }
 
 #[derive(Deserialize, Tsify)]

@@ -16,8 +16,8 @@ export type {
   DesiredAcl,
   Entry,
   Grant,
-  Move,
-  MovePlan,
+  VersionCommand,
+  VersionCommandPlan,
   Need,
   Observed,
   ObservedVersion,
@@ -65,8 +65,11 @@ export function planTemplate(request: wasm.PlanRequest): wasm.Answer<wasm.Plan> 
   return call(wasm.planTemplate, request);
 }
 
-export function planMove(wanted: wasm.Move, observed: Observed): wasm.Answer<wasm.MovePlan> {
-  return call(wasm.planMove, { wanted, observed });
+export function planVersionCommand(
+  wanted: wasm.VersionCommand,
+  observed: Observed,
+): wasm.Answer<wasm.VersionCommandPlan> {
+  return call(wasm.planVersionCommand, { wanted, observed });
 }
 
 /** The version's message with a test's result in it, if that is another. */

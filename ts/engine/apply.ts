@@ -41,8 +41,8 @@ export async function apply(deployment: Deployment, first: Prepared): Promise<Re
       gate,
     });
     const mayPlanAgain = plans < MOST_PLANS;
-    const twin = observation.versions.find(({ id }) => mayPlanAgain && id === plan.twin);
-    const applied = await (twin ? run.share(twin) : run.all(plan.steps));
+    const concurrent = observation.versions.find(({ id }) => mayPlanAgain && id === plan.concurrentBuild);
+    const applied = await (concurrent ? run.share(concurrent) : run.all(plan.steps));
     const result: Result = {
       ...applied,
       plan,
@@ -53,17 +53,17 @@ export async function apply(deployment: Deployment, first: Prepared): Promise<Re
         applied.activated?.activeId ?? applied.template?.active_version_id ?? template?.activeVersionId,
       memory: remember(plan, run.progress),
     };
-    if (!(twin ? !applied.error : run.metOther && mayPlanAgain)) return result;
+    if (!(concurrent ? !applied.error : run.metOther && mayPlanAgain)) return result;
 
     overlap.beganMs ??= run.beganMs;
-    if (twin) overlap.awaited.push(twin.id);
+    if (concurrent) overlap.awaited.push(concurrent.id);
     else
       deployment.report({
         kind: "step",
         text: "Plan again: another run took that name",
         template: desired.settings.name,
       });
-    if (twin && desired.versions?.some(({ name }) => name)) await sleep(NAMING_MS);
+    if (concurrent && desired.versions?.some(({ name }) => name)) await sleep(NAMING_MS);
     try {
       prepared = await planAgain(deployment, prepared, result, overlap);
       const isNew = ({ code }: Diagnostic) => !first.plan.diagnostics.some((it) => it.code === code);

@@ -43,7 +43,7 @@ export interface Origin {
   /** The entry that it stands for. */
   entry?: Entry;
   /** Set if this run built it: the id of the version that it could inherit values from, or null for none. */
-  donor?: string | null;
+  predecessor?: string | null;
 }
 
 /**
@@ -76,11 +76,11 @@ export async function screenScriptLog(
 }
 
 /** Coder masks a secret's value and its default alike, so it never says that the default is in effect. */
-async function unknownSecrets(observation: Observation, id: string, { entry, donor }: Origin) {
+async function unknownSecrets(observation: Observation, id: string, { entry, predecessor }: Origin) {
   const inFiles = entry?.contents?.values.map(({ name }) => name) ?? [];
   const given = [...inFiles, ...Object.keys({ ...entry?.tfVars, ...entry?.sensitiveTfVars })];
-  const inherited = donor ? (await observation.variables(donor)).map(({ name }) => name) : [];
-  const hasDefault = (name: string) => donor !== undefined && !inherited.includes(name);
+  const inherited = predecessor ? (await observation.variables(predecessor)).map(({ name }) => name) : [];
+  const hasDefault = (name: string) => predecessor !== undefined && !inherited.includes(name);
   const secrets = (await observation.variables(id)).filter(({ sensitive }) => sensitive);
   return secrets.map(({ name }) => name).filter((name) => !given.includes(name) && !hasDefault(name));
 }

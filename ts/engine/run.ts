@@ -114,13 +114,13 @@ export class Run {
   }
 
   /** Waits for another run's build. If that fails, a build of one's own will show why. */
-  share(twin: TemplateVersion): Promise<Applied> {
+  share(concurrent: TemplateVersion): Promise<Applied> {
     return this.#guarded(async () => {
-      const reason = `Wait for version ${twin.name}, which ${twin.created_by.username} is building already`;
+      const reason = `Wait for version ${concurrent.name}, which ${concurrent.created_by.username} is building already`;
       this.#deployment.report({ kind: "step", text: reason });
-      this.beganMs = Date.parse(twin.created_at);
+      this.beganMs = Date.parse(concurrent.created_at);
       const following = { timeoutMs: this.subject.desired.buildTimeoutMs, isShared: true };
-      await followBuild(this.#deployment, twin, following).catch((error: Partial<DiagnosticError>) => {
+      await followBuild(this.#deployment, concurrent, following).catch((error: Partial<DiagnosticError>) => {
         if (error.diagnostics?.[0]?.code !== "build-failed") throw error as Error;
       });
       this.#applied.done.push({ action: { kind: "await", entry: 0 }, reason });
@@ -231,14 +231,16 @@ export class Run {
     const { versions, strictness } = this.subject.desired;
     const template = await this.#template();
     const accepted = goesLive ? (await this.#passGate(entry, template)).accepted : [];
-    const donor = this.#sources.has(entry) ? (this.subject.template?.activeVersionId ?? null) : undefined;
+    const predecessor = this.#sources.has(entry)
+      ? (this.subject.template?.activeVersionId ?? null)
+      : undefined;
     const report = await testVersion(this.#deployment, {
       ...versions?.[entry]?.test,
       template,
       versionId,
       from,
       fleet: this.subject.gate.fleet,
-      origin: { entry: versions?.[entry], donor },
+      origin: { entry: versions?.[entry], predecessor },
       // The gate has checked their digests, against the source.
       accept: [...this.#acceptances(entry), ...accepted],
       strictness,

@@ -114,7 +114,7 @@ impl Memory {
         Ok(())
     }
 
-    /// Forgets the oldest records that are not needed. Such a version can still be found, as a stranger.
+    /// Forgets the oldest records that are not needed. Such a version can still be found among those with no record.
     pub fn trim(&mut self, is_needed: impl Fn(&Record) -> bool) {
         let mut excess =
             self.records.iter().filter(|it| !is_needed(it)).count().saturating_sub(SPARE_RECORDS);

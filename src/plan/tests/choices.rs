@@ -3,11 +3,11 @@
 use super::world::{World, codes, entry, kinds, live};
 use crate::plan::history::state::{self, VersionState};
 use crate::plan::inputs::desired::{Entry, OnDrift};
-use crate::plan::moves::Move;
 use crate::plan::testing::{self, TestResult};
+use crate::plan::version_commands::VersionCommand;
 
-fn promote(version: &str, force: bool) -> Move {
-    Move::Promote { version: version.into(), test: false, force }
+fn promote(version: &str, force: bool) -> VersionCommand {
+    VersionCommand::Promote { version: version.into(), test: false, force }
 }
 
 fn pushed(texts: &[&str]) -> World {
@@ -90,7 +90,7 @@ fn a_version_that_failed_its_test_needs_a_pass_or_force() {
 fn a_hold_that_comes_during_a_test_outlasts_its_result() {
     for result in [TestResult::Failed, TestResult::Passed, TestResult::PassedToGoLive] {
         let mut world = pushed(&["a", "b"]);
-        world.roll(&Move::Rollback { hold: true });
+        world.roll(&VersionCommand::Rollback { hold: true });
         record(&mut world, "v2", result);
         assert_eq!(states(&world), [VersionState::Active, VersionState::Held]);
     }
@@ -99,7 +99,7 @@ fn a_hold_that_comes_during_a_test_outlasts_its_result() {
 #[test]
 fn promoting_equal_contents_ends_a_hold() {
     let mut world = pushed(&["a", "b"]);
-    world.roll(&Move::Rollback { hold: true });
+    world.roll(&VersionCommand::Rollback { hold: true });
     world.push(live("b", &[]), true);
     world.roll(&promote("v3", false));
     assert_eq!(states(&world), [VersionState::Previous, VersionState::RolledBack, VersionState::Active]);
@@ -111,8 +111,8 @@ fn pruning_keeps_the_version_to_roll_back_to() {
     world.push(entry("b", &[]), false);
     world.push(entry("c", &[]), false);
     world.push(live("d", &[]), false);
-    world.roll(&Move::Prune { keep: 2 });
-    assert_eq!(world.roll(&Move::Rollback { hold: true }).version_id.as_deref(), Some("v1"));
+    world.roll(&VersionCommand::Prune { keep: 2 });
+    assert_eq!(world.roll(&VersionCommand::Rollback { hold: true }).version_id.as_deref(), Some("v1"));
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn keep_versions_keeps_the_version_to_roll_back_to() {
         world.apply(&[live("a", &[]), entry(staged, &[])]);
     }
     world.apply(&[live("d", &[])]);
-    assert_eq!(world.roll(&Move::Rollback { hold: true }).version_id.as_deref(), Some("v1"));
+    assert_eq!(world.roll(&VersionCommand::Rollback { hold: true }).version_id.as_deref(), Some("v1"));
 }
 
 #[test]
@@ -132,6 +132,6 @@ fn a_message_that_only_looks_like_a_mark_comes_back_whole() {
     world.push(Entry { message: Some(text.into()), ..live("b", &[]) }, false);
     assert_eq!(world.version("v2").message, text);
     world.push(live("c", &[]), false);
-    assert_eq!(world.roll(&Move::Rollback { hold: true }).version_id.as_deref(), Some("v2"));
+    assert_eq!(world.roll(&VersionCommand::Rollback { hold: true }).version_id.as_deref(), Some("v2"));
     assert_eq!(world.version("v2").message, text);
 }

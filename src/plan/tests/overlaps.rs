@@ -7,7 +7,7 @@ use super::run::Run;
 use super::world::{DEPLOY, World, live};
 use crate::plan::inputs::desired::{Entry, OnDrift};
 use crate::plan::marks::Mark;
-use crate::plan::moves::{self, Move};
+use crate::plan::version_commands::{self, VersionCommand};
 
 fn codes(run: &Run) -> Vec<&str> {
     run.diagnostics.iter().map(|diagnostic| diagnostic.code.as_str()).collect()
@@ -25,7 +25,7 @@ fn the_older_of_two_runs_gives_way_whichever_ends_first() {
         order.into_iter().for_each(|run| assert!(run.finish(&mut world, None)));
         assert_eq!(world.active().observed.id, "v3");
         assert_eq!(codes(&older), if older_ends_first { vec![] } else { vec!["superseded"] });
-        let back = world.roll(&Move::Rollback { hold: false }).version_id.unwrap();
+        let back = world.roll(&VersionCommand::Rollback { hold: false }).version_id.unwrap();
         assert_eq!(back, if older_ends_first { "v2" } else { "v1" });
     }
 }
@@ -85,10 +85,10 @@ impl Witness {
         let (hold, any) =
             (random.below(2) == 0, world.versions[random.below(world.versions.len())].observed.clone());
         match random.below(4) {
-            0 => drop(world.roll(&Move::Prune { keep: random.below(3) })),
+            0 => drop(world.roll(&VersionCommand::Prune { keep: random.below(3) })),
             1 => {
                 if world
-                    .roll(&Move::Promote { version: any.id.clone(), test: false, force: false })
+                    .roll(&VersionCommand::Promote { version: any.id.clone(), test: false, force: false })
                     .steps
                     .is_empty()
                 {
@@ -98,8 +98,10 @@ impl Witness {
                 self.rejected.remove(&any.id);
             }
             _ => {
-                let plan = world.ask(|observed| moves::plan(&Move::Rollback { hold }, observed)).0;
-                let mut run = Run::of_move(&plan);
+                let plan = world
+                    .ask(|observed| version_commands::plan(&VersionCommand::Rollback { hold }, observed))
+                    .0;
+                let mut run = Run::of_command(&plan);
                 run.writes_left = random.pick(&[None, None, None, Some(0), Some(1), Some(2)]);
                 run.finish(world, None);
                 let now = &world.active().observed.id;

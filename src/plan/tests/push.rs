@@ -1,14 +1,14 @@
 use super::world::{World, codes, entry, kinds, live, strings};
 use crate::plan::inputs::desired::Entry;
-use crate::plan::moves::{self, Move, MovePlan};
+use crate::plan::version_commands::{self, VersionCommand, VersionCommandPlan};
 use crate::terraform::WorkspaceTag;
 
 fn pushed(world: &mut World, entry: Entry) -> Vec<String> {
     kinds(&world.push(entry, false).steps)
 }
 
-fn roll(world: &World, wanted: &Move) -> MovePlan {
-    world.ask(|observed| moves::plan(wanted, observed)).0
+fn roll(world: &World, wanted: &VersionCommand) -> VersionCommandPlan {
+    world.ask(|observed| version_commands::plan(wanted, observed)).0
 }
 
 #[test]
@@ -73,10 +73,10 @@ fn five_versions() -> World {
 #[test]
 fn rollback_takes_the_newest_good_version_before_the_active_one() {
     let mut world = five_versions();
-    let plan = roll(&world, &Move::Rollback { hold: false });
+    let plan = roll(&world, &VersionCommand::Rollback { hold: false });
     assert_eq!((plan.version_id.as_deref(), plan.variables), (Some("v2"), vec!["secret".into(), "x".into()]));
     world.activate("v1");
-    let refusal = &roll(&world, &Move::Rollback { hold: false }).diagnostics[0];
+    let refusal = &roll(&world, &VersionCommand::Rollback { hold: false }).diagnostics[0];
     assert_eq!(refusal.code, "version-not-found");
     assert!(refusal.summary.contains("no older version"));
 }
@@ -85,8 +85,9 @@ fn rollback_takes_the_newest_good_version_before_the_active_one() {
 fn promote_takes_a_name_or_an_id_and_refuses_what_did_not_build() {
     let mut world = five_versions();
     world.version("v1").archived = true;
-    let promote =
-        |version: &str| roll(&world, &Move::Promote { version: version.into(), test: false, force: false });
+    let promote = |version: &str| {
+        roll(&world, &VersionCommand::Promote { version: version.into(), test: false, force: false })
+    };
     assert_eq!(kinds(&promote("one").steps), ["unarchive", "activate"]);
     assert_eq!(kinds(&promote("v5").steps), ["activate"]);
     assert!(promote("four").steps.is_empty());
@@ -96,7 +97,7 @@ fn promote_takes_a_name_or_an_id_and_refuses_what_did_not_build() {
 
 #[test]
 fn prune_keeps_the_active_version_and_the_newest_others() {
-    let steps = roll(&five_versions(), &Move::Prune { keep: 2 }).steps;
+    let steps = roll(&five_versions(), &VersionCommand::Prune { keep: 2 }).steps;
     assert_eq!(
         steps.iter().map(|step| step.reason.as_str()).collect::<Vec<_>>(),
         [

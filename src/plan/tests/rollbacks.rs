@@ -2,16 +2,16 @@ use super::entries::{PUSH, Random};
 use super::run::{Fault, Run};
 use super::world::{DEPLOY, World, codes, entry, kinds, live, strings};
 use crate::plan::inputs::desired::Entry;
-use crate::plan::moves::Move;
+use crate::plan::version_commands::VersionCommand;
 
-const HOLD: &Move = &Move::Rollback { hold: true };
+const HOLD: &VersionCommand = &VersionCommand::Rollback { hold: true };
 
 fn back(world: &mut World) -> Option<String> {
-    world.roll(&Move::Rollback { hold: false }).version_id
+    world.roll(&VersionCommand::Rollback { hold: false }).version_id
 }
 
 fn promote(world: &mut World, id: &str) {
-    world.roll(&Move::Promote { version: id.into(), test: false, force: false });
+    world.roll(&VersionCommand::Promote { version: id.into(), test: false, force: false });
 }
 
 #[test]

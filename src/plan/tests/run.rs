@@ -8,8 +8,8 @@ use crate::plan::inputs::desired::{Entry, Policy};
 use crate::plan::inputs::memory::{Progress, Remembered, RememberedEntry, RequestedBuild};
 use crate::plan::inputs::observed::ObservedTemplate;
 use crate::plan::live::activation::{self, Remark};
-use crate::plan::moves::MovePlan;
 use crate::plan::step::Action;
+use crate::plan::version_commands::VersionCommandPlan;
 use crate::plan::{Overlap, marks, remember};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,7 @@ enum Work {
     Step(Action),
     /// The end of the job that an entry's build began.
     Job(usize, String),
-    Twin(String),
+    ConcurrentBuild(String),
 }
 
 enum Write {
@@ -62,7 +62,7 @@ impl Run {
         run
     }
 
-    pub fn of_move(plan: &MovePlan) -> Self {
+    pub fn of_command(plan: &VersionCommandPlan) -> Self {
         let work = plan.steps.iter().map(|step| Work::Step(step.action.clone())).collect();
         Self { work, ids: vec![plan.version_id.clone()], ..Self::default() }
     }
@@ -80,8 +80,8 @@ impl Run {
         }
         self.ids = plan.versions.into_iter().map(|version| version.id).collect();
         (self.pending_memory, self.progress) = (plan.pending_memory, Progress::default());
-        self.work = match plan.twin {
-            Some(id) => [Work::Twin(id)].into(),
+        self.work = match plan.concurrent_build {
+            Some(id) => [Work::ConcurrentBuild(id)].into(),
             None => plan.steps.into_iter().map(|step| Work::Step(step.action)).collect(),
         };
     }
@@ -162,7 +162,7 @@ impl Run {
                 await_job(&id);
                 self.ids[entry] = Some(id);
             }
-            Work::Twin(id) => {
+            Work::ConcurrentBuild(id) => {
                 await_job(&id);
                 self.overlap.awaited.push(id);
                 self.plan(world, true);

@@ -8,7 +8,7 @@ use crate::identity::{StoredVariable, Strings};
 use crate::plan::inputs::desired::{Desired, Entry, OnDrift, Policy};
 use crate::plan::inputs::memory::Remembered;
 use crate::plan::inputs::observed::{Need, Observed, ObservedTemplate, ObservedVersion, OrNeed, Workspaces};
-use crate::plan::moves::{self, Move, MovePlan};
+use crate::plan::version_commands::{self, VersionCommand, VersionCommandPlan};
 use crate::plan::{Overlap, Plan, PlanRequest, plan};
 
 #[derive(Clone, Debug)]
@@ -163,9 +163,9 @@ impl World {
     }
 
     /// Carries it out, unless it is refused.
-    pub fn roll(&mut self, wanted: &Move) -> MovePlan {
-        let plan = self.ask(|observed| moves::plan(wanted, observed)).0;
-        Run::of_move(&plan).finish(self, None);
+    pub fn roll(&mut self, wanted: &VersionCommand) -> VersionCommandPlan {
+        let plan = self.ask(|observed| version_commands::plan(wanted, observed)).0;
+        Run::of_command(&plan).finish(self, None);
         plan
     }
 

@@ -2,7 +2,7 @@
 
 use crate::identity::tags::{self, Tags};
 use crate::identity::{
-    Differences, Donor, Identity, InEffect, Proposal, Strings, Values, digest, stored_values,
+    Differences, Identity, InEffect, Predecessor, Proposal, Strings, Values, digest, stored_values,
 };
 use crate::plan::inputs::memory::{Memory, Record};
 use crate::plan::inputs::observed::{Observed, ObservedVersion, OrNeed};
@@ -22,7 +22,7 @@ impl Known<'_> {
         Ok(stored_values(self.observed.variables_of(version)?, token))
     }
 
-    pub fn donor(self, version: &ObservedVersion, proposal: &Proposal) -> OrNeed<Donor> {
+    pub fn predecessor(self, version: &ObservedVersion, proposal: &Proposal) -> OrNeed<Predecessor> {
         let values = self.values_of(version)?;
         let was_given = |(name, value): &(&String, &InEffect)| {
             let InEffect::Text(text) = value else { return false };
@@ -36,22 +36,22 @@ impl Known<'_> {
             None => self.observed.contents_of(version)?.map(|contents| &contents.content_hash),
         };
         let name = format!("the active version, {}", version.name);
-        Ok(Donor { name, content_hash: content_hash.cloned().unwrap_or_default(), values, withdrawn })
+        Ok(Predecessor { name, content_hash: content_hash.cloned().unwrap_or_default(), values, withdrawn })
     }
 
     /// What a build would inherit from.
-    pub fn live_donor(self, proposal: &Proposal) -> OrNeed<Donor> {
-        self.observed.live()?.map_or(Ok(Donor::default()), |live| self.donor(live, proposal))
+    pub fn live_predecessor(self, proposal: &Proposal) -> OrNeed<Predecessor> {
+        self.observed.live()?.map_or(Ok(Predecessor::default()), |live| self.predecessor(live, proposal))
     }
 
-    /// What sets `proposal`, inheriting from `donor`, apart from `version`. A remembered version's
+    /// What sets `proposal`, inheriting from `predecessor`, apart from `version`. A remembered version's
     /// files are not downloaded, so `manifest` has to name them.
     pub fn differences(
         self,
         version: &ObservedVersion,
         manifest: &Strings,
         proposal: &Proposal,
-        donor: &Donor,
+        predecessor: &Predecessor,
     ) -> OrNeed<Differences> {
         let remembered = self.memory.record(&version.id).map(|Record { fingerprint, .. }| fingerprint);
         let (content_hash, manifest, tags) = match remembered {
@@ -67,15 +67,15 @@ impl Known<'_> {
         let theirs =
             Identity { content_hash, manifest, values: self.values_of(version)?, lists_all: true, tags };
         let differences =
-            proposal.resolve(donor).identity.since(&theirs, &proposal.contents.module, proposal.salt);
+            proposal.resolve(predecessor).identity.since(&theirs, &proposal.contents.module, proposal.salt);
         let triggers = remembered.map(|fingerprint| proposal.changed_triggers(fingerprint));
         Ok(Differences { triggers: triggers.unwrap_or_default(), ..differences })
     }
 
     /// Whether `proposal` is known to differ from `version` even if it inherits from it.
     pub fn shows_difference(self, version: &ObservedVersion, proposal: &Proposal) -> OrNeed<bool> {
-        let donor = self.donor(version, proposal)?;
-        Ok(self.differences(version, &proposal.contents.manifest, proposal, &donor)?.are_visible())
+        let predecessor = self.predecessor(version, proposal)?;
+        Ok(self.differences(version, &proposal.contents.manifest, proposal, &predecessor)?.are_visible())
     }
 
     /// The stored file of a version that is known to have these contents. It asks for nothing more, since

@@ -1,7 +1,7 @@
 //! Which existing version, if any, each entry stands for. Two entries never share one.
 
 use super::known::Known;
-use crate::identity::{Differences, Donor, InEffect, Proposal, digest};
+use crate::identity::{Differences, InEffect, Predecessor, Proposal, digest};
 use crate::plan::history::published;
 use crate::plan::inputs::desired::{Entry, OnDrift, Policy};
 use crate::plan::inputs::memory::{Overlap, Record, RememberedEntry};
@@ -136,7 +136,7 @@ impl<'a> Matcher<'a> {
                     memory.records.iter().rev().filter(|record| proposal.may_repeat(&record.fingerprint));
                 alike.map(|record| record.id.as_str()).collect()
             }
-            Lookup::Server => return self.strangers(proposal),
+            Lookup::Server => return self.unrecorded(proposal),
         };
         let versions = ids.into_iter().filter_map(|id| observed.version(id).transpose());
         let mut versions: Vec<_> = versions.collect::<OrNeed<_>>()?;
@@ -155,7 +155,7 @@ impl<'a> Matcher<'a> {
 
     /// The unremembered versions that are worth a download: the live one, those named after these
     /// contents, and the newest, which is where a pipeline's staged version is.
-    fn strangers(&self, proposal: &Proposal) -> OrNeed<Vec<&'a ObservedVersion>> {
+    fn unrecorded(&self, proposal: &Proposal) -> OrNeed<Vec<&'a ObservedVersion>> {
         const MOST: usize = 5;
         let Known { memory, observed } = self.known;
         let history = observed.history()?;
@@ -200,11 +200,11 @@ impl<'a> Matcher<'a> {
         if version.is_building() || record.is_some_and(|record| !proposal.resembles(record)) {
             return because("it has other contents, values, tags or triggers");
         }
-        let donor = self.donor_for(version, wanted, is_declared)?;
+        let predecessor = self.predecessor_for(version, wanted, is_declared)?;
         let mut differences =
-            self.known.differences(version, &proposal.contents.manifest, proposal, &donor)?;
+            self.known.differences(version, &proposal.contents.manifest, proposal, &predecessor)?;
         if let (None, Some(last)) = (record, last) {
-            // Coder knows nothing of triggers, so no stranger can satisfy one that has changed.
+            // Coder knows nothing of triggers, so no unrecorded version can satisfy one that has changed.
             differences.triggers = proposal.changed_triggers(last);
         }
         if entry.adopt_secrets && (is_declared || is_live) {
@@ -233,7 +233,7 @@ impl<'a> Matcher<'a> {
 
     /// Another run's build that may turn out to be this entry's version. Until it is over, Coder shows
     /// only its name and tags. A given secret could never be compared.
-    pub fn twin(&self, Wanted { proposal, .. }: &Wanted) -> OrNeed<Option<&'a ObservedVersion>> {
+    pub fn concurrent_build(&self, Wanted { proposal, .. }: &Wanted) -> OrNeed<Option<&'a ObservedVersion>> {
         if self.policy.rebuilds || proposal.given.values().any(|given| given.secret) {
             return Ok(None);
         }
@@ -248,9 +248,14 @@ impl<'a> Matcher<'a> {
 
     /// A version that an entry stands for already keeps what it inherited. Any other must have what a
     /// new build would inherit, or going back to it would silently revert a value.
-    fn donor_for(&self, version: &ObservedVersion, wanted: &Wanted, is_declared: bool) -> OrNeed<Donor> {
+    fn predecessor_for(
+        &self,
+        version: &ObservedVersion,
+        wanted: &Wanted,
+        is_declared: bool,
+    ) -> OrNeed<Predecessor> {
         let Known { memory, observed } = self.known;
-        let own = || self.known.donor(version, &wanted.proposal);
+        let own = || self.known.predecessor(version, &wanted.proposal);
         // With no memory, the newest version takes the place of a staged entry.
         let is_staged = !self.policy.remembers && !wanted.entry.active;
         if is_declared
@@ -258,7 +263,7 @@ impl<'a> Matcher<'a> {
         {
             return own();
         }
-        let mut live = self.known.live_donor(&wanted.proposal)?;
+        let mut live = self.known.live_predecessor(&wanted.proposal)?;
         if self.is_concurrent(version) && observed.mark_of(version).is_none_or(Mark::is_on_its_way) {
             // It is about to go live, and a build after that would inherit its secrets.
             live.values
@@ -268,10 +273,10 @@ impl<'a> Matcher<'a> {
             return Ok(live);
         }
         // There is nothing to revert in a variable that the live version does not have.
-        let Donor { mut values, mut withdrawn, content_hash, .. } = own()?;
+        let Predecessor { mut values, mut withdrawn, content_hash, .. } = own()?;
         withdrawn.retain(|name| !live.values.contains_key(name));
         values.extend(live.values);
         withdrawn.extend(live.withdrawn);
-        Ok(Donor { values, withdrawn, content_hash, ..live })
+        Ok(Predecessor { values, withdrawn, content_hash, ..live })
     }
 }

@@ -11,7 +11,7 @@ use tsify::Tsify;
 
 use super::{naming, testing};
 use crate::diagnostic::{Code, Diagnostic, Term};
-use crate::identity::{Donor, Fingerprint, InEffect, Strings, digest};
+use crate::identity::{Fingerprint, InEffect, Predecessor, Strings, digest};
 use crate::plan::inputs::desired::Entry;
 use crate::plan::inputs::memory::Record;
 use crate::plan::inputs::observed::{ObservedVersion, OrNeed};
@@ -46,7 +46,7 @@ pub struct EntryPlan {
     /// Due unless the version has passed one.
     pub test: Option<Step>,
     /// The id of another run's build that is worth waiting for.
-    pub twin: Option<String>,
+    pub concurrent_build: Option<String>,
     /// For an active entry that is not live, what a person chose instead.
     pub choice: Option<Choice>,
     /// For such an entry, whether Coder shows it to differ from a live version that has no record.
@@ -58,7 +58,7 @@ struct Planner<'a> {
     /// Names that this plan gives out.
     names: Vec<String>,
     /// On create, the version that the other entries will inherit from.
-    first: Option<Donor>,
+    first: Option<Predecessor>,
 }
 
 /// One for each entry, in order.
@@ -133,14 +133,14 @@ impl Wanted<'_> {
 
 impl Planner<'_> {
     /// What changed since the entry's last version or, failing that, from the live one.
-    fn changes(&self, wanted: &Wanted, donor: &Donor) -> OrNeed<Vec<String>> {
+    fn changes(&self, wanted: &Wanted, predecessor: &Predecessor) -> OrNeed<Vec<String>> {
         let known = self.matcher.known;
         let (earlier, manifest) = match self.matcher.predecessor(wanted) {
             Some((entry, record)) => (known.observed.version(&record.id)?, &entry.manifest),
             None => (known.observed.live()?, const { &Strings::new() }),
         };
         let Some(earlier) = earlier else { return Ok(Vec::new()) };
-        Ok(known.differences(earlier, manifest, &wanted.proposal, donor)?.phrases())
+        Ok(known.differences(earlier, manifest, &wanted.proposal, predecessor)?.phrases())
     }
 
     fn keep(&self, wanted: &Wanted, version: &ObservedVersion, is_held: bool) -> OrNeed<EntryPlan> {
@@ -166,10 +166,11 @@ impl Planner<'_> {
         }
         if !policy.remembers {
             // With no memory, a value that was just removed looks like anyone else's.
-            let donor = known.donor(version, proposal)?;
-            let resolution = proposal.resolve(&donor);
-            let donor = Donor { name: "one version to the next".to_owned(), ..Donor::default() };
-            diagnostics.extend(donor.warn_of(&resolution.kept_in_sight(), &format!("version {name}")));
+            let predecessor = known.predecessor(version, proposal)?;
+            let resolution = proposal.resolve(&predecessor);
+            let predecessor =
+                Predecessor { name: "one version to the next".to_owned(), ..Predecessor::default() };
+            diagnostics.extend(predecessor.warn_of(&resolution.kept_in_sight(), &format!("version {name}")));
             diagnostics.extend(resolution.diagnostics.into_iter().filter(|it| it.is(Code::DefaultUnknown)));
         }
         let called = naming::existing(version, &version.name);
@@ -191,7 +192,7 @@ impl Planner<'_> {
         let reason = if stays || record.is_none() && is_live {
             None
         } else {
-            let changes = self.changes(wanted, &known.donor(version, proposal)?)?;
+            let changes = self.changes(wanted, &known.predecessor(version, proposal)?)?;
             Some(sentence(&format!("Reuse version {name}"), &changes))
         };
         let test = (entry.is_tested && version.is_untested())
@@ -230,25 +231,25 @@ impl Planner<'_> {
         };
 
         let rename = self.free_name(wanted)?;
-        let live = known.live_donor(proposal)?;
-        let donor = self.first.as_ref().unwrap_or(&live);
-        let resolution = proposal.resolve(donor);
+        let live = known.live_predecessor(proposal)?;
+        let predecessor = self.first.as_ref().unwrap_or(&live);
+        let resolution = proposal.resolve(predecessor);
         let mut diagnostics = resolution.diagnostics;
-        diagnostics.extend(donor.warn_of(&resolution.kept, "the new version"));
+        diagnostics.extend(predecessor.warn_of(&resolution.kept, "the new version"));
         if observed.template.is_none() && !is_first && self.first.is_none() {
             // What it will inherit depends on an entry that is still unknown.
             diagnostics.clear();
         }
         let rename = rename.map_err(|error| diagnostics.push(*error)).unwrap_or_default();
 
-        let changes = if is_first { Vec::new() } else { self.changes(wanted, donor)? };
+        let changes = if is_first { Vec::new() } else { self.changes(wanted, predecessor)? };
         let reason = sentence(if is_first { "Build the first version" } else { "Build a version" }, &changes);
         // Only the step has the name. Terraform holds the apply to the reason, and a name may be taken by then.
         let step_reason = match entry.when_built.name {
             Some(_) => sentence(&format!("Build {name}"), &changes),
             None => reason.clone(),
         };
-        let twin = self.matcher.twin(wanted)?.map(|twin| twin.id.clone());
+        let concurrent_build = self.matcher.concurrent_build(wanted)?.map(|build| build.id.clone());
         let build = Action::Build {
             file_id: known.file_with(&proposal.contents.content_hash),
             entry: *index,
@@ -279,10 +280,11 @@ impl Planner<'_> {
                 record.origins.iter().map(|(name, token)| (name.clone(), InEffect::Hidden(token.clone()))),
             );
             let name = format!("the active version, {name}");
-            self.first = Some(Donor { name, content_hash, values, withdrawn: given.into_keys().collect() });
+            self.first =
+                Some(Predecessor { name, content_hash, values, withdrawn: given.into_keys().collect() });
         }
         let version = PlannedVersion { id: None, name, message, reason: Some(reason), certain: true };
-        Ok(EntryPlan { version, record, steps, diagnostics, test, twin, ..EntryPlan::default() })
+        Ok(EntryPlan { version, record, steps, diagnostics, test, concurrent_build, ..EntryPlan::default() })
     }
 
     /// What it takes for the entry's name to be free. A name stays with its version, unless that looks like

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { requireTemplate } from "../../engine/deployment.js";
-import { prepareMove } from "../../engine/moves.js";
+import { prepareVersionCommand } from "../../engine/version-commands.js";
 import { describePrune, prune } from "../../engine/operations/prune.js";
 import { approve, type ChangeOptions, conclude, templateJson, withChangeOptions } from "../flags/changes.js";
 import { TEMPLATE_HELP, wholeNumber } from "../flags/values.js";
@@ -30,7 +30,7 @@ export function registerPrune(program: Command): void {
 function run(reference: string, options: PruneOptions): Promise<void> {
   return withDeployment(options, async (deployment) => {
     const template = await requireTemplate(deployment, reference);
-    const prepared = await prepareMove(deployment, template, { kind: "prune", keep: options.keep });
+    const prepared = await prepareVersionCommand(deployment, template, { kind: "prune", keep: options.keep });
     const { steps } = prepared.plan;
     const { listing } = prepared.observation;
     // Coder itself refuses what was not foreseen, so only a dry run can be misled.

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { requireTemplate } from "../../engine/deployment.js";
-import { applyMove, prepareMove } from "../../engine/moves.js";
+import { applyVersionCommand, prepareVersionCommand } from "../../engine/version-commands.js";
 import { acceptancesOf } from "../../engine/own-file.js";
 import { FailureWithResult, templateJson, withAcceptOption } from "../flags/changes.js";
 import { JSON_HELP, TEMPLATE_HELP } from "../flags/values.js";
@@ -42,12 +42,12 @@ function run(reference: string, wanted: string | undefined, options: Options): P
   return withJunit(options, (tested) =>
     withDeployment(options, async (deployment) => {
       const template = await requireTemplate(deployment, reference, organizationOf(ownFile, options));
-      const prepared = await prepareMove(deployment, template, {
+      const prepared = await prepareVersionCommand(deployment, template, {
         kind: "test",
         version: wanted ?? template.active_version_id,
       });
       const { id, name } = prepared.observation.versions.find((it) => it.id === prepared.plan.versionId)!;
-      const { error, tests, diagnostics } = await applyMove(deployment, prepared, {
+      const { error, tests, diagnostics } = await applyVersionCommand(deployment, prepared, {
         test,
         accept: acceptancesOf(ownFile, options.accept),
         strictness: [{ failOn, silence }],

@@ -1,15 +1,19 @@
 // Promoting and rolling back, which differ only in who picks the version.
 import { type Diagnostic, type DiagnosticError, throwOnErrors } from "../../core/index.js";
-import type { Move } from "../../core/plan.js";
+import type { VersionCommand } from "../../core/plan.js";
 import type { Strictness } from "../../core/strictness.js";
 import { type Deployment, requireTemplate, type TemplateVersion } from "../deployment.js";
 import type { Impact } from "../gate/index.js";
-import { applyMove, type PreparedMove, prepareMove } from "../moves.js";
+import {
+  applyVersionCommand,
+  type PreparedVersionCommand,
+  prepareVersionCommand,
+} from "../version-commands.js";
 import { viewOf } from "../observation.js";
 import type { TestOptions, TestReport } from "../testing/index.js";
 import { notShown } from "./diagnostics.js";
 
-export type Promotion = Extract<Move, { kind: "promote" | "rollback" }>;
+export type Promotion = Extract<VersionCommand, { kind: "promote" | "rollback" }>;
 
 export interface PromotionOptions {
   accept?: readonly string[];
@@ -19,7 +23,7 @@ export interface PromotionOptions {
   organization?: string;
 }
 
-export interface PlannedPromotion extends PreparedMove {
+export interface PlannedPromotion extends PreparedVersionCommand {
   options: PromotionOptions;
   /** The version to activate. */
   version: TemplateVersion;
@@ -47,7 +51,7 @@ export async function checkPromotion(
   wanted: Promotion,
   options: PromotionOptions = {},
 ): Promise<PlannedPromotion> {
-  const prepared = await prepareMove(
+  const prepared = await prepareVersionCommand(
     deployment,
     await requireTemplate(deployment, reference, options.organization),
     wanted,
@@ -70,7 +74,11 @@ export async function checkPromotion(
 
 export async function promote(deployment: Deployment, planned: PlannedPromotion): Promise<Promoted> {
   throwOnErrors(planned.diagnostics);
-  const { error, activated, tests, diagnostics } = await applyMove(deployment, planned, planned.options);
+  const { error, activated, tests, diagnostics } = await applyVersionCommand(
+    deployment,
+    planned,
+    planned.options,
+  );
   const { id, name } = activated?.previous ?? planned.live;
   return { previous: { id, name }, test: tests[0], late: notShown(diagnostics, planned.diagnostics), error };
 }

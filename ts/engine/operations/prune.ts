@@ -1,6 +1,6 @@
 // Archiving old versions.
 import type { Deployment } from "../deployment.js";
-import { applyMove, type PreparedMove } from "../moves.js";
+import { applyVersionCommand, type PreparedVersionCommand } from "../version-commands.js";
 
 interface Named {
   id: string;
@@ -14,7 +14,10 @@ export interface Pruned {
 }
 
 /** What a plan would archive. Coder itself refuses any in `alsoInUse`, which the plan did not foresee. */
-export function describePrune({ plan, observation }: PreparedMove, alsoInUse: string[] = []): Pruned {
+export function describePrune(
+  { plan, observation }: PreparedVersionCommand,
+  alsoInUse: string[] = [],
+): Pruned {
   const inUse = new Set([...plan.inUse, ...alsoInUse]);
   const named = ({ id, name }: Named) => ({ id, name });
   const chosen = plan.steps.flatMap(({ action }) => (action.kind === "archive" ? [named(action)] : []));
@@ -27,8 +30,8 @@ export function describePrune({ plan, observation }: PreparedMove, alsoInUse: st
   };
 }
 
-export async function prune(deployment: Deployment, prepared: PreparedMove): Promise<Pruned> {
-  const { error, archived } = await applyMove(deployment, prepared);
+export async function prune(deployment: Deployment, prepared: PreparedVersionCommand): Promise<Pruned> {
+  const { error, archived } = await applyVersionCommand(deployment, prepared);
   if (error) throw error;
   const refused = archived.filter(({ outcome }) => outcome === "in-use").map(({ id }) => id);
   return describePrune(prepared, refused);

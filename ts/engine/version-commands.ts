@@ -1,29 +1,29 @@
-// Carries out a plan that moves among the versions that a template has.
+// Carries out a command that acts on the versions that a template has: promote, test, roll back or prune.
 import type { Template } from "../client/index.js";
 import { throwOnErrors } from "../core/index.js";
-import { type Move, type MovePlan, planMove } from "../core/plan.js";
+import { type VersionCommand, type VersionCommandPlan, planVersionCommand } from "../core/plan.js";
 import { type Applied, Run } from "./run.js";
 import type { Deployment } from "./deployment.js";
 import { Gate } from "./gate/index.js";
 import { NO_SURROUNDINGS, Observation, viewOf } from "./observation.js";
 import type { DesiredTemplate, DesiredVersion } from "./plan.js";
 
-export interface PreparedMove {
-  plan: MovePlan;
+export interface PreparedVersionCommand {
+  plan: VersionCommandPlan;
   template: Template;
   observation: Observation;
   gate: Gate;
 }
 
-/** Writes nothing. Throws if the move is impossible. */
-export async function prepareMove(
+/** Writes nothing. Throws if the command is impossible. */
+export async function prepareVersionCommand(
   deployment: Deployment,
   template: Template,
-  wanted: Move,
-): Promise<PreparedMove> {
+  wanted: VersionCommand,
+): Promise<PreparedVersionCommand> {
   const observation = new Observation(deployment, template.id);
   const plan = await observation.answer(
-    (observed) => planMove(wanted, observed),
+    (observed) => planVersionCommand(wanted, observed),
     NO_SURROUNDINGS,
     viewOf(template),
   );
@@ -31,9 +31,9 @@ export async function prepareMove(
   return { plan, template, observation, gate: new Gate(deployment, observation) };
 }
 
-export function applyMove(
+export function applyVersionCommand(
   deployment: Deployment,
-  { plan, template, gate }: PreparedMove,
+  { plan, template, gate }: PreparedVersionCommand,
   {
     strictness,
     ...entry

@@ -1,4 +1,4 @@
-//! Plans that move among the versions that a template has: promote, test, roll back and prune.
+//! Plans for the commands that act on the versions that a template has: promote, test, roll back and prune.
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -15,7 +15,7 @@ use crate::identity::{StoredVariable, differing};
 
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(tag = "kind", rename_all = "camelCase")]
-pub enum Move {
+pub enum VersionCommand {
     /// Activate the version with this name or id, or `latest`.
     Promote {
         version: String,
@@ -36,7 +36,7 @@ pub enum Move {
 
 #[derive(Debug, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct MovePlan {
+pub struct VersionCommandPlan {
     /// The version to activate, which the steps call entry 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version_id: Option<String>,
@@ -48,14 +48,14 @@ pub struct MovePlan {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn plan(wanted: &Move, observed: &Observed) -> OrNeed<MovePlan> {
+pub fn plan(wanted: &VersionCommand, observed: &Observed) -> OrNeed<VersionCommandPlan> {
     let lineage = Lineage { history: observed.history()?, observed };
     let (found, intent) = match wanted {
-        Move::Prune { keep } => return prune(*keep, &lineage),
-        Move::Promote { version, .. } | Move::Test { version } => {
+        VersionCommand::Prune { keep } => return prune(*keep, &lineage),
+        VersionCommand::Promote { version, .. } | VersionCommand::Test { version } => {
             (observed.look_up(version)?.map_err(|error| *error), Intent::Promote)
         }
-        Move::Rollback { hold } => {
+        VersionCommand::Rollback { hold } => {
             let found = lineage.way_back(None).ok_or_else(|| {
                 Diagnostic::error(Code::VersionNotFound, "there is no older version to roll back to").detail(
                     "Versions that failed, are archived, were rolled back or were never active are passed over. \
@@ -74,13 +74,15 @@ pub fn plan(wanted: &Move, observed: &Observed) -> OrNeed<MovePlan> {
         Err(error) => return Ok(refuse(error)),
     };
     match *wanted {
-        Move::Test { .. } => Ok(test(version, observed)),
-        Move::Promote { test, force, .. } => activate(version, Terms { intent, test, force }, observed),
+        VersionCommand::Test { .. } => Ok(test(version, observed)),
+        VersionCommand::Promote { test, force, .. } => {
+            activate(version, Terms { intent, test, force }, observed)
+        }
         _ => activate(version, Terms { intent, test: false, force: false }, observed),
     }
 }
 
-fn prune(keep: usize, lineage @ Lineage { history, observed }: &Lineage) -> OrNeed<MovePlan> {
+fn prune(keep: usize, lineage @ Lineage { history, observed }: &Lineage) -> OrNeed<VersionCommandPlan> {
     let others = history.iter().rev().filter(|version| !observed.is_live(&version.id));
     let mut steps = retention::archive(others, keep, lineage.way_back(None));
     let workspaces = if steps.is_empty() { None } else { observed.workspaces()? }.unwrap_or_default();
@@ -92,10 +94,10 @@ fn prune(keep: usize, lineage @ Lineage { history, observed }: &Lineage) -> OrNe
         }
         _ => true,
     });
-    Ok(MovePlan { steps, in_use, ..MovePlan::default() })
+    Ok(VersionCommandPlan { steps, in_use, ..VersionCommandPlan::default() })
 }
 
-fn test(version: &ObservedVersion, observed: &Observed) -> MovePlan {
+fn test(version: &ObservedVersion, observed: &Observed) -> VersionCommandPlan {
     if version.archived {
         let error = Diagnostic::error(Code::TestImpossible, format!("version {} is archived", version.name));
         return refuse(
@@ -105,11 +107,15 @@ fn test(version: &ObservedVersion, observed: &Observed) -> MovePlan {
         );
     }
     let step = testing::step(0, Some(&version.id), &version.name, false, observed);
-    MovePlan { version_id: Some(version.id.clone()), steps: vec![step], ..MovePlan::default() }
+    VersionCommandPlan {
+        version_id: Some(version.id.clone()),
+        steps: vec![step],
+        ..VersionCommandPlan::default()
+    }
 }
 
-fn refuse(error: Diagnostic) -> MovePlan {
-    MovePlan { diagnostics: vec![error], ..MovePlan::default() }
+fn refuse(error: Diagnostic) -> VersionCommandPlan {
+    VersionCommandPlan { diagnostics: vec![error], ..VersionCommandPlan::default() }
 }
 
 fn by_name(variables: &[StoredVariable]) -> impl Iterator<Item = (&str, &StoredVariable)> {
@@ -122,9 +128,10 @@ struct Terms {
     force: bool,
 }
 
-fn activate(version: &ObservedVersion, terms: Terms, observed: &Observed) -> OrNeed<MovePlan> {
+fn activate(version: &ObservedVersion, terms: Terms, observed: &Observed) -> OrNeed<VersionCommandPlan> {
     let Terms { intent, test, force } = terms;
-    let mut plan = MovePlan { version_id: Some(version.id.clone()), ..MovePlan::default() };
+    let mut plan =
+        VersionCommandPlan { version_id: Some(version.id.clone()), ..VersionCommandPlan::default() };
     let Some(live) = observed.live()? else { return Ok(plan) };
     // A second rollback must not reject the version that the first one has just gone back to.
     let insists = intent != Intent::Promote;
