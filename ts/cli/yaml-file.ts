@@ -1,7 +1,7 @@
 // A YAML file that a person wrote. No message quotes it, since it may hold secrets.
-import { isUtf8 } from "node:buffer";
 import { type Document, LineCounter, parseDocument, type SchemaOptions } from "yaml";
 import { type Diagnostic, DiagnosticError, failure, formatBytes, type Location } from "../core/index.js";
+import { isText } from "../core/text.js";
 import { readArchiveFile } from "../engine/disk.js";
 import { systemReason } from "../engine/sources.js";
 
@@ -90,7 +90,6 @@ function readText(path: string, { code, maxBytes }: YamlKind): string {
   }
   if (bytes.length > maxBytes) throw failure(code, `${name} exceeds the limit of ${formatBytes(maxBytes)}`);
   // UTF-16 with no byte order mark is valid UTF-8, with a NUL for every other byte.
-  if (!isUtf8(bytes) || bytes.includes(0))
-    throw failure(code, `${name} is not UTF-8 text`, "Save it as UTF-8.");
+  if (!isText(bytes)) throw failure(code, `${name} is not UTF-8 text`, "Save it as UTF-8.");
   return new TextDecoder().decode(bytes);
 }

@@ -1,9 +1,9 @@
 // An entry of `versions`, as an app and its tests see it.
 import type { TerraformResource } from "cdktf";
-import { isUtf8 } from "node:buffer";
 import { receivedValues } from "../core/declarations.js";
 import { fillIn } from "../core/drafts.js";
 import { show } from "../core/secrets.js";
+import { isText } from "../core/text.js";
 import { type InputMap, Pending } from "./input.js";
 import type { Staged } from "./source.js";
 import { snapshotOf } from "./source-checks.js";
@@ -77,10 +77,7 @@ export function contentsOf(staged: Staged, entry: InputMap): VersionContents {
   const tokens = Object.fromEntries(written("tokens"));
   const files = show(snapshot).contents.files.map(({ path, bytes }) => {
     const filled = fillIn(bytes, tokens);
-    return [
-      path,
-      isUtf8(filled) && !filled.includes(0) ? filled.toString() : new Uint8Array(filled),
-    ] as const;
+    return [path, isText(filled) ? filled.toString() : new Uint8Array(filled)] as const;
   });
 
   const maySetAny = staged.hasUnknownValues || hasUnknownNames(entry);

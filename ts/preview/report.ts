@@ -1,8 +1,8 @@
 // A report travels, so all that is in it is searched for each secret of the run before it is written.
-import { isUtf8 } from "node:buffer";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { screenForRun } from "../core/secrets.js";
-import { imageType, isBinary } from "./file-kinds.js";
+import { isText } from "../core/text.js";
+import { imageType } from "./file-kinds.js";
 import type { ShownFile } from "./model.js";
 import type { Showing } from "./readings.js";
 import type { Session } from "./session.js";
@@ -32,7 +32,7 @@ type Edit = (text: string) => string;
 
 /** A binary file is withheld, since a packed one could hold a secret unseen. */
 function editedFile(file: ShownFile, edit: Edit): Partial<ShownFile> {
-  if (isBinary(file.bytes) || !isUtf8(file.bytes))
+  if (!isText(file.bytes))
     return imageType(file.path) ? {} : { bytes: new Uint8Array(), sha256: "", shown: "withheld" };
   const text = Buffer.from(file.bytes).toString();
   return edit(text) === text ? {} : { bytes: Buffer.from(edit(text)), sha256: "", shown: "masked" };
