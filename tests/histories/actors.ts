@@ -162,7 +162,23 @@ const editAnd =
 
 /** Those that come up more often are listed more often. */
 export const EVERYONE: Actor[] = [
-  ...[editAnd(push), editAnd(push), editAnd(deploy), editAnd(deploy), push, push, deploy, deploy, stage],
-  ...[rollback, rollback, promote, activateByHand, activateByHand, prune],
-  ...[newWorkspace, useWorkspace, useWorkspace, useWorkspace],
+  editAnd(push),
+  editAnd(push),
+  editAnd(deploy),
+  editAnd(deploy),
+  push,
+  push,
+  deploy,
+  deploy,
+  stage,
+  rollback,
+  rollback,
+  promote,
+  activateByHand,
+  activateByHand,
+  prune,
+  newWorkspace,
+  useWorkspace,
+  useWorkspace,
+  useWorkspace,
 ];

@@ -125,6 +125,13 @@ const publishAndRollOut: Actor = async (world) => {
 };
 
 export const AROUND_ROLLOUTS: Actor[] = [
-  ...[publishAndRollOut, publishAndRollOut, publishAndRollOut, publishByHand, rollout],
-  ...[stoppedWorkspace, stoppedWorkspace, useWorkspace, useWorkspace],
+  publishAndRollOut,
+  publishAndRollOut,
+  publishAndRollOut,
+  publishByHand,
+  rollout,
+  stoppedWorkspace,
+  stoppedWorkspace,
+  useWorkspace,
+  useWorkspace,
 ];

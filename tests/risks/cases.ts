@@ -65,19 +65,29 @@ const REGION = "data.coder_parameter.region.value";
 
 export const CASES: Record<string, Case> = {
   "an immutable option is removed": {
-    ...{ old: main(region("eu", "us")), new: main(region("eu")) },
-    ...{ values: { region: "us" }, answer: { region: "eu" }, outcome: "stuck", id: "option-removed:region" },
+    old: main(region("eu", "us")),
+    new: main(region("eu")),
+    values: { region: "us" },
+    answer: { region: "eu" },
+    outcome: "stuck",
+    id: "option-removed:region",
   },
   "it is removed, and the parameter made mutable": {
     ...{
       old: main(region("eu", "us")),
       new: main(parameter("region", 'default = "eu"', MUTABLE, options("eu"))),
     },
-    ...{ values: { region: "us" }, answer: { region: "eu" }, outcome: "asks", id: "option-removed:region" },
+    values: { region: "us" },
+    answer: { region: "eu" },
+    outcome: "asks",
+    id: "option-removed:region",
   },
   "the default goes with its option": {
-    ...{ old: main(region("eu", "us")), new: main(region("us")) },
-    ...{ answer: { region: "us" }, outcome: "stuck", id: "option-removed:region" },
+    old: main(region("eu", "us")),
+    new: main(region("us")),
+    answer: { region: "us" },
+    outcome: "stuck",
+    id: "option-removed:region",
   },
   "the default alone changes": {
     old: main(region("eu", "us")),
@@ -85,7 +95,8 @@ export const CASES: Record<string, Case> = {
     outcome: "fine",
   },
   "free text gets options": {
-    ...{ old: main(parameter("region", 'default = "eu"')), new: main(region("eu", "us")) },
+    old: main(parameter("region", 'default = "eu"')),
+    new: main(region("eu", "us")),
     ...{
       values: { region: "private-place" },
       answer: { region: "eu" },
@@ -94,17 +105,27 @@ export const CASES: Record<string, Case> = {
     },
   },
   "a required parameter is added": {
-    ...{ old: main(), new: main(parameter("team")) },
-    ...{ answer: { team: "a" }, outcome: "asks", id: "parameter-required:team" },
+    old: main(),
+    new: main(parameter("team")),
+    answer: { team: "a" },
+    outcome: "asks",
+    id: "parameter-required:team",
   },
   "the minimum rises": {
-    ...{ old: main(size("min = 1")), new: main(size("min = 8", 'error = "Too small"')) },
-    ...{ values: { size: "5" }, answer: { size: "9" }, outcome: "asks", id: "minimum-raised:size" },
+    old: main(size("min = 1")),
+    new: main(size("min = 8", 'error = "Too small"')),
+    values: { size: "5" },
+    answer: { size: "9" },
+    outcome: "asks",
+    id: "minimum-raised:size",
   },
   "the maximum falls below a value that may only grow": {
     old: main(size("max = 100", 'monotonic = "increasing"')),
     new: main(size("max = 50", 'monotonic = "increasing"')),
-    ...{ values: { size: "80" }, answer: { size: "50" }, outcome: "stuck", id: "maximum-lowered:size" },
+    values: { size: "80" },
+    answer: { size: "50" },
+    outcome: "stuck",
+    id: "maximum-lowered:size",
     needsTerraform: true,
   },
   "a pattern is added": {
@@ -125,11 +146,17 @@ export const CASES: Record<string, Case> = {
     },
   },
   "an empty value becomes required": {
-    ...{ old: main(parameter("repo", 'default = ""', MUTABLE)), new: main(parameter("repo", MUTABLE)) },
-    ...{ answer: { repo: "a" }, outcome: "fine", classicOutcome: "asks", needsTerraform: true },
+    old: main(parameter("repo", 'default = ""', MUTABLE)),
+    new: main(parameter("repo", MUTABLE)),
+    answer: { repo: "a" },
+    outcome: "fine",
+    classicOutcome: "asks",
+    needsTerraform: true,
   },
   "an item of a multi-select is removed": {
-    ...{ old: main(tools("git", "jq")), new: main(tools("git")), needsTerraform: true },
+    old: main(tools("git", "jq")),
+    new: main(tools("git")),
+    needsTerraform: true,
     ...{
       values: { tools: '["git","jq"]' },
       answer: { tools: '["git"]' },
@@ -138,7 +165,8 @@ export const CASES: Record<string, Case> = {
     },
   },
   "a conditional parameter that is on loses an option": {
-    ...{ old: main(gpu(true, "a", "b")), new: main(gpu(true, "a")) },
+    old: main(gpu(true, "a", "b")),
+    new: main(gpu(true, "a")),
     ...{
       values: { gpu: "true", kind: "b" },
       answer: { kind: "a" },
@@ -147,10 +175,14 @@ export const CASES: Record<string, Case> = {
     },
   },
   "a conditional parameter that is off loses its default option": {
-    ...{ old: main(gpu(false, "b", "a")), new: main(gpu(false, "a")), outcome: "fine" },
+    old: main(gpu(false, "b", "a")),
+    new: main(gpu(false, "a")),
+    outcome: "fine",
   },
   "a conditional parameter that the owner switched on loses an option": {
-    ...{ old: main(gpu(false, "a", "b")), new: main(gpu(false, "a")), needsTerraform: true },
+    old: main(gpu(false, "a", "b")),
+    new: main(gpu(false, "a")),
+    needsTerraform: true,
     ...{
       values: { gpu: "true", kind: "b" },
       answer: { kind: "a" },
@@ -159,20 +191,32 @@ export const CASES: Record<string, Case> = {
     },
   },
   "a preset changes its value": {
-    ...{ old: main(region("eu", "us"), preset("us")), new: main(region("eu", "us"), preset("eu")) },
-    ...{ values: { region: "us" }, outcome: "fine" },
+    old: main(region("eu", "us"), preset("us")),
+    new: main(region("eu", "us"), preset("eu")),
+    values: { region: "us" },
+    outcome: "fine",
   },
   "a preset goes with its option": {
-    ...{ old: main(region("eu", "us"), preset("us")), new: main(region("eu")) },
-    ...{ values: { region: "us" }, answer: { region: "eu" }, outcome: "stuck", id: "option-removed:region" },
+    old: main(region("eu", "us"), preset("us")),
+    new: main(region("eu")),
+    values: { region: "us" },
+    answer: { region: "eu" },
+    outcome: "stuck",
+    id: "option-removed:region",
   },
   "a nested module loses an option": {
-    ...{ old: nested(region("eu", "us")), new: nested(region("eu")) },
-    ...{ values: { region: "us" }, answer: { region: "eu" }, outcome: "stuck", id: "option-removed:region" },
+    old: nested(region("eu", "us")),
+    new: nested(region("eu")),
+    values: { region: "us" },
+    answer: { region: "eu" },
+    outcome: "stuck",
+    id: "option-removed:region",
   },
   "a nested module renames its disk": {
-    ...{ old: nested(DISK), new: nested(resource("home")) },
-    ...{ outcome: "loses-data", id: "resource-destroyed:module.outer.module.inner.terraform_data.disk" },
+    old: nested(DISK),
+    new: nested(resource("home")),
+    outcome: "loses-data",
+    id: "resource-destroyed:module.outer.module.inner.terraform_data.disk",
   },
   "a disk is moved out of a nested module": {
     ...{
@@ -187,16 +231,24 @@ export const CASES: Record<string, Case> = {
     outcome: "fine",
   },
   "a disk is tied to start_count": {
-    ...{ old: main(DISK), new: main(resource("disk", WHILE_RUNNING)) },
-    ...{ outcome: "loses-data", id: "resource-destroyed:terraform_data.disk" },
+    old: main(DISK),
+    new: main(resource("disk", WHILE_RUNNING)),
+    outcome: "loses-data",
+    id: "resource-destroyed:terraform_data.disk",
   },
   "a key of for_each is renamed": {
-    ...{ old: main(disks("home", "data")), new: main(disks("home", "work")), needsTerraform: true },
-    ...{ outcome: "loses-data", id: "resource-destroyed:terraform_data.disk" },
+    old: main(disks("home", "data")),
+    new: main(disks("home", "work")),
+    needsTerraform: true,
+    outcome: "loses-data",
+    id: "resource-destroyed:terraform_data.disk",
   },
   "what replaces a disk changes for this workspace": {
-    ...{ old: main(sized(REGION)), new: main(sized(`${REGION} == "us" ? "us-2" : ${REGION}`)) },
-    ...{ values: { region: "us" }, outcome: "loses-data", id: "resource-replaced:terraform_data.disk" },
+    old: main(sized(REGION)),
+    new: main(sized(`${REGION} == "us" ? "us-2" : ${REGION}`)),
+    values: { region: "us" },
+    outcome: "loses-data",
+    id: "resource-replaced:terraform_data.disk",
   },
   "what replaces a disk changes only for others": {
     ...{
@@ -208,10 +260,13 @@ export const CASES: Record<string, Case> = {
   "a guarded disk would be replaced": {
     old: main(resource("disk", 'triggers_replace = "a"')),
     new: main(resource("disk", 'triggers_replace = "b"', block("lifecycle", "prevent_destroy = true"))),
-    ...{ outcome: "stuck", id: "destroy-prevented:terraform_data.disk" },
+    outcome: "stuck",
+    id: "destroy-prevented:terraform_data.disk",
   },
   "a disk is removed and forgotten": {
-    ...{ old: main(DISK), outcome: "fine", needsTerraform: true },
+    old: main(DISK),
+    outcome: "fine",
+    needsTerraform: true,
     new: main(block("removed", "from = terraform_data.disk", block("lifecycle", "destroy = false"))),
   },
   "the only answer replaces the disk": {

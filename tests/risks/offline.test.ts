@@ -107,7 +107,12 @@ test("parameters follow variables, locals, dynamic blocks, count and modules", (
   expect(listParameters(readFiles(files), { extra: "c" })).toEqual([
     { name: "team", type: "string", default: null, required: true, mutable: false, options: [], unknown: [] },
     {
-      ...{ name: "zone", type: "string", default: "c", required: false, mutable: false, unknown: [] },
+      name: "zone",
+      type: "string",
+      default: "c",
+      required: false,
+      mutable: false,
+      unknown: [],
       options: [
         { name: "A", value: "a" },
         { name: "C", value: "c" },

@@ -96,8 +96,13 @@ test("status counts workspaces, versions and options, and shows no typed text", 
     0,
     [
       {
-        ...{ name: it.name, organization: "coder" },
-        ...{ workspaces: 4, current: 1, outdated: 2, failed: 1, cannotUpdate: 1 },
+        name: it.name,
+        organization: "coder",
+        workspaces: 4,
+        current: 1,
+        outdated: 2,
+        failed: 1,
+        cannotUpdate: 1,
         versions: [
           { name: "v2", state: "active", workspaces: 2, failed: 1 },
           { name: "v1", state: "previous", workspaces: 2, failed: 0 },

@@ -36,7 +36,10 @@ export function writeReport(path: string, showing: Showing): Diagnostic[] {
 /** A page that is served stays on this machine, so only a report goes without names. */
 export function showImpact({ workspaces, causes, gaps }: Impact, { out, names }: PageOptions): ShownImpact {
   const shown = workspaces?.map(({ owner, name, version, outcome, reasons, automaticUpdates }) => ({
-    ...{ version, outcome, reasons, automaticUpdates },
+    version,
+    outcome,
+    reasons,
+    automaticUpdates,
     name: names || out === undefined ? `${owner}/${name}` : undefined,
   }));
   return {

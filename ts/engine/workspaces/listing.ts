@@ -60,7 +60,11 @@ export function ruleOf(parameter: RichParameter): Rule {
   const { validation_regex: regex = "", validation_monotonic: monotonic = "" } = parameter;
   const isValidated = min !== undefined || max !== undefined || regex || monotonic;
   return {
-    ...{ name, type, required, mutable, ephemeral },
+    name,
+    type,
+    required,
+    mutable,
+    ephemeral,
     isMultiSelect: form_type === "multi-select",
     options: options?.map(({ value }) => value) ?? [],
     validation: isValidated ? { min, max, regex, monotonic } : undefined,

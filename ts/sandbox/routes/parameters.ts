@@ -14,7 +14,10 @@ export const parameterRoutes: Routes = {
     ok(
       (await withDefaults(call)).parameters.map(
         ({ name, type, mutable, ephemeral, options, validation, ...rest }) => ({
-          ...{ name, type, mutable, ephemeral },
+          name,
+          type,
+          mutable,
+          ephemeral,
           form_type: rest.formType,
           required: rest.default === undefined,
           default_value: rest.default ?? "",

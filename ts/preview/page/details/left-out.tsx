@@ -21,7 +21,7 @@ function Paths({ label, intro, items }: { label: string; intro: string; items: E
   );
 }
 
-export function LeftOut({ excluded, adjusted = [] }: { excluded: Excluded[]; adjusted?: Adjustment[] }) {
+export function LeftOut({ excluded, adjusted }: { excluded: Excluded[]; adjusted: Adjustment[] }) {
   if (excluded.length + adjusted.length === 0) return <State icon="check" title="Nothing was left out" />;
   return (
     <>
