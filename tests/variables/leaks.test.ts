@@ -8,7 +8,8 @@ import { commentOf } from "../../ts/report/markdown.js";
 import { diff, listVariables, maskSecrets, readFiles } from "../../ts/core/index.js";
 import { digestWithoutSecrets } from "../../ts/core/secrets.js";
 import { screenFor } from "../../ts/engine/masking.js";
-import { sessionOf } from "../../ts/preview/readings.js";
+import { compare as compareInPage } from "../../ts/preview/comparison.js";
+import { showingOf } from "../../ts/preview/readings.js";
 import { decodeSession } from "../../ts/preview/session.js";
 import { BROKEN, open, source } from "../pipeline/pipeline.js";
 import { runCli } from "../support/cli.js";
@@ -102,9 +103,8 @@ test("no output of the core, the page or a log holds a secret", () => {
       variables: listVariables(after.contents, after.given),
       masked: after.given ? null : maskSecrets(after.contents),
       diagnostics: after.contents.diagnostics,
-      pages: [[after], [before, after]].map((sides) =>
-        sessionOf(sides.map((original) => ({ label: "", original }))),
-      ),
+      alone: showingOf([{ label: "", original: after }], {}, {}).session,
+      compared: compareInPage(before, after),
       log: screenFor([{ contents: after.contents, tfVars: after.given }])("echo: marker-new-37q."),
     };
     for (const [name, output] of Object.entries(outputs))

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Contents, ContentsOptions, Diagnostic } from "../../core/api.js";
 import type { Question, Tried } from "../../core/snapshots.js";
 import type { Comparison } from "../comparison.js";
-import type { Original, Template } from "../model.js";
+import type { Original } from "../model.js";
 import { problemsOf, type Source } from "../source.js";
 import type { Session } from "../session.js";
 import type { Opened } from "../workers/core.js";

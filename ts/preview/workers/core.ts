@@ -29,7 +29,8 @@ async function open(
 ): Promise<Opened> {
   try {
     const contents = await read();
-    const modules = remoteCalls(contents.files).map((it) => unreadModule(it, CANNOT_FETCH));
+    const calls = contents.module.moduleCalls.length > 0 ? remoteCalls(contents.files) : [];
+    const modules = calls.map((it) => unreadModule(it, CANNOT_FETCH));
     const original = { contents, modules, maxArchiveBytes: options.maxArchiveBytes, lacksModes };
     return { original, template: templateAlone(original) };
   } catch (error) {
