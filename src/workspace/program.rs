@@ -157,7 +157,7 @@ impl<'a> Program<'a> {
 
     /// Two versions that are to be compared. What one of them hides, the other hides too.
     pub fn pair(sources: [Sources<'a>; 2]) -> [Self; 2] {
-        let [mut old, mut new] = sources.map(|it| Self::new(it));
+        let [mut old, mut new] = sources.map(Self::new);
         for key in [old.unread_keys(), new.unread_keys()].concat() {
             old.packages.remove(key.as_str());
             new.packages.remove(key.as_str());
