@@ -219,6 +219,11 @@ export interface EvaluatedParameter {
 }
 
 /**
+ * A parameter's `form_type`.
+ */
+export type Control = "input" | "textarea" | "slider" | "checkbox" | "switch" | "radio" | "dropdown" | "multi-select" | "tag-select" | "error";
+
+/**
  * A place in a template's contents. Lines and columns count from 1, columns in characters.
  */
 export interface Location {
@@ -273,6 +278,10 @@ export interface GroupedRisk {
      */
     groups: number[];
     count: number;
+    /**
+     * Of those, the ones to which an update to the active version does not do this already.
+     */
+    newCount: number;
     isAccepted: boolean;
 }
 
@@ -315,11 +324,32 @@ export interface FileValue {
 }
 
 /**
+ * A version in Coder.
+ */
+export interface BuiltVersion {
+    id: string;
+    /**
+     * Null if its files cannot be read.
+     */
+    snapshot: Snapshot | null;
+    /**
+     * Its parameters, as Coder lists them for the default values.
+     */
+    rules: Rule[];
+    /**
+     * Of those that have one.
+     */
+    defaults: Record<string, string>;
+    presets: Preset[];
+}
+
+/**
  * A version that should exist. Over time one entry stands for a line of versions.
  */
 export interface Entry {
     name?: string | undefined;
     message?: string | undefined;
+    whenBuilt?: WhenBuilt;
     active?: boolean;
     /**
      * Absent while the source is unknown.
@@ -353,6 +383,56 @@ export interface Entry {
      * Something that decides which version this is will be known only during apply.
      */
     unknown?: boolean;
+}
+
+/**
+ * A workspace that is made on an earlier version, and updates.
+ */
+export interface UpdateTrial {
+    /**
+     * The version's id.
+     */
+    from: string;
+    values: Record<string, string>;
+    /**
+     * What its owner would be asked for on the update.
+     */
+    answers: Record<string, string>;
+    /**
+     * The options in use for which the update asks for another.
+     */
+    options: OptionInUse[];
+    /**
+     * The ids of the losses that an update to the active version has too, which are not this change's.
+     */
+    already: string[];
+    /**
+     * Why it cannot be rehearsed.
+     */
+    obstacle: string | null;
+}
+
+/**
+ * A workspace that is made on the version under test.
+ */
+export interface FreshTrial {
+    values: Record<string, string>;
+    /**
+     * Those that it has, if the test is to cover them.
+     */
+    options: OptionInUse[];
+    /**
+     * Why it cannot be made.
+     */
+    obstacle: string | null;
+}
+
+/**
+ * An entry of `required_providers`.
+ */
+export interface RequiredProvider {
+    source: string;
+    version?: string;
 }
 
 /**
@@ -458,27 +538,12 @@ export type PropSyntax = "props" | "hcl";
  * In a term's words, `{}` stands for its subject, `{shell}` for that as one word of a command, and
  * `{quoted}` for it as a string in code. A `HowTo` is a sentence, and may be empty.
  */
-export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "testTimeout" | "testParameters" | "noUpgrade" | "restartIdle" | "answer" | "carry" | "maxFailures" | "workspaceTimeout" | "howToAbandon" | "howToAccept" | "howToActivate" | "howToAdoptSecrets" | "howToForce" | "howToImport" | "howToLeaveVersionsAlone" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset" | "howToRestore" | "howToRollOut";
+export type Term = "include" | "exclude" | "executable" | "subdirectory" | "sizeLimit" | "values" | "secrets" | "sources" | "entries" | "entry" | "entryName" | "entryMessage" | "buildTimeout" | "testTimeout" | "testParameters" | "noUpgrade" | "restartIdle" | "answer" | "carry" | "maxFailures" | "workspaceTimeout" | "howToAbandon" | "howToAccept" | "howToActivate" | "howToAdoptSecrets" | "howToForce" | "howToImport" | "howToLeaveVersionsAlone" | "howToNameBuilds" | "howToPromote" | "howToPull" | "howToRebuild" | "howToReset" | "howToRestore" | "howToRollOut";
 
 /**
  * In the order in which they go.
  */
 export type Route = "repairRunning" | "repairStopped" | "update" | "restart";
-
-/**
- * On the active version, Coder gives a prebuild to whoever asks for the values of its preset.
- */
-export interface ActivePresets {
-    /**
-     * The version under test is the active one. If not, the earlier one is.
-     */
-    isTested: boolean;
-    presets: ActivePreset[];
-    /**
-     * Of the parameters that have one.
-     */
-    defaults: [string, string][];
-}
 
 /**
  * On what terms a plan activates a version.
@@ -501,6 +566,18 @@ export interface Activation {
      * See [`crate::plan::Overlap::began_ms`].
      */
     beganMs?: number;
+}
+
+/**
+ * One of a parameter's options, one item of a multi-select, or a state of a checkbox.
+ */
+export interface OptionInUse {
+    parameter: string;
+    value: string;
+    /**
+     * How many have it. It is 0 for a new default, which the next one will have.
+     */
+    workspaces: number;
 }
 
 /**
@@ -554,9 +631,29 @@ export interface WorkspaceTag {
 }
 
 /**
+ * One template, or a change to one.
+ */
+export interface Sides {
+    before?: Snapshot;
+    after: Snapshot;
+    classicParameterFlow?: boolean;
+}
+
+/**
  * Only a file can be renamed. A renamed file may have changed as well.
  */
 export type ChangeStatus = "added" | "removed" | "renamed" | "changed";
+
+/**
+ * Somebody's workspace.
+ */
+export interface WorkspaceInUse {
+    versionId: string;
+    /**
+     * Whatever its owner typed is among them. Null if they cannot be read.
+     */
+    values: Record<string, string> | null;
+}
 
 /**
  * Something that the caller must fetch into [`Observed`] before it asks again. A plan with no
@@ -571,11 +668,24 @@ export interface Field {
     parameter: EvaluatedParameter;
     displayName: string | null;
     description: string | null;
-    formType: string | null;
+    control: Control;
+    placeholder: string | null;
+    /**
+     * What stands beside a checkbox.
+     */
+    label: string | null;
+    /**
+     * The ends of a slider.
+     */
+    min: string | null;
+    max: string | null;
     /**
      * What is typed is hidden, as a password is.
      */
     masksInput: boolean;
+    /**
+     * By its styling, or by the preset.
+     */
     isDisabled: boolean;
     /**
      * What it takes, and when it is asked for, in words.
@@ -586,13 +696,9 @@ export interface Field {
      */
     value: string | null;
     /**
-     * Why Coder would refuse that.
+     * Why Coder would refuse that: in the template's own words, if it has any.
      */
     refusal: string | null;
-    /**
-     * The template's own words for a value that fails its validation.
-     */
-    error: string | null;
     /**
      * What its unknown parts depend on.
      */
@@ -721,10 +827,27 @@ export interface RolloutTarget {
      */
     isOneOfSeveral: boolean;
     /**
+     * Acceptances that were written for this template, and so count in any form.
+     */
+    ownAccept: readonly string[];
+    /**
      * The names of the parameters that Coder lists for it. A value may switch others on.
      */
     parameters: string[];
     ephemeral: string[];
+}
+
+/**
+ * The workspaces for one preset, or for none. The updates follow once the fresh ones have passed.
+ */
+export interface TestCase {
+    preset: string | null;
+    fresh: FreshTrial[];
+    updates: UpdateTrial[];
+    /**
+     * With an error among them, no workspace is made.
+     */
+    diagnostics: Diagnostic[];
 }
 
 /**
@@ -794,6 +917,17 @@ export interface Overlap {
      * The builds that it has waited for.
      */
     awaited: string[];
+}
+
+/**
+ * What a version is given if it has to be built. One that exists keeps what it has.
+ */
+export interface WhenBuilt {
+    /**
+     * If it is taken, it gets a suffix.
+     */
+    name?: string | undefined;
+    message?: string | undefined;
 }
 
 /**
@@ -899,11 +1033,6 @@ export type Outcome = "stuck" | "loses-data" | "may-lose-data" | "asks" | "unkno
  */
 export type Action = { kind: "build"; entry: number; name: string; message: string; variables: SentVariable[]; tags: [string, string][]; fileId?: string } | { kind: "await"; entry: number } | { kind: "create"; entry: number; settings: object; open: boolean } | { kind: "unarchive"; entry: number } | { kind: "label"; entry: number; name: string; message?: string } | { kind: "rename"; id: string; name: string } | { kind: "configure"; settings: object; restartsDormancy?: boolean; undo?: object; gated?: number } | { kind: "test"; entry: number; from?: string; goesLive: boolean } | { kind: "activate"; entry: number; activation: Activation } | { kind: "archive"; id: string; name: string } | { kind: "grant"; users: Record<string, string>; groups: Record<string, string> };
 
-/**
- * docs/impact.md says what each means.
- */
-export type RiskCode = "option-removed" | "options-added" | "minimum-raised" | "maximum-lowered" | "pattern-changed" | "type-changed" | "parameter-required" | "parameter-removed" | "parameter-unknown" | "value-lost" | "answer-refused" | "resource-destroyed" | "resource-replaced" | "resource-changed" | "resource-forgotten" | "resource-unknown" | "destroy-prevented" | "change-refused" | "build-fails" | "build-unknown" | "module-changed" | "provider-lowered" | "provisioner-changed" | "account-required" | "unparsed" | "unreadable" | "too-complex";
-
 export interface Access {
     users: AccessList;
     groups: AccessList;
@@ -924,12 +1053,6 @@ export interface ActivationRequest {
     id: string;
     activation: Activation;
     observed: Observed;
-}
-
-export interface ActivePreset {
-    name: string;
-    values: [string, string][];
-    hasPrebuilds: boolean;
 }
 
 export interface Assessed {
@@ -1104,6 +1227,13 @@ export interface EvaluatedOption {
     value: string;
 }
 
+export interface FailedTrial {
+    tested: BuiltVersion;
+    isClassic: boolean;
+    failed: FreshTrial;
+    passed: FreshTrial[];
+}
+
 export interface FileChange {
     status: ChangeStatus;
     /**
@@ -1137,6 +1267,10 @@ export interface Form {
     fields: Field[];
     presets: FormPreset[];
     /**
+     * Those of the chosen preset.
+     */
+    presetValues: [string, string][];
+    /**
      * Without Coder's own, which are no infrastructure. A module that is not read counts as one.
      */
     lifetimes: Lifetime[];
@@ -1152,12 +1286,11 @@ export interface Form {
 
 export interface FormPreset {
     name: string;
-    values: [string, string][];
     /**
      * Some of its values cannot be worked out.
      */
     isPartial: boolean;
-    isDefault: boolean;
+    isChosen: boolean;
 }
 
 export interface GateRequest {
@@ -1247,6 +1380,12 @@ export interface Limits {
      */
     inputBytes: number;
     defaultArchiveBytes: number;
+}
+
+export interface LockFileRequest {
+    text: string;
+    replaced: string;
+    required: readonly RequiredProvider[];
 }
 
 export interface ModuleWarningsRequest {
@@ -1446,12 +1585,38 @@ export interface PlanRequest {
     overlap?: Overlap | undefined;
 }
 
+export interface Preset {
+    name: string;
+    values: Record<string, string>;
+    /**
+     * Coder keeps some ready, which it does only for the active version.
+     */
+    hasPrebuilds: boolean;
+}
+
 export interface Principal {
     id: string;
     /**
      * A suspended user, whom Coder leaves out of its ACL replies.
      */
     hidden: boolean;
+}
+
+export interface ProviderSearchRequest {
+    text: string;
+    address: string;
+}
+
+export interface Question {
+    /**
+     * The form is the earlier side's, and so the workspace is one that would update.
+     */
+    isBefore: boolean;
+    answers: Record<string, string>;
+    /**
+     * By default, the template's default one. A name that none has chooses none.
+     */
+    preset?: string;
 }
 
 export interface ReadRequest {
@@ -1466,7 +1631,6 @@ export interface ReadRequest {
      */
     root: string;
     options: object;
-    digests: object | undefined;
 }
 
 export interface RememberRequest {
@@ -1520,6 +1684,10 @@ export interface Risk {
      * Its subject is gone, so the location is in the earlier version.
      */
     gone?: boolean;
+    /**
+     * Only a part of its subject is gone, such as an option. This is where the earlier version has that.
+     */
+    removedAt?: Location;
     /**
      * The addresses of the instances that are hurt, with their keys. Empty where the subject says it all.
      */
@@ -1582,6 +1750,14 @@ export interface RolloutWorkspace {
      */
     hasValues: boolean;
     judged?: JudgedUpdate | undefined;
+}
+
+export interface RunTexts {
+    /**
+     * The sides of each template of the run.
+     */
+    templates: Snapshot[][];
+    texts: string[];
 }
 
 export interface ScreenRequest {
@@ -1661,6 +1837,17 @@ export interface Summary {
     values: FileValue[];
 }
 
+export interface Suspicion {
+    /**
+     * The options of the failed workspace that none has passed with. If there are none, it is their combination.
+     */
+    suspects: OptionInUse[];
+    /**
+     * Workspaces that would tell them apart. Each is one that has passed, with some of the suspects.
+     */
+    probes: FreshTrial[];
+}
+
 export interface TemplateFile {
     /**
      * Relative, in NFC, with `/` between folders.
@@ -1693,39 +1880,32 @@ export interface TestRecordRequest {
 }
 
 export interface TestRequest {
+    tested: BuiltVersion;
     /**
-     * The parameters of the version under test, as Coder lists them for the default values.
+     * Absent if that is the one under test.
      */
-    rules: Rule[];
+    active?: BuiltVersion | undefined;
     /**
-     * Those of the version to update from, if there is one.
+     * The oldest version in use, if it is a third one.
      */
-    earlierRules?: Rule[] | undefined;
-    presets: [string, [string, string][]][];
-    preset?: string | undefined;
-    given: [string, string][];
+    oldest?: BuiltVersion | undefined;
+    /**
+     * Only for `in-use`.
+     */
+    workspaces: WorkspaceInUse[];
     isClassic: boolean;
-    /**
-     * Absent where Coder makes no prebuilds.
-     */
-    active?: ActivePresets | undefined;
+    cover?: Cover | undefined;
+    presets: string[];
+    given: Readonly<Record<string, string>>;
+    rehearsesUpdates: boolean;
 }
 
-export interface TestValues {
-    fresh: [string, string][];
+export interface Tried {
+    form: Form;
     /**
-     * For the workspace that starts on the earlier version.
+     * Of its update. Absent for the later side, and for values that the form refuses.
      */
-    earlier: [string, string][];
-    /**
-     * What its owner would be asked for on the update.
-     */
-    update: [string, string][];
-    /**
-     * Why the update cannot be rehearsed.
-     */
-    obstacle: string | null;
-    diagnostics: Diagnostic[];
+    risks?: Risk[];
 }
 
 export interface Validation {
@@ -1834,7 +2014,9 @@ export type BuildEnding = "underWay" | "succeeded" | "failed" | "cancelled";
 
 export type BuildTransition = "start" | "stop" | "delete";
 
-export type Code = "archive-damaged" | "archive-encrypted" | "archive-truncated" | "backslash-in-path" | "invalid-base64" | "invalid-option" | "invalid-path" | "invalid-pattern" | "invalid-source" | "limit-exceeded" | "link-as-text" | "link-cycle" | "link-dangling" | "link-outside" | "link-to-excluded" | "near-size-ceiling" | "no-terraform" | "path-collision" | "subdirectory-not-found" | "too-large" | "too-many-problems" | "unreadable" | "unsafe-path" | "unsupported-format" | "duplicate-variable" | "file-not-uploaded" | "module-cycle" | "module-not-uploaded" | "module-outside-template" | "module-unread" | "nesting-too-deep" | "source-too-large" | "syntax-error" | "unread-file" | "backend-block" | "build-refused" | "default-refused" | "disk-renamable" | "disk-volatile" | "option-broken" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "versions-conflict" | "accept-unused" | "parameter-unknown" | "risk-accepted" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspace-value-lost" | "workspaces-behind" | "workspaces-hidden" | "workspaces-unread" | "rollout-failed" | "rollout-forbidden" | "rollout-halted" | "rollout-options" | "workspaces-failed" | "workspaces-outdated" | "test-after-create" | "test-failed" | "test-impossible" | "test-parameters" | "test-timeout" | "test-workspace-kept" | "test-workspace-left" | "upgrade-untested" | "ambiguous-value" | "crlf-in-value" | "default-unknown" | "duplicate-value" | "empty-tag" | "empty-value" | "invalid-value" | "invalid-variables-file" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-file" | "secret-not-compared" | "secrets-unknown" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "import-resets" | "invalid-lookup" | "invalid-node-binary" | "invalid-setting" | "licence-required" | "missing-prop" | "no-active-version" | "no-versions" | "setting-unsupported" | "several-active" | "source-count" | "unknown-code" | "unknown-prop" | "version-name-repeated" | "wrong-type" | "acl-repeated" | "acl-unknown" | "invalid-acl" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "mark-unwritten" | "no-older-version" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "version-untested" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "create-undone" | "declared-twice" | "deployment-changed" | "move-unsupported" | "plan-stale" | "provider-unknown" | "staged-mismatch" | "state-format" | "unknown-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-redirect" | "coder-refused" | "coder-tls" | "coder-unauthorized" | "coder-unreachable" | "header-command-failed" | "invalid-header" | "invalid-proxy" | "invalid-tls" | "invalid-token" | "invalid-url" | "no-token" | "no-url" | "not-coder" | "unreadable-login" | "cannot-listen" | "declined" | "hash-mismatch" | "invalid-stack" | "mirror-conflict" | "no-templates" | "not-adopted" | "not-reproducible" | "output-in-source" | "settings-only" | "unsafe-target" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "provider-bug";
+export type Code = "archive-damaged" | "backslash-in-path" | "invalid-link" | "invalid-path" | "invalid-source" | "limit-exceeded" | "link-as-text" | "near-size-ceiling" | "no-terraform" | "too-large" | "too-many-problems" | "unreadable" | "unsupported-format" | "file-not-uploaded" | "invalid-terraform" | "module-not-uploaded" | "module-outside-template" | "module-unread" | "syntax-error" | "unread-file" | "backend-block" | "build-refused" | "default-refused" | "disk-renamable" | "disk-volatile" | "option-broken" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "versions-conflict" | "accept-unused" | "parameter-unknown" | "risk-accepted" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspace-value-lost" | "workspaces-behind" | "workspaces-hidden" | "workspaces-unread" | "rollout-failed" | "rollout-forbidden" | "rollout-halted" | "workspaces-failed" | "workspaces-outdated" | "test-after-create" | "test-failed" | "test-impossible" | "test-incomplete" | "test-parameters" | "test-timeout" | "test-workspace-kept" | "test-workspace-left" | "upgrade-untested" | "crlf-in-value" | "default-unknown" | "empty-tag" | "empty-value" | "invalid-value" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-file" | "secret-not-compared" | "secret-unset" | "secrets-unknown" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "import-resets" | "invalid-prop" | "invalid-setting" | "licence-required" | "invalid-versions" | "own-file-ignored" | "setting-unsupported" | "grant-ignored" | "acl-unknown" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "mark-unwritten" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "version-untested" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "create-undone" | "declared-twice" | "deployment-changed" | "plan-stale" | "plan-summary" | "provider-unknown" | "state-format" | "wrong-resource-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-refused" | "coder-unauthorized" | "coder-unreachable" | "invalid-connection" | "no-token" | "no-url" | "not-coder" | "cannot-listen" | "declined" | "hash-mismatch" | "invalid-own-file" | "invalid-stack" | "mirror-conflict" | "no-templates" | "not-adopted" | "not-reproducible" | "settings-only" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "invalid-option";
+
+export type Cover = "in-use" | "presets";
 
 export type Decision = { kind: "needsHistory" } | { kind: "needsValues" } | { kind: "needsRisks"; sent: Record<string, string> } | { kind: "finish"; wanted: BuildTransition } | { kind: "move"; route: Route; sent: Record<string, string>; needsTrial: boolean } | { kind: "current"; trialId: string | null } | { kind: "waiting"; reasons: string[] } | { kind: "skipped"; reasons: string[] };
 
@@ -1847,6 +2029,10 @@ export type Intent = "publish" | "promote" | "rollBack" | "hold";
 export type LineKind = "context" | "added" | "removed";
 
 export type Move = { kind: "promote"; version: string; test?: boolean; force?: boolean } | { kind: "test"; version: string } | { kind: "rollback"; hold: boolean } | { kind: "prune"; keep: number };
+
+export type ProviderSearch = { kind: "usual" } | { kind: "folders"; paths: string[] } | { kind: "remote" } | { kind: "unknown" };
+
+export type RiskCode = "option-removed" | "options-added" | "minimum-raised" | "maximum-lowered" | "pattern-changed" | "type-changed" | "parameter-required" | "parameter-removed" | "parameter-unknown" | "value-lost" | "answer-refused" | "resource-destroyed" | "resource-replaced" | "resource-changed" | "resource-forgotten" | "resource-unknown" | "destroy-prevented" | "change-refused" | "build-fails" | "build-unknown" | "module-changed" | "provider-lowered" | "provisioner-changed" | "account-required" | "unparsed" | "unreadable" | "too-complex";
 
 export type Severity = "error" | "warning";
 
@@ -1867,6 +2053,8 @@ export function checkGiven(request: GivenRequest): Diagnostic[];
 
 export function checkImport(request: Import): Diagnostic[];
 
+export function checkQuickly(request: Snapshot): Diagnostic[];
+
 export function checkRollout(request: RolloutOptions): CheckedRollout;
 
 export function checkSharedValues(request: SharedRequest): SharedProblems;
@@ -1879,15 +2067,17 @@ export function checkValues(request: ValuesRequest): Diagnostic[];
 
 export function compare(request: CompareRequest): Comparison;
 
+export function compareWithoutRisks(request: [Snapshot, Snapshot]): Diff;
+
 export function defaultParallel(request: Capacity): number;
 
 export function digestWithoutSecrets(request: Contents): string | null;
 
 export function encodeJson(request: string): string;
 
-export function fillForm(request: [shown: Snapshot, answers: Record<string, string>]): Form;
-
 export function formatBytes(request: number): string;
+
+export function formatDuration(request: number): string;
 
 export function isAccepted(request: [given: readonly string[], template: string, id: string, accept: string]): boolean;
 
@@ -1912,6 +2102,8 @@ export function moduleWarnings(request: ModuleWarningsRequest): Diagnostic[];
 
 export function pack(request: TemplateFile[]): Uint8Array;
 
+export function parseDuration(request: string): number | null;
+
 export function planActivation(request: ActivationRequest): Answer<ActivationPlan>;
 
 export function planDeletion(request: DeletionRequest): Answer<Diagnostic[]>;
@@ -1920,7 +2112,16 @@ export function planMove(request: MoveRequest): Answer<MovePlan>;
 
 export function planTemplate(request: PlanRequest): Answer<Plan>;
 
+export function planTest(request: TestRequest): TestCase[];
+
+export function providerSearch(request: ProviderSearchRequest): ProviderSearch;
+
 export function read(request: ReadRequest): Contents;
+
+/**
+ * What each variable receives, as JSON. Secrets are left out, and so is what cannot be worked out.
+ */
+export function receivedValues(request: Snapshot): [name: string, json: string][];
 
 /**
  * Gives the version's new message, if it is to have one.
@@ -1933,11 +2134,11 @@ export function remoteCalls(request: CallsRequest): RemoteCall[];
 
 export function reword(request: [message: string, text: string]): string;
 
-export function risks(request: CompareRequest): Risk[];
-
 export function scheduleRollout(request: RolloutRequest): RolloutSchedule;
 
 export function screen(request: ScreenRequest): string;
+
+export function screenForRun(request: RunTexts): string[];
 
 export function secretValues(request: Snapshot): string[];
 
@@ -1952,11 +2153,13 @@ export function show(request: ShowRequest): Shown;
  */
 export function storedValues(request: StoredVariable[]): [string, string][];
 
+export function suspectOptions(request: FailedTrial): Suspicion;
+
 export function testLosses(request: Upgrade): TestLoss[];
 
-export function testValues(request: TestRequest): TestValues;
+export function testRoom(request: Capacity): number;
 
-export function undeletable(request: [snapshot: Snapshot, values: Record<string, string>]): string[];
+export function tryWorkspace(request: [sides: Sides, question: Question]): Tried;
 
 export function useWords(request: Partial<Record<Term, string>>): unknown;
 
@@ -1965,6 +2168,8 @@ export function versionStates(request: Observed): Answer<VersionStanding[]>;
 export function wantedStates(request: RolloutRequest): BuildTransition[];
 
 export function withoutMark(request: string): string;
+
+export function withoutStaleLocks(request: LockFileRequest): string;
 
 export function wordsFor(request: [term: Term, subject: string]): string;
 
@@ -1982,17 +2187,19 @@ export interface InitOutput {
     readonly checkContents: (a: any) => [number, number, number];
     readonly checkGiven: (a: any) => [number, number, number];
     readonly checkImport: (a: any) => [number, number, number];
+    readonly checkQuickly: (a: any) => [number, number, number];
     readonly checkRollout: (a: any) => [number, number, number];
     readonly checkSharedValues: (a: any) => [number, number, number];
     readonly checkStrictness: (a: any) => [number, number, number];
     readonly checkTemplate: (a: any) => [number, number, number];
     readonly checkValues: (a: any) => [number, number, number];
     readonly compare: (a: any) => [number, number, number];
+    readonly compareWithoutRisks: (a: any) => [number, number, number];
     readonly defaultParallel: (a: any) => [number, number, number];
     readonly digestWithoutSecrets: (a: any) => [number, number, number];
     readonly encodeJson: (a: any) => [number, number, number];
-    readonly fillForm: (a: any) => [number, number, number];
     readonly formatBytes: (a: any) => [number, number, number];
+    readonly formatDuration: (a: any) => [number, number, number];
     readonly isAccepted: (a: any) => [number, number, number];
     readonly judge: (a: any) => [number, number, number];
     readonly judgeHarm: (a: any) => [number, number, number];
@@ -2003,30 +2210,36 @@ export interface InitOutput {
     readonly mayDeclare: (a: any) => [number, number, number];
     readonly moduleWarnings: (a: any) => [number, number, number];
     readonly pack: (a: any) => [number, number, number];
+    readonly parseDuration: (a: any) => [number, number, number];
     readonly planActivation: (a: any) => [number, number, number];
     readonly planDeletion: (a: any) => [number, number, number];
     readonly planMove: (a: any) => [number, number, number];
     readonly planTemplate: (a: any) => [number, number, number];
+    readonly planTest: (a: any) => [number, number, number];
+    readonly providerSearch: (a: any) => [number, number, number];
     readonly read: (a: any) => [number, number, number];
+    readonly receivedValues: (a: any) => [number, number, number];
     readonly recordTest: (a: any) => [number, number, number];
     readonly remember: (a: any) => [number, number, number];
     readonly remoteCalls: (a: any) => [number, number, number];
     readonly reword: (a: any) => [number, number, number];
-    readonly risks: (a: any) => [number, number, number];
     readonly scheduleRollout: (a: any) => [number, number, number];
     readonly screen: (a: any) => [number, number, number];
+    readonly screenForRun: (a: any) => [number, number, number];
     readonly secretValues: (a: any) => [number, number, number];
     readonly secretsInValueFiles: (a: any) => [number, number, number];
     readonly shareAcceptances: (a: any) => [number, number, number];
     readonly show: (a: any) => [number, number, number];
     readonly storedValues: (a: any) => [number, number, number];
+    readonly suspectOptions: (a: any) => [number, number, number];
     readonly testLosses: (a: any) => [number, number, number];
-    readonly testValues: (a: any) => [number, number, number];
-    readonly undeletable: (a: any) => [number, number, number];
+    readonly testRoom: (a: any) => [number, number, number];
+    readonly tryWorkspace: (a: any) => [number, number, number];
     readonly useWords: (a: any) => [number, number, number];
     readonly versionStates: (a: any) => [number, number, number];
     readonly wantedStates: (a: any) => [number, number, number];
     readonly withoutMark: (a: any) => [number, number, number];
+    readonly withoutStaleLocks: (a: any) => [number, number, number];
     readonly wordsFor: (a: any) => [number, number, number];
     readonly writeNull: (a: any) => [number, number, number];
     readonly __wbindgen_malloc: (a: number, b: number) => number;

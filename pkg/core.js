@@ -61,6 +61,18 @@ export function checkImport(request) {
 }
 
 /**
+ * @param {Snapshot} request
+ * @returns {Diagnostic[]}
+ */
+export function checkQuickly(request) {
+    const ret = wasm.checkQuickly(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {RolloutOptions} request
  * @returns {CheckedRollout}
  */
@@ -133,6 +145,18 @@ export function compare(request) {
 }
 
 /**
+ * @param {[Snapshot, Snapshot]} request
+ * @returns {Diff}
+ */
+export function compareWithoutRisks(request) {
+    const ret = wasm.compareWithoutRisks(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {Capacity} request
  * @returns {number}
  */
@@ -169,11 +193,11 @@ export function encodeJson(request) {
 }
 
 /**
- * @param {[shown: Snapshot, answers: Record<string, string>]} request
- * @returns {Form}
+ * @param {number} request
+ * @returns {string}
  */
-export function fillForm(request) {
-    const ret = wasm.fillForm(request);
+export function formatBytes(request) {
+    const ret = wasm.formatBytes(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -184,8 +208,8 @@ export function fillForm(request) {
  * @param {number} request
  * @returns {string}
  */
-export function formatBytes(request) {
-    const ret = wasm.formatBytes(request);
+export function formatDuration(request) {
+    const ret = wasm.formatDuration(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -314,6 +338,18 @@ export function pack(request) {
 }
 
 /**
+ * @param {string} request
+ * @returns {number | null}
+ */
+export function parseDuration(request) {
+    const ret = wasm.parseDuration(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {ActivationRequest} request
  * @returns {Answer<ActivationPlan>}
  */
@@ -362,11 +398,48 @@ export function planTemplate(request) {
 }
 
 /**
+ * @param {TestRequest} request
+ * @returns {TestCase[]}
+ */
+export function planTest(request) {
+    const ret = wasm.planTest(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {ProviderSearchRequest} request
+ * @returns {ProviderSearch}
+ */
+export function providerSearch(request) {
+    const ret = wasm.providerSearch(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {ReadRequest} request
  * @returns {Contents}
  */
 export function read(request) {
     const ret = wasm.read(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * What each variable receives, as JSON. Secrets are left out, and so is what cannot be worked out.
+ * @param {Snapshot} request
+ * @returns {[name: string, json: string][]}
+ */
+export function receivedValues(request) {
+    const ret = wasm.receivedValues(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -423,18 +496,6 @@ export function reword(request) {
 }
 
 /**
- * @param {CompareRequest} request
- * @returns {Risk[]}
- */
-export function risks(request) {
-    const ret = wasm.risks(request);
-    if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-    }
-    return takeFromExternrefTable0(ret[0]);
-}
-
-/**
  * @param {RolloutRequest} request
  * @returns {RolloutSchedule}
  */
@@ -452,6 +513,18 @@ export function scheduleRollout(request) {
  */
 export function screen(request) {
     const ret = wasm.screen(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {RunTexts} request
+ * @returns {string[]}
+ */
+export function screenForRun(request) {
+    const ret = wasm.screenForRun(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -520,6 +593,18 @@ export function storedValues(request) {
 }
 
 /**
+ * @param {FailedTrial} request
+ * @returns {Suspicion}
+ */
+export function suspectOptions(request) {
+    const ret = wasm.suspectOptions(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {Upgrade} request
  * @returns {TestLoss[]}
  */
@@ -532,11 +617,11 @@ export function testLosses(request) {
 }
 
 /**
- * @param {TestRequest} request
- * @returns {TestValues}
+ * @param {Capacity} request
+ * @returns {number}
  */
-export function testValues(request) {
-    const ret = wasm.testValues(request);
+export function testRoom(request) {
+    const ret = wasm.testRoom(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -544,11 +629,11 @@ export function testValues(request) {
 }
 
 /**
- * @param {[snapshot: Snapshot, values: Record<string, string>]} request
- * @returns {string[]}
+ * @param {[sides: Sides, question: Question]} request
+ * @returns {Tried}
  */
-export function undeletable(request) {
-    const ret = wasm.undeletable(request);
+export function tryWorkspace(request) {
+    const ret = wasm.tryWorkspace(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -597,6 +682,18 @@ export function wantedStates(request) {
  */
 export function withoutMark(request) {
     const ret = wasm.withoutMark(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {LockFileRequest} request
+ * @returns {string}
+ */
+export function withoutStaleLocks(request) {
+    const ret = wasm.withoutStaleLocks(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -710,10 +807,6 @@ function __wbg_get_imports() {
             const ret = arg0.call(arg1);
             return ret;
         }, arguments); },
-        __wbg_crc32_c7e77dc36da3a831: function(arg0, arg1, arg2, arg3) {
-            const ret = arg0.crc32(getArrayU8FromWasm0(arg1, arg2), arg3 >>> 0);
-            return ret;
-        },
         __wbg_done_57e08d0be6e30c02: function(arg0) {
             const ret = arg0.done;
             return ret;
@@ -824,10 +917,6 @@ function __wbg_get_imports() {
             const ret = arg0.next();
             return ret;
         }, arguments); },
-        __wbg_normalize_2d352f86793b4b5f: function(arg0, arg1, arg2) {
-            const ret = arg0.normalize(getStringFromWasm0(arg1, arg2));
-            return ret;
-        },
         __wbg_project_60e2aa50c42a7c2e: function(arg0, arg1) {
             const ret = arg1.project;
             var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
@@ -861,13 +950,6 @@ function __wbg_get_imports() {
         },
         __wbg_set_e4b9a833d288759a: function(arg0, arg1, arg2) {
             arg0[arg1] = arg2;
-        },
-        __wbg_sha256_0e28a2620e03eeb0: function(arg0, arg1, arg2, arg3) {
-            const ret = arg1.sha256(getArrayU8FromWasm0(arg2, arg3));
-            const ptr1 = passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            const len1 = WASM_VECTOR_LEN;
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
-            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
         },
         __wbg_stat_982374cef68cb4ed: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.stat(getStringFromWasm0(arg1, arg2));
