@@ -9,6 +9,7 @@ type Graph = Map<string, string[]>;
 
 /** The core's places, lowest first. Each may import those before it. */
 const CORE_LAYERS = [
+  "src/unicode.rs",
   "src/diagnostic/",
   "src/limits.rs",
   "src/tree/",
@@ -31,7 +32,7 @@ const CORE_LAYERS = [
 const MAY_IMPORT: Record<string, string[]> = {
   ...Object.fromEntries(CORE_LAYERS.map((place, position) => [place, CORE_LAYERS.slice(0, position)])),
   // The language knows nothing of Coder or of trees of files.
-  "src/hcl/": [],
+  "src/hcl/": ["src/unicode.rs"],
   "pkg/": [],
   "ts/core/": ["pkg/"],
   "ts/client/": ["ts/core/diagnostics.ts", "ts/core/settings.generated.ts"],

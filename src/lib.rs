@@ -16,5 +16,6 @@ pub mod rollout;
 pub mod terraform;
 pub mod testing;
 pub mod tree;
+mod unicode;
 mod wasm;
 pub mod workspace;

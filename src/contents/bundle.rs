@@ -14,6 +14,7 @@ use crate::terraform::declarations::declarations;
 use crate::terraform::resolve;
 use crate::terraform::source::{Allowance, configuration_stem, folder, is_override};
 use crate::tree::{TemplateFile, path};
+use crate::unicode::nfc;
 
 /// Not hidden, so that a pulled version reads back whole. Hashes depend on it, so it is for good.
 const FOLDER: &str = "_shared";
@@ -193,7 +194,7 @@ impl Reading<'_> {
     }
 
     fn free_place(&self, name: &str) -> String {
-        let name = path::nfc(name);
+        let name = nfc(name);
         let is_taken = |place: &str| {
             self.files
                 .iter()

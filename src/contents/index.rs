@@ -10,7 +10,8 @@ use super::{Format, rules};
 use crate::archive::{Entry, EntryKind, Payloads};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, EntryCount, Refusal};
-use crate::tree::path::{self, nfc};
+use crate::tree::path;
+use crate::unicode::nfc;
 
 const ROOT: usize = 0;
 

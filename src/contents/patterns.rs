@@ -5,7 +5,8 @@ use gix_ignore::glob::{Pattern, wildmatch};
 
 use crate::diagnostic::{Code, Diagnostic, Term};
 use crate::limits::Refusal;
-use crate::tree::path::{file_name, nfc, quote};
+use crate::tree::path::{file_name, quote};
+use crate::unicode::nfc;
 
 struct Rule {
     /// As the user wrote it.

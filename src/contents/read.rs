@@ -14,7 +14,8 @@ use crate::diagnostic::Term::Subdirectory;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, EntryCount, Refusal};
 use crate::tree::Excluded;
-use crate::tree::path::{self, nfc, quote};
+use crate::tree::path::{self, quote};
+use crate::unicode::nfc;
 
 /// Reads a tar, a gzipped tar or a zip.
 pub fn read_archive(bytes: &[u8], options: &Options) -> Result<Contents, Refusal> {

@@ -7,7 +7,8 @@ use crate::diagnostic::Term::{Exclude, Subdirectory};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{self, EntryCount, Refusal};
 use crate::tree::Excluded;
-use crate::tree::path::{self, nfc, quote};
+use crate::tree::path::{self, quote};
+use crate::unicode::nfc;
 
 /// The walk ends after this many. More would help nobody, and each can be costly to find.
 const MAX_PROBLEMS: usize = 20;

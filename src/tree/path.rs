@@ -4,22 +4,6 @@ use crate::diagnostic::Term::Exclude;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 
-/// In Unicode's form NFC, so that a name is the same however a system encodes its accents.
-pub fn nfc(text: &str) -> String {
-    if text.is_ascii() { text.to_owned() } else { compose(text) }
-}
-
-/// JavaScript has Unicode's tables already. A copy of them would add 55 KB to the gzipped wasm.
-#[cfg(target_arch = "wasm32")]
-fn compose(text: &str) -> String {
-    js_sys::JsString::from(text).normalize("NFC").into()
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn compose(text: &str) -> String {
-    unicode_normalization::UnicodeNormalization::nfc(text).collect()
-}
-
 /// A path in quotes, with control characters spelled out, for a message.
 pub fn quote(path: &str) -> String {
     let mut quoted = String::from('"');

@@ -3,14 +3,13 @@
 use std::rc::Rc;
 use std::slice::from_ref;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::{
     Bound, Computed, Evaluated, Evaluation, Evaluator, Failure, Operation, Scope, Stop, failure, too_much,
 };
 use crate::hcl::budget::Budget;
 use crate::hcl::syntax::{Expression, Kind, Part, Span};
 use crate::hcl::value::{Cause, Number, Reason, Type, Value};
+use crate::unicode::nfc;
 
 /// What an expression counts as in a constant, whose budget is stated in bytes of text.
 const CONSTANT_STEP: usize = 4;
@@ -104,7 +103,7 @@ impl<'a> Evaluator<'a> {
         if self.scope.is_none() || text.is_ascii() {
             return value;
         }
-        Value::from(text.nfc().collect::<String>()).taken_from(from_ref(&value))
+        Value::from(nfc(text)).taken_from(from_ref(&value))
     }
 
     pub fn hazard(&mut self, reason: Reason, span: &Span, inputs: &[Value]) {

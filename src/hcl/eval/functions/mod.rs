@@ -18,11 +18,10 @@ pub use files::working_folder;
 pub use patterns::regex;
 pub(super) use table::find;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::{Computed, Scope, Stop};
 use crate::hcl::budget::Budget;
 use crate::hcl::value::{Number, Reason, Type, Value};
+use crate::unicode::nfc;
 
 /// What a parameter takes, or a function returns.
 #[derive(Clone, Copy, PartialEq)]
@@ -124,7 +123,7 @@ impl Call<'_> {
 
     /// A string that is not the whole result, which the evaluator would normalize.
     fn string(&self, text: &str) -> Value {
-        if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+        nfc(text).into()
     }
 
     fn text(&self, at: usize) -> Computed<&str> {
