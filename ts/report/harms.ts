@@ -26,14 +26,13 @@ const FATES: Record<Outcome, string> = {
 };
 
 /** These hit only the workspaces that have certain values of their subject. */
-const OF_VALUES: Risk["code"][] = [
+const REFUSES_VALUES: Risk["code"][] = [
   "option-removed",
   "options-added",
   "minimum-raised",
   "maximum-lowered",
   "pattern-changed",
   "type-changed",
-  "value-lost",
 ];
 
 export function isNote({ outcome, code }: Risk): boolean {
@@ -84,7 +83,8 @@ function whom({ id, code, instances, count, newCount }: Harm["risk"]): string {
   if (count) return counted(newCount || count, "workspace");
   const subject = id.slice(code.length + 1);
   if (instances?.length) return `workspaces that have ${subject}`;
-  return OF_VALUES.includes(code) ? `workspaces with such a value of "${subject}"` : "workspaces";
+  if (code === "value-lost") return `workspaces that set "${subject}"`;
+  return REFUSES_VALUES.includes(code) ? `workspaces whose "${subject}" is no longer allowed` : "workspaces";
 }
 
 /** Such as `12 workspaces would lose data on update`. */
