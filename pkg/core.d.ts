@@ -1393,28 +1393,6 @@ export interface ModuleWarningsRequest {
     modules: RemoteModule[];
 }
 
-export interface MovePlan {
-    /**
-     * The version to activate, which the steps call entry 0.
-     */
-    versionId?: string;
-    /**
-     * The variables whose value in that version differs, or may differ, from the active version's.
-     */
-    variables: string[];
-    /**
-     * The ids of the versions that would be archived, but that a workspace uses.
-     */
-    inUse: string[];
-    steps: Step[];
-    diagnostics: Diagnostic[];
-}
-
-export interface MoveRequest {
-    wanted: Move;
-    observed: Observed;
-}
-
 export interface Observed {
     /**
      * The server's version, such as `v2.26.0`.
@@ -1555,7 +1533,7 @@ export interface Plan {
     /**
      * Another run's build. Wait for it and plan again, instead of carrying out the steps.
      */
-    twin?: string;
+    concurrentBuild?: string;
     /**
      * There is something to do or to remember.
      */
@@ -1975,6 +1953,28 @@ export interface Verdict {
     diagnostics: Diagnostic[];
 }
 
+export interface VersionCommandPlan {
+    /**
+     * The version to activate, which the steps call entry 0.
+     */
+    versionId?: string;
+    /**
+     * The variables whose value in that version differs, or may differ, from the active version's.
+     */
+    variables: string[];
+    /**
+     * The ids of the versions that would be archived, but that a workspace uses.
+     */
+    inUse: string[];
+    steps: Step[];
+    diagnostics: Diagnostic[];
+}
+
+export interface VersionCommandRequest {
+    wanted: VersionCommand;
+    observed: Observed;
+}
+
 export interface VersionRequest {
     wanted: string;
     observed: Observed;
@@ -2028,8 +2028,6 @@ export type Intent = "publish" | "promote" | "rollBack" | "hold";
 
 export type LineKind = "context" | "added" | "removed";
 
-export type Move = { kind: "promote"; version: string; test?: boolean; force?: boolean } | { kind: "test"; version: string } | { kind: "rollback"; hold: boolean } | { kind: "prune"; keep: number };
-
 export type ProviderSearch = { kind: "usual" } | { kind: "folders"; paths: string[] } | { kind: "remote" } | { kind: "unknown" };
 
 export type RiskCode = "option-removed" | "options-added" | "minimum-raised" | "maximum-lowered" | "pattern-changed" | "type-changed" | "parameter-required" | "parameter-removed" | "parameter-unknown" | "value-lost" | "answer-refused" | "resource-destroyed" | "resource-replaced" | "resource-changed" | "resource-forgotten" | "resource-unknown" | "destroy-prevented" | "change-refused" | "build-fails" | "build-unknown" | "module-changed" | "provider-lowered" | "provisioner-changed" | "account-required" | "unparsed" | "unreadable" | "too-complex";
@@ -2039,6 +2037,8 @@ export type Severity = "error" | "warning";
 export type SourceKind = "archive" | "base64" | "stored" | "files" | "directory";
 
 export type TestResult = "failed" | "passed" | "passedToGoLive";
+
+export type VersionCommand = { kind: "promote"; version: string; test?: boolean; force?: boolean } | { kind: "test"; version: string } | { kind: "rollback"; hold: boolean } | { kind: "prune"; keep: number };
 
 export type VersionState = "active" | "previous" | "staged" | "untested" | "rolled-back" | "held" | "failed";
 
@@ -2108,11 +2108,11 @@ export function planActivation(request: ActivationRequest): Answer<ActivationPla
 
 export function planDeletion(request: DeletionRequest): Answer<Diagnostic[]>;
 
-export function planMove(request: MoveRequest): Answer<MovePlan>;
-
 export function planTemplate(request: PlanRequest): Answer<Plan>;
 
 export function planTest(request: TestRequest): TestCase[];
+
+export function planVersionCommand(request: VersionCommandRequest): Answer<VersionCommandPlan>;
 
 export function providerSearch(request: ProviderSearchRequest): ProviderSearch;
 
@@ -2213,9 +2213,9 @@ export interface InitOutput {
     readonly parseDuration: (a: any) => [number, number, number];
     readonly planActivation: (a: any) => [number, number, number];
     readonly planDeletion: (a: any) => [number, number, number];
-    readonly planMove: (a: any) => [number, number, number];
     readonly planTemplate: (a: any) => [number, number, number];
     readonly planTest: (a: any) => [number, number, number];
+    readonly planVersionCommand: (a: any) => [number, number, number];
     readonly providerSearch: (a: any) => [number, number, number];
     readonly read: (a: any) => [number, number, number];
     readonly receivedValues: (a: any) => [number, number, number];

@@ -374,18 +374,6 @@ export function planDeletion(request) {
 }
 
 /**
- * @param {MoveRequest} request
- * @returns {Answer<MovePlan>}
- */
-export function planMove(request) {
-    const ret = wasm.planMove(request);
-    if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-    }
-    return takeFromExternrefTable0(ret[0]);
-}
-
-/**
  * @param {PlanRequest} request
  * @returns {Answer<Plan>}
  */
@@ -403,6 +391,18 @@ export function planTemplate(request) {
  */
 export function planTest(request) {
     const ret = wasm.planTest(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {VersionCommandRequest} request
+ * @returns {Answer<VersionCommandPlan>}
+ */
+export function planVersionCommand(request) {
+    const ret = wasm.planVersionCommand(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -917,6 +917,10 @@ function __wbg_get_imports() {
             const ret = arg0.next();
             return ret;
         }, arguments); },
+        __wbg_normalize_2d352f86793b4b5f: function(arg0, arg1, arg2) {
+            const ret = arg0.normalize(getStringFromWasm0(arg1, arg2));
+            return ret;
+        },
         __wbg_project_60e2aa50c42a7c2e: function(arg0, arg1) {
             const ret = arg1.project;
             var ptr1 = isLikeNone(ret) ? 0 : passStringToWasm0(ret, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
