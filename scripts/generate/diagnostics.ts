@@ -25,9 +25,8 @@ Every problem has a code. A warning prints its code, and \`--json\` gives that o
 | \`--fail-on CODE,…\` | \`failOn\` | These warnings become errors, before any write if they are known by then |
 | \`--silence CODE,…\` | \`silence\` | These warnings are not shown |
 
-\`warnings\` stands for all of them. A named code counts for more than \`warnings\`, a template's choice for more than
-the provider's, and failing for more than silence. So \`--fail-on warnings --silence drift\` stops at every warning but
-one. An error cannot be silenced, and a code that is not on this page is refused.`;
+\`warnings\` stands for all of them. A named code wins over it, so \`--fail-on warnings --silence drift\` stops at every
+warning but one. A template's choice wins over the provider's. A code that is in both lists fails. An error cannot be silenced, and a code that is not on this page is refused.`;
 
 const RISKS = `## Risks
 
