@@ -135,6 +135,7 @@ test("the tarball holds only what users need", () => {
   expect(packed).toEqual(expect.arrayContaining(["README.md", "docs/commands.md", "examples/hcl/main.tf"]));
   expect(packed.filter((path) => !/^(docs|examples)\/|\.md$/.test(path)).sort()).toEqual([
     "LICENSE",
+    "cdktf-coder.schema.json",
     "dist/THIRD-PARTY-NOTICES.txt",
     "dist/cli/main.cjs",
     "dist/cli/proxy-agent.cjs",
