@@ -212,7 +212,7 @@ impl RolloutRequest {
                 Term::RestartIdle.of("2h")
             )),
             Some(least_ms) if idle_ms < least_ms => {
-                Some("running, and not idle for long enough. A later run takes it".to_owned())
+                Some("running, and not idle for long enough. A later run takes it, or give a shorter idle time".to_owned())
             }
             Some(_) => None,
         }

@@ -50,7 +50,7 @@ pub fn held(version: &ObservedVersion) -> Diagnostic {
     let summary =
         format!("version {} was rolled back and is held, so the active version stays", version.name);
     Diagnostic::warning(Code::VersionHeld, summary).detail(format!(
-        "This source comes to the same. Change its files or values, or end the hold. {}",
+        "Your source has the files and values of that version. Change them, and it goes live. {}",
         Term::HowToPromote.of(&version.name)
     ))
 }
