@@ -102,6 +102,6 @@ test("contents with errors get no verdict that they would publish", async () => 
 test("a long change is drawn a page at a time", async () => {
   const page = await compare({}, { long: numberedLines(50_000) });
   expect(await page.locator("ins").count()).toBe(150);
-  await page.getByRole("button", { name: "Show more (49,850 lines left)" }).click();
+  await page.getByRole("button", { name: "Show more (49850 lines left)" }).click();
   await texts(page, "ins:last-child").toEqual(["line 300"]);
 });

@@ -67,6 +67,7 @@ test("status --out has the command's counts and the rollout's own waves, and not
   expect(saved.html).not.toMatch(/private-words|alice|broken"/);
   expect((await it.run("preview", "coder:busy", "--out", "impact.html")).code).toBe(0);
   expect(readReport(join(it.root, "impact.html")).html).not.toContain("private-words");
+  expect(saved.html).not.toContain('-worker" type=');
   const { waves, counts } = await it.json("rollout", "busy", "--dry-run");
   expect([waves, counts]).toMatchObject([[1, 2, 17], { waiting: 2, skipped: 5 }]);
 
@@ -103,10 +104,29 @@ test("status --out has the command's counts and the rollout's own waves, and not
   await page.emulateMedia({ colorScheme: "dark" });
   await page.setViewportSize(PHONE.viewport);
   await expectAccessible(page);
+  await page.getByRole("link", { name: "All templates" }).press("Enter");
+  await texts(page, "tbody th, :focus").toEqual(["busy", "4"]);
+  await page.keyboard.press("Enter");
+  await page.locator(".waves").waitFor();
   await page.goBack();
   await texts(page, ":focus").toEqual(["4"]);
   await expectAccessible(page);
   expect(new Set(requests)).toEqual(new Set([saved.url]));
+});
+
+test("each reason that a rollout leaves workspaces for is listed once", async () => {
+  const it = await openCoder({});
+  const zone = (...values: string[]) => parameter("zone", 'default = "a"', options(...values));
+  await it.seed(main(region("eu", "us"), zone("a", "b")));
+  const { id } = await it.active();
+  for (const zone of ["a", "b"])
+    it.sandbox.addWorkspace(id, { values: { region: "us", zone }, isStopped: true });
+  await it.seed(main(region("eu"), zone("a")));
+  const [{ rollout }] = (await report(it, "status")).session.fleet!.templates;
+  expect(rollout!.left).toEqual([
+    { result: "skipped", count: 2, reason: expect.stringMatching(/^option "us"[^;]*$/) },
+    { result: "skipped", count: 1, reason: expect.stringMatching(/^option "b"[^;]*$/) },
+  ]);
 });
 
 test("the served fleet heeds a template's own file, names who fails, and recovers from an outage", async () => {

@@ -196,7 +196,7 @@ test("a report has the impact on 2,000 workspaces, and names only on request", a
   await page.reload();
   await texts(page, "tbody tr:first-child, .more").toEqual([
     "Workspace 201 fine v1 by hand",
-    "Show more (1,600 rows left)",
+    "Show more (1600 rows left)",
   ]);
   await expectAccessible(page);
 });
@@ -223,6 +223,28 @@ test("one page has every template, worst first", async () => {
   await page.getByRole("link", { name: "<b>" }).click();
   await tab(page, "Problems");
   await texts(page, ".problems strong").toEqual([expect.stringContaining("no valid name")]);
+});
+
+test("a served review is live in a template too, names an error's line, and offers the tars that pack makes", async () => {
+  const it = await openCoder({});
+  const backend = block("terraform", block('backend "s3"'));
+  await it.seed(main(resource("disk")), {}, { name: "lossy" });
+  const { active_version_id: id } = (await it.client.templateByName(it.coder.organizationId, "lossy"))!;
+  for (let at = 0; at < 2; at++) it.sandbox.addWorkspace(id);
+  await it.seed(main(backend), {}, { name: "refused" });
+  writeFiles(join(it.root, "all/lossy"), main());
+  writeFiles(join(it.root, "all/refused"), main(backend, "# edited\n"));
+
+  const { page } = await open(`${await serve(it, "all")}#template=lossy`, PHONE);
+  const tars = page.getByRole("button", { name: "Download tar" });
+  await texts(page, ".masthead .chip, .choices .chip").toEqual(["Live", "2 lose data"]);
+  expect(await tars.count()).toBe(2);
+  await expectAccessible(page);
+
+  await page.getByRole("link", { name: "All templates" }).click();
+  await page.getByRole("link", { name: "refused" }).click();
+  await texts(page, ".changes .problems a[href]").toEqual([expect.stringMatching(/^main\.tf:\d+$/)]);
+  expect(await tars.count()).toBe(0);
 });
 
 test("a served version in Coder follows a push, in any number of tabs", async () => {

@@ -145,9 +145,9 @@ test("of a long file and a long tree, only the rows near the screen are drawn", 
 
 test("a file that is too slow to colour stays plain, and the next is coloured", async () => {
   const { page } = await openFiles({ "slow.hcl": "a".repeat(290_000) }, "#file=slow.hcl");
-  await texts(page, ".line .unseen").toEqual(["288,000 more characters"]);
+  await texts(page, ".line .unseen").toEqual(["288000 more characters"]);
   await page.locator(".line .unseen").click();
-  await texts(page, ".line .unseen").toEqual(["270,000 more characters"]);
+  await texts(page, ".line .unseen").toEqual(["270000 more characters"]);
   await goTo(page, "main.tf");
   await texts(page, ".token-keyword").toEqual(["locals"]);
 });

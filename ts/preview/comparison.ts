@@ -17,6 +17,6 @@ export function compare(before: Original, after: Original): Comparison {
   return {
     report,
     before: templateOf(before, after),
-    after: templateOf(after, before, report.diagnostics),
+    after: { ...templateOf(after, before), problems: report.diagnostics },
   };
 }

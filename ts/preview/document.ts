@@ -18,5 +18,9 @@ export function livePage(): string {
 }
 
 export function reportPage(session: Session): string {
-  return withSession(builtPage(), encodeSession(session));
+  // A fleet asks the core nothing, and the workers are nine tenths of the page.
+  const page = session.fleet
+    ? builtPage().replace(/<script id="\w+-worker".*?<\/script>/gs, "")
+    : builtPage();
+  return withSession(page, encodeSession(session));
 }

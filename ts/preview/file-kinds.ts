@@ -19,10 +19,6 @@ export function isMarkdown(path: string): boolean {
   return /\.(md|markdown)$/i.test(path);
 }
 
-export function isBinary(bytes: Uint8Array): boolean {
-  return bytes.includes(0);
-}
-
 export function textOf(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
 }

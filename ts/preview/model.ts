@@ -1,10 +1,10 @@
 // What the page shows of a template. The core's worker and the command line both make it.
-import type { Contents, Diagnostic, EffectiveVariable, TemplateFile } from "../core/api.js";
+import type { Contents, Diagnostic, TemplateFile } from "../core/api.js";
 import { defaultMaxArchiveBytes } from "../core/contents.js";
-import { checkSnapshot } from "../core/evaluated.js";
-import type { RemoteModule } from "../core/modules.js";
+import { checkEarly, checkSnapshot } from "../core/evaluated.js";
+import { isError } from "../core/diagnostics.js";
 import { show } from "../core/secrets.js";
-import { checkValues, type Snapshot, type StoredVariable } from "../core/snapshots.js";
+import { checkValues, type Snapshot } from "../core/snapshots.js";
 import { judge, type Strictness } from "../core/strictness.js";
 
 export interface ShownFile extends TemplateFile {
@@ -14,18 +14,14 @@ export interface ShownFile extends TemplateFile {
 }
 
 /** Contents with their secrets masked. */
-export interface Template extends Contents {
+export interface Template extends Contents, Omit<ReturnType<typeof show>, "contents"> {
   files: ShownFile[];
   valueFiles: ShownFile[];
-  variables: EffectiveVariable[];
-  modules: RemoteModule[];
-  /** For a version in Coder: its variables, without the sensitive ones. */
-  stored?: StoredVariable[];
   reset?: string[];
   problems: Diagnostic[];
+  /** `pack` would take it, whatever a push would say. */
+  isPackable: boolean;
   hasSecrets: boolean;
-  /** The files, of this side or the other, that may set a secret but cannot be parsed. */
-  unparsed: string[];
   maxArchiveBytes: number;
 }
 
@@ -33,41 +29,44 @@ export interface Original extends Snapshot {
   maxArchiveBytes?: number;
 }
 
+function isSame(bytes: Uint8Array, other: Uint8Array): boolean {
+  // `every` takes ten times as long.
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] !== other[at]) return false;
+  return bytes.length === other.length;
+}
+
 function shownFiles(masked: TemplateFile[], originals: TemplateFile[]): ShownFile[] {
   return masked.map((file, index) => {
-    const { bytes } = file;
-    const original = originals[index]?.bytes;
-    const intact = bytes.length === original?.length && bytes.every((byte, at) => byte === original[at]);
+    const { bytes } = originals[index]!;
+    const sized = { ...file, size: bytes.length };
     // The digest of a small file would let a guess at its secret be checked.
-    return {
-      ...file,
-      size: original?.length ?? 0,
-      ...(intact ? { shown: "intact" } : { shown: "masked", sha256: "" }),
-    };
+    return isSame(file.bytes, bytes)
+      ? { ...sized, shown: "intact" }
+      : { ...sized, shown: "masked", sha256: "" };
   });
 }
 
-/**
- * @param other What it is compared with. A name that is sensitive there is masked here too.
- * @param problems What a command has found. By default, only those of the contents.
- */
-export function templateOf(original: Original, other?: Original, problems?: Diagnostic[]): Template {
+/** @param other What it is compared with. A name that is sensitive there is masked here too. */
+export function templateOf(
+  original: Original,
+  other?: Original,
+  checks = checkEarly(original, false),
+): Template {
   const { contents, reset, maxArchiveBytes } = original;
-  const { contents: masked, variables, modules, stored, unparsed } = show(original, other);
+  const { contents: masked, ...shown } = show(original, other);
   const files = shownFiles(masked.files, contents.files);
   const valueFiles = shownFiles(masked.valueFiles, contents.valueFiles);
+  const problems = [...masked.diagnostics, ...checks];
   return {
     ...masked,
+    ...shown,
     files,
     valueFiles,
-    variables,
-    modules,
-    stored,
-    unparsed,
     reset,
-    problems: problems ?? masked.diagnostics,
+    problems,
+    isPackable: !problems.some(isError),
     hasSecrets:
-      variables.some(({ sensitive }) => sensitive) ||
+      shown.variables.some(({ sensitive }) => sensitive) ||
       [...files, ...valueFiles].some(({ shown }) => shown === "masked"),
     maxArchiveBytes: maxArchiveBytes ?? defaultMaxArchiveBytes(),
   };
@@ -79,7 +78,9 @@ export function templateAlone(
   other?: Original,
   { failOn, silence }: Strictness = {},
 ): Template {
-  const template = templateOf(original, other);
-  const problems = [...template.problems, ...checkSnapshot(original), ...checkValues(original)];
-  return { ...template, problems: judge(problems, { failOn, silence }) };
+  const template = templateOf(original, other, checkSnapshot(original));
+  return {
+    ...template,
+    problems: judge([...template.problems, ...checkValues(original)], { failOn, silence }),
+  };
 }

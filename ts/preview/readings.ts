@@ -25,7 +25,7 @@ export function showingOf(readings: Reading[], answer: Answer, strictness: Stric
   if (!after || (readings.length > 1 && !before))
     return { session: { sources: readings.map((it) => shown(it)) }, sides: new Map() };
   const last = report
-    ? templateOf(after, before, report.diagnostics)
+    ? { ...templateOf(after, before), problems: report.diagnostics }
     : templateAlone(after, before, strictness);
   const templates = before ? [templateOf(before, after), last] : [last];
   return {

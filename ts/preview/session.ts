@@ -27,7 +27,7 @@ export interface CoderStatus {
 export interface ShownImpact {
   /** Absent if they cannot be read. Worst first. */
   workspaces?: ShownWorkspace[];
-  causes: { risk: Risk; count: number }[];
+  causes: (Risk & { accepted: boolean; count: number })[];
   /** Why some or all are missing. */
   gaps: Diagnostic[];
 }

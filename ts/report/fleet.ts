@@ -45,7 +45,7 @@ export interface FleetRollout {
   waves: number[];
   /** Absent if there can be no plan, and the diagnostics say why. */
   parallel?: number;
-  /** Why workspaces would be left as they are, the most common reason first. */
+  /** Why workspaces would be left as they are, the most common reason first. One may have several. */
   left: { result: string; reason: string; count: number }[];
   diagnostics: Diagnostic[];
 }

@@ -58,10 +58,13 @@ export function countOutcomes(workspaces: readonly { outcome: Outcome }[]): Coun
   return { total: workspaces.length, ...Object.fromEntries(BEST_FIRST.map(count)) } as Counts;
 }
 
+/** Such as `3 lose data`. Without a count it is said of one workspace. */
+export function describeOutcome(outcome: Outcome, count?: number): string {
+  return count === undefined ? OUTCOME_WORDS[outcome][0] : counted(count, ...OUTCOME_WORDS[outcome]);
+}
+
 /** Such as `214 workspaces: 171 fine, 31 ask, 12 stuck`. */
 export function summarizeCounts(counts: Counts): string {
-  const parts = BEST_FIRST.filter((it) => counts[it] > 0).map((it) =>
-    counted(counts[it], ...OUTCOME_WORDS[it]),
-  );
+  const parts = BEST_FIRST.filter((it) => counts[it] > 0).map((it) => describeOutcome(it, counts[it]));
   return [counted(counts.total, "workspace"), parts.join(", ")].filter(Boolean).join(": ");
 }

@@ -44,7 +44,7 @@ export function showImpact({ workspaces, causes, gaps }: Impact, { out, names }:
   }));
   return {
     workspaces: shown?.sort((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome)),
-    causes: causes.map(({ risk, workspaces }) => ({ risk, count: workspaces.length })),
+    causes: causes.map((it) => ({ ...it.risk, accepted: it.isAccepted, count: it.workspaces.length })),
     gaps,
   };
 }
@@ -64,7 +64,7 @@ export function showReview(
     const readings = [
       ...(sides.before && sides.after ? [{ label: `${name} in ${baseline}`, original: sides.before }] : []),
       ...(sides.after ? [{ label: name, original: sides.after }] : []),
-    ];
+    ].map((it) => ({ ...it, isWatched: options.out === undefined }));
     const answer = {
       report: report.templates[at]!,
       impact: impact && showImpact(impact, options),

@@ -87,7 +87,7 @@ async function dryRun(
 function leftBy({ workspaces }: RolloutReport): FleetRollout["left"] {
   const left = workspaces
     .filter(({ result }) => result !== "updated" && result !== "current")
-    .map(({ result, reasons }) => ({ result, reason: reasons.join("; ") }));
+    .flatMap(({ result, reasons }) => [...new Set(reasons)].map((reason) => ({ result, reason })));
   const groups = [...groupBy(left, (it) => JSON.stringify(it)).values()];
   return groups.map((same) => ({ ...same[0]!, count: same.length })).sort((a, b) => b.count - a.count);
 }

@@ -7,7 +7,7 @@ export function CoderStatus({ status: { readAt, problem } }: { status: Status })
   const time = readAt && <time dateTime={readAt}>{new Date(readAt).toLocaleString()}</time>;
   if (!problem) return <p class="quiet coder-status">Coder was read at {time}.</p>;
   return (
-    <p class="card note warning coder-status" role="alert">
+    <p class="note warning coder-status" role="alert">
       <Icon name="warning" />
       <span>
         <Message text={problem.summary} />. This page goes on trying.{" "}

@@ -24,7 +24,7 @@ export function Masthead({ isWatching, children }: { isWatching: boolean; childr
         {connection === "lost" && <Chip tone="warning" text="Disconnected" />}
       </span>
       <span class="spacer" />
-      {connection && <a href={isFleet ? "#" : "#page=fleet"}>{isFleet ? "Templates" : "Fleet"}</a>}
+      {connection && <a href={isFleet ? "#" : "#page=fleet"}>{isFleet ? "Preview" : "Fleet"}</a>}
       {children}
     </header>
   );

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { LEVELS, type TemplateReport } from "../../report/result.js";
 import { describeChange, describeSteps } from "../../report/sections.js";
+import { counted } from "../../report/words.js";
 import type { Review, ReviewedTemplate } from "../session.js";
 import { Verdict } from "./compare/verdict.js";
-import { counted } from "./format.js";
 import { OutcomeCounts } from "./impact/counts.js";
 import { Masthead, useTitle } from "./masthead.js";
 import { Chip } from "./parts/chip.js";
@@ -11,7 +11,7 @@ import { useFilter } from "./parts/filter.js";
 import { Problems } from "./parts/problems.js";
 import { Table } from "./parts/table.js";
 import { Visible } from "./parts/visible.js";
-import { hrefOf, useRoute } from "./route.js";
+import { hrefOf, listHref, useRoute } from "./route.js";
 import { Viewer } from "./viewer.js";
 
 type Row = TemplateReport & { id: string };
@@ -23,7 +23,7 @@ function Overview({ review }: { review: Review }) {
   const rows = templates.map(({ id, session }): Row => ({ ...session.report, id }));
   const { shown, controls } = useFilter(rows, {
     noun: "templates",
-    kinds: baseline ? LEVELS.map((level) => [level, level] as const) : [],
+    kinds: baseline ? LEVELS : [],
     isOf: (row, level) => row.level === level,
     textOf: ({ id }) => id,
   });
@@ -40,9 +40,7 @@ function Overview({ review }: { review: Review }) {
       <header>
         <h2>{title}</h2>
         <p class="quiet">
-          <Visible
-            text={baseline ? `Compared with ${baseline}, worst first.` : "There is no Coder to compare with."}
-          />
+          <Visible text={baseline ? `Compared with ${baseline}, worst first.` : "Not compared with Coder."} />
         </p>
       </header>
       {baseline && <Verdict {...review} />}
@@ -75,7 +73,7 @@ function Heading({ template, isCompared }: { template: ReviewedTemplate; isCompa
   return (
     <section class="card overview" aria-label="Review">
       <header>
-        <a href="#">All templates</a>
+        <a href={listHref()}>All templates</a>
         <h2>
           <Visible text={template.id} />
         </h2>

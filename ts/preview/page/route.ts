@@ -41,19 +41,30 @@ export function currentRoute(): Route {
 
 /** Where the reader was in a view on following one of its links. It is that step's state in the history. */
 interface Departure {
+  hash: string;
   scrollY: number;
   href: string;
 }
 
+/** By page, where its list of templates was left. */
+const lists = new Map<string | undefined, Departure>();
+
+/** Leads back to a page's list, as it was filtered and sorted. */
+export function listHref(page?: string): string {
+  return lists.get(page)?.hash || hrefOf({ page });
+}
+
 function noteDeparture({ target }: MouseEvent): void {
   const href = target instanceof Element && target.closest("a")?.getAttribute("href");
-  if (href && href !== location.hash) history.replaceState({ scrollY, href } satisfies Departure, "");
+  if (!href || href === location.hash) return;
+  const [departure, { page, template }] = [{ hash: location.hash, scrollY, href }, currentRoute()];
+  history.replaceState(departure, "");
+  if (!template) lists.set(page, departure);
 }
 
 /** The browser's own attempt comes before the view is drawn again. */
-function returnToDeparture(): void {
-  const departure = history.state as Departure | null;
-  if (!departure) return;
+function returnTo(departure?: Departure | null): void {
+  if (departure?.hash !== location.hash) return;
   const link = [...document.links].find((it) => it.getAttribute("href") === departure.href);
   link?.focus({ preventScroll: true });
   scrollTo({ top: departure.scrollY });
@@ -74,7 +85,8 @@ export function useAddressBar(): Route {
   }, []);
   const route = useMemo(currentRoute, [hash]);
   useLayoutEffect(() => scrollTo({ top: 0 }), [route.page, route.template]);
-  useLayoutEffect(returnToDeparture, [hash]);
+  useLayoutEffect(() => returnTo(lists.get(route.page)), [route.template]);
+  useLayoutEffect(() => returnTo(history.state as Departure | null), [hash]);
   return route;
 }
 

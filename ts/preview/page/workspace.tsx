@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { isError } from "../../core/diagnostics.js";
 import type { Form } from "../../core/snapshots.js";
+import { counted } from "../../report/words.js";
 import type { Comparison } from "../comparison.js";
 import type { Template } from "../model.js";
 import type { ShownImpact } from "../session.js";
@@ -14,7 +15,6 @@ import { Variables } from "./details/variables.js";
 import { type Evaluator, useChoices, useTrial } from "./evaluation.js";
 import { Files } from "./files/files.js";
 import { filesByPath } from "./files/tree-model.js";
-import { counted } from "./format.js";
 import { Impact } from "./impact/impact.js";
 import { Icon } from "./parts/icon.js";
 import { Problems } from "./parts/problems.js";

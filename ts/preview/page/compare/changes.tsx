@@ -1,10 +1,13 @@
 import { useMemo } from "preact/hooks";
+import { isError } from "../../../core/diagnostics.js";
+import { harmsOf, problemsOf } from "../../../report/harms.js";
 import { describeSteps } from "../../../report/sections.js";
 import type { Comparison } from "../../comparison.js";
 import type { ShownImpact } from "../../session.js";
 import { filesByPath } from "../files/tree-model.js";
 import { useFilter } from "../parts/filter.js";
 import { Paged } from "../parts/paged.js";
+import { Problems } from "../parts/problems.js";
 import { State } from "../parts/state.js";
 import { hrefOf, useRoute } from "../route.js";
 import { FileChangeView } from "./file-change.js";
@@ -12,7 +15,7 @@ import { Harm } from "./harm.js";
 import { VariableChanges } from "./variable-changes.js";
 import { Verdict } from "./verdict.js";
 
-const STATUSES = ["changed", "added", "removed", "renamed"].map((it) => [it, it] as const);
+const STATUSES = ["changed", "added", "removed", "renamed"];
 const SIDE_BY_SIDE_FROM_PX = 900;
 
 export function Changes({ comparison, impact }: { comparison: Comparison; impact?: ShownImpact }) {
@@ -29,6 +32,7 @@ export function Changes({ comparison, impact }: { comparison: Comparison; impact
   return (
     <div class="changes">
       <Verdict {...report} notes={describeSteps(report)} />
+      <Problems diagnostics={problemsOf(report, harmsOf(report)).filter(isError)} files={after} />
       <Harm report={report} impact={impact} />
       {publishes === false && files.length + variables.length === 0 && (
         <State icon="compare" title="No differences" />

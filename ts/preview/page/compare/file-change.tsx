@@ -35,7 +35,7 @@ export function FileChangeView(props: FileChangeProps) {
   );
   return (
     <article class="change">
-      <header>
+      <header class="toolbar">
         <span class={`chip status-${status}`}>{status}</span>
         <h4 class="path">
           {status === "renamed" && (

@@ -1,9 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { DiffLine, FileChange, Risk } from "../../../core/api.js";
+import { lineOf } from "../../../report/harms.js";
+import { counted } from "../../../report/words.js";
 import { linesOf, textOf } from "../../file-kinds.js";
 import type { ShownFile } from "../../model.js";
-import { baseName, counted } from "../format.js";
+import { baseName } from "../format.js";
 import { CodeLine, useColours } from "../parts/code.js";
 import { Icon } from "../parts/icon.js";
 import { Paged } from "../parts/paged.js";
@@ -34,10 +36,10 @@ export function Lines({ change: { hunks, path }, before, after, split, risks }: 
   const afterColours = useColours(afterText, baseName(path));
   const afterLines = useMemo(() => linesOf(afterText), [afterText]);
   const risksAt = (line: Pick<DiffLine, "before" | "after">) =>
-    risks.filter(({ location, gone, removedAt }) => {
-      const [file, number] = gone || removedAt ? [before, line.before] : [after, line.after];
-      const place = removedAt ?? location;
-      return !!number && place?.line === number && place.file === file?.path;
+    risks.filter((risk) => {
+      const { location, isGone } = lineOf(risk);
+      const [file, number] = isGone ? [before, line.before] : [after, line.after];
+      return !!number && location?.line === number && location.file === file?.path;
     });
   const layOut = (rows: (DiffLine | Fold)[]): (DiffLine | Pair | Fold)[] => (split ? sideBySide(rows) : rows);
   const rows = useMemo(

@@ -1,4 +1,5 @@
 import type { Field } from "../../../core/snapshots.js";
+import { visible } from "../../../report/words.js";
 import { Visible } from "../parts/visible.js";
 
 export interface ControlProps {
@@ -80,7 +81,7 @@ export function Control({ field, answer, onAnswer, id }: ControlProps & { id: st
       )}
       {options.map((option) => (
         <option value={option.value} selected={chosen.includes(option.value)}>
-          {option.value === parameter.default ? `${option.name} (default)` : option.name}
+          {visible(option.value === parameter.default ? `${option.name} (default)` : option.name)}
         </option>
       ))}
     </select>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Form } from "../../../core/snapshots.js";
+import { visible } from "../../../report/words.js";
 import type { Choices, SetChoices } from "../evaluation.js";
 import { Icon } from "../parts/icon.js";
 import { Paged } from "../parts/paged.js";
@@ -25,6 +26,7 @@ export function Parameters({ form, choices: { answers, preset }, onChoices, outc
   // As in Coder's form, the values of a preset stay when another is chosen, or none.
   const choose = (next: string) =>
     onChoices({ answers: { ...answers, ...Object.fromEntries(form.presetValues) }, preset: next }, hidden);
+  const none = { name: NO_PRESET, isChosen: !presets.some((it) => it.isChosen), isPartial: false };
   const unseen = [
     remoteModules.length > 0 &&
       `Remote modules may ask for more, which cannot be seen here: ${remoteModules.join(", ")}.`,
@@ -46,16 +48,9 @@ export function Parameters({ form, choices: { answers, preset }, onChoices, outc
         {presets.length > 0 && (
           <div class="toolbar" role="group" aria-label="Presets">
             <strong>Preset</strong>
-            <button
-              type="button"
-              aria-pressed={!presets.some((it) => it.isChosen)}
-              onClick={() => choose(NO_PRESET)}
-            >
-              None
-            </button>
-            {presets.map(({ name, isChosen, isPartial }) => (
+            {[none, ...presets].map(({ name, isChosen, isPartial }) => (
               <button type="button" aria-pressed={isChosen} onClick={() => choose(name)}>
-                <Visible text={isPartial ? `${name} (partly unknown)` : name} />
+                {name === NO_PRESET ? "None" : visible(name)} {isPartial && "(partly unknown)"}
               </button>
             ))}
           </div>

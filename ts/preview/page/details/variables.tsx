@@ -6,7 +6,7 @@ import { Table } from "../parts/table.js";
 import { Secret, Value } from "../parts/value.js";
 import { Visible } from "../parts/visible.js";
 
-export function VariableValue({ variable }: { variable: EffectiveVariable }) {
+function VariableValue({ variable }: { variable: EffectiveVariable }) {
   if (variable.missing) return <span class="chip warning">needs a value</span>;
   if (variable.sensitive) return <Secret />;
   if (variable.value === null) return <span class="quiet">worked out by Terraform</span>;
@@ -20,33 +20,28 @@ function origin({ origin, setAt }: EffectiveVariable, isStored: boolean) {
 }
 
 export function Variables({ template: { variables, stored } }: { template: Template }) {
+  if (variables.length === 0) return <State icon="options" title="No variables" />;
   return (
     <>
-      {variables.length === 0 ? (
-        <State icon="options" title="No variables" />
-      ) : (
-        <>
-          <p class="intro">Set when the template is published, and the same for every workspace.</p>
-          <Table
-            label="Variables"
-            items={variables}
-            columns={{
-              Variable: ({ name, description }) => (
-                <>
-                  <Visible text={name} />
-                  <p>
-                    <Visible text={description ?? ""} />
-                  </p>
-                </>
-              ),
-              Value: (variable) => <VariableValue variable={variable} />,
-              From: (variable) => origin(variable, !!stored),
-              Type: ({ type }) => type && <Value text={type} />,
-              Declared: ({ location }) => <Place location={location} />,
-            }}
-          />
-        </>
-      )}
+      <p class="intro">Set when the template is published, and the same for every workspace.</p>
+      <Table
+        label="Variables"
+        items={variables}
+        columns={{
+          Variable: ({ name, description }) => (
+            <>
+              <Visible text={name} />
+              <p>
+                <Visible text={description ?? ""} />
+              </p>
+            </>
+          ),
+          Value: (variable) => <VariableValue variable={variable} />,
+          From: (variable) => origin(variable, !!stored),
+          Type: ({ type }) => type && <Value text={type} />,
+          Declared: ({ location }) => <Place location={location} />,
+        }}
+      />
     </>
   );
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Diagnostic } from "../../../core/api.js";
-import { imageType, isBinary, isMarkdown, textOf } from "../../file-kinds.js";
+import { imageType, isMarkdown, textOf } from "../../file-kinds.js";
 import type { ShownFile } from "../../model.js";
 import { download } from "../download.js";
 import { baseName, formatBytes } from "../format.js";
@@ -30,7 +30,7 @@ export function FileView({ file, files, isValueFile, diagnostics, children }: Fi
   const route = useRoute();
   const { path, bytes } = file;
   const name = baseName(path);
-  const binary = useMemo(() => isBinary(bytes), [bytes]);
+  const binary = useMemo(() => bytes.includes(0), [bytes]);
   const text = useMemo(() => (binary || bytes.length > MAX_TEXT_BYTES ? undefined : textOf(bytes)), [bytes]);
   const isImage = imageType(path) !== undefined && bytes.length <= MAX_IMAGE_BYTES;
   const hasTwoViews = Boolean(text) && (isImage || isMarkdown(path));
@@ -74,7 +74,7 @@ export function FileView({ file, files, isValueFile, diagnostics, children }: Fi
   const viewHref = (view?: string) => hrefOf({ ...route, file: path, line: undefined, view });
   return (
     <div class="file-view">
-      <header>
+      <header class="toolbar">
         {children}
         <h3 class="path">
           <span class="quiet">

@@ -1,5 +1,5 @@
 import type { FleetReport, FleetTemplate, Standing } from "../../../report/fleet.js";
-import { counted } from "../format.js";
+import { counted } from "../../../report/words.js";
 import { useTitle } from "../masthead.js";
 import { useFilter } from "../parts/filter.js";
 import { State } from "../parts/state.js";
@@ -21,11 +21,7 @@ const ORDERS = new Map<string, [words: string, order: Order]>([
   ["name", ["By name", () => 0]],
 ]);
 
-const TROUBLES = [
-  ["failed", "with failures"],
-  ["cannotUpdate", "with blocked updates"],
-  ["outdated", "behind"],
-] as const;
+const TROUBLES = { failed: "with failures", cannotUpdate: "with blocked updates", outdated: "behind" };
 
 function Count({ template, standing }: { template: FleetTemplate; standing: Standing }) {
   const { page } = useRoute();
@@ -47,7 +43,8 @@ export function FleetOverview({ fleet: { url, templates } }: { fleet: FleetRepor
   const route = useRoute();
   const { shown, controls } = useFilter(templates, {
     noun: "templates",
-    kinds: TROUBLES,
+    kinds: ["failed", "cannotUpdate", "outdated"] as const,
+    totalOf: (standing, count) => `${count} ${TROUBLES[standing]}`,
     isOf: (template, standing) => template[standing] > 0,
     textOf: ({ title }) => title,
   });

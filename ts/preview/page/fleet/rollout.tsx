@@ -1,5 +1,5 @@
 import type { FleetRollout } from "../../../report/fleet.js";
-import { counted } from "../format.js";
+import { counted } from "../../../report/words.js";
 import { Chip } from "../parts/chip.js";
 import { Copy } from "../parts/copy.js";
 import { Message } from "../parts/message.js";
@@ -30,6 +30,14 @@ export function Rollout({
           ))}
         </ol>
       )}
+      {command && (
+        <p class="command">
+          <code>
+            <Visible text={command} />
+          </code>
+          <Copy text={command} what="command" />
+        </p>
+      )}
       <ul class="left" aria-label="Left as they are">
         {left.map(({ result, reason, count }) => (
           <li>
@@ -41,14 +49,6 @@ export function Rollout({
         ))}
       </ul>
       <Problems diagnostics={diagnostics} />
-      {command && (
-        <p class="command">
-          <code>
-            <Visible text={command} />
-          </code>
-          <Copy text={command} what="command" />
-        </p>
-      )}
     </>
   );
 }

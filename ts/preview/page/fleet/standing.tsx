@@ -14,9 +14,6 @@ const SCOPES: Partial<Record<Standing, string>> = {
   failed: "on any version",
 };
 
-/** For a filter. */
-export const KINDS = STANDINGS.map((standing) => [standing, WORDS[standing]] as const);
-
 const BEST_FIRST = STANDINGS.toReversed();
 
 export function StandingChip({ standing }: { standing: Standing }) {
@@ -37,8 +34,7 @@ export function Totals({ counts }: { counts: readonly Record<Standing, number>[]
             <i class="swatch" /> {WORDS[standing]}
           </dt>
           <dd>
-            {counts.reduce((sum, it) => sum + it[standing], 0).toLocaleString("en")}{" "}
-            <small>{SCOPES[standing]}</small>
+            {counts.reduce((sum, it) => sum + it[standing], 0)} <small>{SCOPES[standing]}</small>
           </dd>
         </div>
       ))}

@@ -1,14 +1,14 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { FleetTemplate, FleetWorkspace } from "../../../report/fleet.js";
-import { counted } from "../format.js";
+import { type FleetTemplate, type FleetWorkspace, STANDINGS } from "../../../report/fleet.js";
+import { counted } from "../../../report/words.js";
 import { useTitle } from "../masthead.js";
 import { useFilter } from "../parts/filter.js";
 import { Table } from "../parts/table.js";
 import { Value } from "../parts/value.js";
 import { Visible } from "../parts/visible.js";
-import { hrefOf, useRoute } from "../route.js";
+import { listHref, useRoute } from "../route.js";
 import { Rollout } from "./rollout.js";
-import { FleetBar, KINDS, StandingChip, Totals } from "./standing.js";
+import { FleetBar, StandingChip, Totals, WORDS } from "./standing.js";
 
 function Options({ options, workspaces }: FleetTemplate) {
   const parameters = Object.entries(options);
@@ -50,7 +50,8 @@ function Members({ members }: FleetTemplate) {
   const numbered = members.map((it, at) => ({ ...it, name: it.name ?? `Workspace ${at + 1}` }));
   const { shown, controls } = useFilter(numbered, {
     noun: "workspaces",
-    kinds: KINDS,
+    kinds: STANDINGS,
+    totalOf: (standing, count) => `${count} ${WORDS[standing]}`,
     isOf: ({ standings }, standing) => standings.includes(standing),
     textOf: ({ name, version, reasons }) => [name, version, ...reasons].join(" "),
   });
@@ -86,7 +87,7 @@ export function FleetTemplateView({ template }: { template: FleetTemplate }) {
     <>
       <section class="card overview" aria-label="Template">
         <header>
-          <a href={hrefOf({ page })}>All templates</a>
+          <a href={listHref(page)}>All templates</a>
           <h2>
             <Visible text={title} />
           </h2>

@@ -6,7 +6,7 @@ export function OutcomeCounts({ counts }: { counts: Counts }) {
   return (
     <span class="choices">
       {counts.total === 0 && "0 workspaces"}
-      {OUTCOMES.map((it) => counts[it] > 0 && <OutcomeChip outcome={it} prefix={`${counts[it]} `} />)}
+      {OUTCOMES.map((it) => counts[it] > 0 && <OutcomeChip outcome={it} count={counts[it]} />)}
     </span>
   );
 }

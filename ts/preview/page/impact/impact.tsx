@@ -1,4 +1,5 @@
 import { OUTCOMES } from "../../../core/diagnostics.js";
+import { describeOutcome } from "../../../report/words.js";
 import type { ShownImpact } from "../../session.js";
 import { useFilter } from "../parts/filter.js";
 import { Problems } from "../parts/problems.js";
@@ -12,7 +13,8 @@ export function Impact({ impact: { workspaces, causes, gaps } }: { impact: Shown
   const numbered = workspaces?.map((it, at) => ({ ...it, name: it.name ?? `Workspace ${at + 1}` })) ?? [];
   const { shown, controls } = useFilter(numbered, {
     noun: "workspaces",
-    kinds: OUTCOMES.map((it) => [it, it.replaceAll("-", " ")] as const),
+    kinds: OUTCOMES,
+    totalOf: describeOutcome,
     isOf: (it, outcome) => it.outcome === outcome,
     textOf: ({ name }) => name,
   });
@@ -25,8 +27,8 @@ export function Impact({ impact: { workspaces, causes, gaps } }: { impact: Shown
           <h3>By the version that they are on</h3>
           <Chart workspaces={numbered} />
           {causes.length > 0 && <h3>By cause</h3>}
-          {causes.map(({ risk, count }) => (
-            <RiskView risk={{ ...risk, count }} />
+          {causes.map((cause) => (
+            <RiskView risk={cause} />
           ))}
           <div class="toolbar">
             <h3>Workspaces</h3>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { counted } from "../../../report/words.js";
 import type { Span } from "../../workers/highlight.js";
-import { counted } from "../format.js";
 import { inTextWorker } from "../workers.js";
 import { useJob } from "./job.js";
 import { Visible } from "./visible.js";

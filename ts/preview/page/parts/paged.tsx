@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ComponentChildren } from "preact";
-import { counted } from "../format.js";
+import { counted } from "../../../report/words.js";
 
 interface PagedProps<Item> {
   items: readonly Item[];

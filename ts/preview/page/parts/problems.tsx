@@ -11,6 +11,7 @@ interface ProblemsProps {
 }
 
 export function Problems({ diagnostics, files }: ProblemsProps) {
+  if (diagnostics.length === 0) return null;
   return (
     <Paged items={diagnostics.toSorted((a, b) => Number(isError(b)) - Number(isError(a)))} noun="problem">
       {(shown) => (

@@ -1,12 +1,14 @@
 import type { Outcome, Risk } from "../../../core/api.js";
+import { lineOf } from "../../../report/harms.js";
 import type { Cause } from "../../../report/result.js";
+import { describeOutcome } from "../../../report/words.js";
 import { Chip } from "./chip.js";
 import { Message } from "./message.js";
 import { Place } from "./place.js";
 import { Visible } from "./visible.js";
 
-export function OutcomeChip({ outcome, prefix = "" }: { outcome: Outcome; prefix?: string }) {
-  return <Chip tone={`outcome-${outcome}`} text={prefix + outcome.replaceAll("-", " ")} />;
+export function OutcomeChip({ outcome, count }: { outcome: Outcome; count?: number }) {
+  return <Chip tone={`outcome-${outcome}`} text={describeOutcome(outcome, count)} />;
 }
 
 interface RiskProps {
@@ -19,13 +21,13 @@ interface RiskProps {
 
 /** A risk with its way out, of which a block to paste is set apart. */
 export function RiskView({ risk, effect, isInline }: RiskProps) {
-  const { accept, accepted, count, outcome, summary, detail, location, gone, removedAt } = risk;
-  const place = removedAt ?? location;
+  const { accept, accepted, addedAcceptance, count, outcome, summary, detail } = risk;
+  const { location, isGone } = lineOf(risk);
   const [advice = "", ...block] = detail.split("\n");
   return (
     <div class={`risk outcome-${outcome}`}>
       <p>
-        <OutcomeChip outcome={outcome} prefix={count === undefined ? "" : `${count} `} />{" "}
+        <OutcomeChip outcome={outcome} count={count} />{" "}
         <strong>
           <Visible text={summary} />
         </strong>
@@ -44,10 +46,10 @@ export function RiskView({ risk, effect, isInline }: RiskProps) {
         </pre>
       )}
       <p class="quiet">
-        {place && !isInline && <Place location={place} side={gone || removedAt ? "before" : "after"} />}
-        {accepted ? <strong>Accepted: </strong> : "To accept it: "}
+        {location && !isInline && <Place location={location} side={isGone ? "before" : "after"} />}
+        {accepted ? <strong>Accepted{addedAcceptance && " by this change"}: </strong> : "To accept it: "}
         <code>
-          <Visible text={accept} />
+          <Visible text={addedAcceptance ?? accept} />
         </code>
       </p>
     </div>

@@ -1,17 +1,14 @@
 import { useRef } from "preact/hooks";
-import type { ComponentChildren } from "preact";
 import { archiveInput, chosenFolder, type Input } from "../inputs.js";
 import { Icon } from "../parts/icon.js";
 
 interface ChooseProps {
   kind: "archive" | "folder";
-  primary?: boolean;
   onChoose: (inputs: Input[]) => void;
-  children: ComponentChildren;
 }
 
 /** A button that opens the browser's file dialog. */
-export function Choose({ kind, primary, onChoose, children }: ChooseProps) {
+function Choose({ kind, onChoose }: ChooseProps) {
   const input = useRef<HTMLInputElement>(null);
   const onChange = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
     const files = [...(currentTarget.files ?? [])];
@@ -23,8 +20,8 @@ export function Choose({ kind, primary, onChoose, children }: ChooseProps) {
   const mode = kind === "folder" ? { webkitdirectory: true } : { multiple: true };
   return (
     <>
-      <button class={primary ? "primary" : undefined} onClick={() => input.current?.click()}>
-        <Icon name={kind} /> {children}
+      <button class={kind === "archive" ? "primary" : undefined} onClick={() => input.current?.click()}>
+        <Icon name={kind} /> Choose {kind === "archive" ? "an archive" : "a folder"}
       </button>
       <input type="file" hidden ref={input} onChange={onChange} {...mode} />
     </>
@@ -34,12 +31,8 @@ export function Choose({ kind, primary, onChoose, children }: ChooseProps) {
 export function ChooseButtons({ onChoose }: Pick<ChooseProps, "onChoose">) {
   return (
     <div class="buttons">
-      <Choose kind="archive" primary onChoose={onChoose}>
-        Choose an archive
-      </Choose>
-      <Choose kind="folder" onChoose={onChoose}>
-        Choose a folder
-      </Choose>
+      <Choose kind="archive" onChoose={onChoose} />
+      <Choose kind="folder" onChoose={onChoose} />
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { ContentsOptions } from "../../../core/api.js";
-import { isError } from "../../../core/diagnostics.js";
+import { counted } from "../../../report/words.js";
 import { download } from "../download.js";
-import { baseName, counted } from "../format.js";
+import { baseName } from "../format.js";
 import { Icon } from "../parts/icon.js";
 import { Visible } from "../parts/visible.js";
 import { useRoute } from "../route.js";
@@ -58,7 +58,7 @@ export function SourceCard({ entry, side, onOptions, onClose, children }: Source
               <Icon name="options" /> <span class="label">Options</span>
             </button>
           )}
-          {contents && !template?.problems.some(isError) && (
+          {contents && template?.isPackable && (
             <button onClick={() => void downloadTar()} title="Download the tar that Coder would receive">
               <Icon name="download" /> <span class="label">Download tar</span>
             </button>
