@@ -12,7 +12,7 @@ use tsify::Tsify;
 
 use super::forms::{Choice, Version};
 use super::prebuilds::avoid_claim;
-use super::request::{FreshTrial, OptionInUse};
+use super::request::{FreshTrial, OptionInUse, WorkspaceInUse};
 use super::usage::Usage;
 use crate::identity::Strings;
 
@@ -100,15 +100,35 @@ impl Covering<'_, '_> {
 
 #[derive(Debug, Serialize, Tsify)]
 pub struct Suspicion {
-    /// The options of the failed workspace that none has passed with. If there are none, it is their combination.
+    /// The options of the failed workspace that none has passed with or, if there are none, all that it has.
     pub suspects: Vec<OptionInUse>,
+    /// Set if each has passed, so that they fail only together: how many workspaces have them all.
+    #[tsify(type = "number | null")]
+    pub together: Option<usize>,
     /// Workspaces that would tell them apart. Each is one that has passed, with some of the suspects.
     pub probes: Vec<FreshTrial>,
 }
 
-pub fn suspect(version: &Version, failed: &FreshTrial, passed: &[FreshTrial]) -> Suspicion {
+/// Each group alone, for one option at fault. For several, all but each group.
+fn groups_to_try(suspects: &[OptionInUse], is_combination: bool) -> Vec<Vec<OptionInUse>> {
+    let groups = suspects.chunks(suspects.len().div_ceil(MOST_PROBES).max(1));
+    let others = |group: &[OptionInUse]| suspects.iter().filter(|it| !group.contains(it)).cloned().collect();
+    match is_combination {
+        true => groups.map(others).filter(|it: &Vec<_>| it.len() > 1).collect(),
+        false => groups.map(<[_]>::to_vec).collect(),
+    }
+}
+
+pub fn suspect(
+    version: &Version,
+    failed: &FreshTrial,
+    passed: &[FreshTrial],
+    workspaces: &[WorkspaceInUse],
+) -> Suspicion {
     let is_cleared = |option: &&OptionInUse| passed.iter().any(|it| it.options.contains(option));
-    let suspects: Vec<_> = failed.options.iter().filter(|it| !is_cleared(it)).cloned().collect();
+    let uncleared: Vec<_> = failed.options.iter().filter(|it| !is_cleared(it)).cloned().collect();
+    let is_combination = uncleared.is_empty() && failed.options.len() > 1;
+    let suspects = if uncleared.is_empty() { failed.options.clone() } else { uncleared };
     let probe = |group: &[OptionInUse], base: &FreshTrial| {
         let mut values = base.values.clone();
         group.iter().for_each(|it| add(version, &mut values, &choice_of(it)));
@@ -125,11 +145,19 @@ pub fn suspect(version: &Version, failed: &FreshTrial, passed: &[FreshTrial]) ->
             obstacle: None,
         })
     };
-    let groups = suspects.chunks(suspects.len().div_ceil(MOST_PROBES).max(1));
-    let probes = groups.filter_map(|group| passed.iter().find_map(|base| probe(group, base)));
+    let groups = groups_to_try(&suspects, is_combination);
+    let probes = groups.iter().filter_map(|group| passed.iter().find_map(|base| probe(group, base)));
     let can_be_made = |it: &FreshTrial| {
         version.undeletable(&it.values).is_none()
             && avoid_claim(version.built, &mut it.values.clone(), false).is_none()
     };
-    Suspicion { probes: probes.filter(can_be_made).collect(), suspects }
+    let form = version.form(&failed.values);
+    let has = |values: &Strings, OptionInUse { parameter, value, .. }: &OptionInUse| {
+        let own = form.fields.get(parameter).zip(values.get(parameter));
+        own.is_some_and(|(field, own)| field.options_in(own).contains(value))
+    };
+    let with_all = (workspaces.iter().filter_map(|it| it.values.as_ref()))
+        .filter(|values| suspects.iter().all(|it| has(values, it)));
+    let together = is_combination.then(|| with_all.count());
+    Suspicion { probes: probes.filter(can_be_made).collect(), together, suspects }
 }

@@ -38,9 +38,10 @@ pub struct FailedTrial {
     is_classic: bool,
     failed: FreshTrial,
     passed: Vec<FreshTrial>,
+    workspaces: Vec<request::WorkspaceInUse>,
 }
 
-pub fn suspect(FailedTrial { tested, is_classic, failed, passed }: &FailedTrial) -> Suspicion {
+pub fn suspect(FailedTrial { tested, is_classic, failed, passed, workspaces }: &FailedTrial) -> Suspicion {
     let variables = tested.snapshot.as_ref().map(Snapshot::values);
-    covering::suspect(&Version::new(tested, variables.as_ref(), *is_classic), failed, passed)
+    covering::suspect(&Version::new(tested, variables.as_ref(), *is_classic), failed, passed, workspaces)
 }

@@ -292,11 +292,25 @@ fn probes_tell_the_options_of_a_failed_workspace_apart() {
     let request = same(&three_of_four(), &["a=0 b=0 c=0", "a=0 b=0 c=0", "a=1 b=1 c=0"]);
     let trials = case(&request).fresh;
     let version = Version::new(&request.tested, None, false);
-    let found = suspect(&version, &trials[1], &trials[..1]);
+    let found = suspect(&version, &trials[1], &trials[..1], &[]);
     let probes: Vec<_> = found.probes.iter().map(|it| written(&it.values)).collect();
     assert_eq!((found.suspects.len(), probes), (2, vec!["a=1 b=0 c=0".to_owned(), "a=0 b=1 c=0".to_owned()]));
-    let last = suspect(&version, &found.probes[1], &[trials[0].clone(), found.probes[0].clone()]);
+    let last = suspect(&version, &found.probes[1], &[trials[0].clone(), found.probes[0].clone()], &[]);
     assert_eq!((&last.suspects[0].parameter[..], last.suspects.len(), last.probes.len()), ("b", 1, 0));
+}
+
+#[test]
+fn options_that_fail_only_together_are_narrowed_by_leaving_each_out() {
+    let request = same(&three_of_four(), &["a=0 b=0 c=0", "a=0 b=0 c=0", "a=1 b=1 c=1", "a=1 b=1 c=0"]);
+    let version = Version::new(&request.tested, None, false);
+    let (mut passed, failed): (Vec<_>, Vec<_>) =
+        case(&request).fresh.into_iter().partition(|it| it.values["a"] == "0");
+    passed.extend(suspect(&version, &failed[0], &passed, &[]).probes);
+    let all = suspect(&version, &failed[0], &passed, &request.workspaces);
+    let probes: Vec<_> = all.probes.iter().map(|it| written(&it.values)).collect();
+    assert_eq!((all.together, probes.join(", ")), (Some(1), "a=0 b=1 c=1, a=1 b=0 c=1, a=1 b=1 c=0".into()));
+    let pair = suspect(&version, &all.probes[2], &passed, &request.workspaces);
+    assert_eq!((pair.suspects.len(), pair.together, pair.probes.len()), (2, Some(2), 0));
 }
 
 #[test]

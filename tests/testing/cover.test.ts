@@ -84,6 +84,30 @@ test("a version that is broken for one option never goes live, and that option a
   expect(pushed.stderr).toMatch(/its build failed, with the option "1" of "b", which 2 workspaces use\b/);
 });
 
+test("two options that fail only together are named, also where the form greys them out or masks them", async () => {
+  const styled = (name: string, styling: string) =>
+    parameter(
+      name,
+      'default = "0"',
+      "mutable = true",
+      `styling = jsonencode({ ${styling} = true })`,
+      options("0", "1"),
+    );
+  const form = [styled("a", "disabled"), styled("b", "mask_input"), choice("c", "0", "1")];
+  const it = await template(form);
+  for (const values of [{}, { a: "1", b: "1", c: "1" }]) await it.workspace(values);
+  const check = resource(
+    "check",
+    'count = data.coder_parameter.a.value == "1" && data.coder_parameter.b.value == "1" ? 1 : 0',
+    block('provisioner "local-exec"', 'command = "exit 1"'),
+  );
+  const pushed = await it.push([...form, check]);
+  expect(pushed.active, pushed.stderr).toBe("v1");
+  expect(pushed.stderr).toContain(
+    'with the options "1" of "a", which 1 workspace uses; "1" of "b", which 1 workspace uses (only together, it seems: 1 workspace has them all)',
+  );
+});
+
 test("the update is rehearsed from the oldest version too, and with an answer where it asks", async () => {
   const it = await template([resource("old"), choice("image", "new", "old")]);
   await it.workspace();

@@ -10,6 +10,7 @@ export type {
   TestCase,
   TestLoss,
   UpdateTrial,
+  WorkspaceInUse,
 } from "../../pkg/core.js";
 
 /** There is at least one. Of what workspaces have, only options come back. */

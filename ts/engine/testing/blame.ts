@@ -14,26 +14,33 @@ export function isTheVersions({ code }: Diagnostic): boolean {
 }
 
 /**
- * The options of `failed` that no workspace has passed with or, where each has, all that were suspected.
+ * In words: the options of `failed` that no workspace has passed with or, where each has, those that fail together.
  *
  * @param probe Runs a further workspace. Without it, none is run.
  */
 export async function blame(
-  { tested, isClassic }: PreparedTest,
+  { tested, isClassic, workspaces }: PreparedTest,
   failed: FreshTrial,
   passed: FreshTrial[],
   probe?: (trial: FreshTrial) => Promise<Rehearsal>,
-): Promise<OptionInUse[]> {
+): Promise<string> {
   for (let round = 0; ; round++) {
-    const { suspects, probes } = suspectOptions({ tested, isClassic, failed, passed });
-    if (suspects.length === 0) return failed.options;
-    if (!probe || probes.length === 0 || round === MOST_ROUNDS) return suspects;
+    const { suspects, together, probes } = suspectOptions({ tested, isClassic, workspaces, failed, passed });
+    const blamed = describeOptions(suspects) + describeCombination(together);
+    if (!probe || probes.length === 0 || round === MOST_ROUNDS) return blamed;
     const results = await Promise.all(probes.map(probe));
     passed = [...passed, ...probes.filter((_, at) => results[at]!.status === "passed")];
     const failedToo = probes.find((_, at) => results[at]!.diagnostics.some(isTheVersions));
-    if (!failedToo && results.some(({ status }) => status !== "passed")) return suspects;
-    failed = failedToo ?? { ...failed, options: suspects };
+    if (failedToo) failed = failedToo;
+    else if (together !== null || results.some(({ status }) => status !== "passed")) return blamed;
   }
+}
+
+function describeCombination(workspaces: number | null): string {
+  if (workspaces === null) return "";
+  const owners = workspaces === 1 ? "1 workspace has" : `${workspaces} workspaces have`;
+  const advice = workspaces === 0 ? ", so a precondition could rule that out" : "";
+  return ` (only together, it seems: ${owners} them all${advice})`;
 }
 
 function describe({ parameter, value, workspaces }: OptionInUse): string {

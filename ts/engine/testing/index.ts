@@ -110,13 +110,10 @@ class Test {
     };
     const named = async (rehearsal: Rehearsal, at: number) => {
       if (!hasFailed(rehearsal) || rehearsal.options.length === 0) return rehearsal;
-      const options = await blame(
-        this.prepared,
-        trials[at]!,
-        passed,
-        rehearsal === first ? probe : undefined,
+      return failingWith(
+        rehearsal,
+        await blame(this.prepared, trials[at]!, passed, rehearsal === first ? probe : undefined),
       );
-      return failingWith(rehearsal, describeOptions(options));
     };
     return Promise.all(rehearsals.map(named));
   }

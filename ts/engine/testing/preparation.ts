@@ -1,7 +1,7 @@
 // All that can be known of a test before there is a workspace.
 import type { LimitFunction } from "p-limit";
 import { failure } from "../../core/index.js";
-import { type BuiltVersion, planTest, type TestCase } from "../../core/testing.js";
+import { type BuiltVersion, planTest, type TestCase, type WorkspaceInUse } from "../../core/testing.js";
 import type { Deployment } from "../deployment.js";
 import { isSomeones } from "../gate/impact.js";
 import { Updates } from "../gate/updates.js";
@@ -20,6 +20,8 @@ export interface PreparedTest {
   /** The active one, and the oldest in use, as far as the test needs them. */
   earlier: NamedVersion[];
   isClassic: boolean;
+  /** Those whose options it covers. */
+  workspaces: WorkspaceInUse[];
   /** Every workspace waits for its turn here. */
   inRoom: LimitFunction;
 }
@@ -70,7 +72,14 @@ export async function prepare(deployment: Deployment, subject: TestSubject): Pro
     rehearsesUpdates: upgrade,
   });
   cases[0]!.diagnostics.unshift(...swept);
-  return { cases, tested, earlier: [active, oldest].filter((it) => it !== undefined), isClassic, inRoom };
+  return {
+    cases,
+    tested,
+    earlier: [active, oldest].filter((it) => it !== undefined),
+    isClassic,
+    workspaces,
+    inRoom,
+  };
 }
 
 /** Coder would build with an empty token, which proves nothing. */
