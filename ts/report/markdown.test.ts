@@ -39,7 +39,7 @@ function outsideCode(text: string): string {
 test("a comment opens with the verdict, then the loss with its two ways out, and folds the diff", async () => {
   const { report, comment } = await review({ docker: DISK, quiet: DISK }, { docker: RENAMED, quiet: DISK });
   expect(comment.slice(0, comment.indexOf("```diff"))).toBe(`<!-- cdktf-coder review -->
-## 🛑 This cannot be published: in docker, workspaces that have \`terraform_data.disk\` would lose data on update.
+## 🛑 This cannot be published: in docker, workspaces that have \`terraform_data.disk\` would lose data on update, since \`terraform_data.disk\` is destroyed: its address changes.
 
 ### Losses
 

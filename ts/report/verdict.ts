@@ -4,7 +4,8 @@ import { effectOf, type Harm, harmsOf, isLoss, problemsOf } from "./harms.js";
 import { type Level, LEVELS, type ShownDiagnostic, type TemplateFacts, type Verdict } from "./result.js";
 import { clipped, counted, summarizeCounts } from "./words.js";
 
-const LONGEST_REASON = 300;
+const LONGEST_REASON = 400;
+const LONGEST_CAUSE = 200;
 const LONGEST_NAME = 64;
 const BLOCKED = "This cannot be published";
 
@@ -32,7 +33,9 @@ function worstOf(template: TemplateFacts): Finding {
   const ofHarms = (level: Level, lead: string, test: (harm: Harm) => boolean) => {
     const [first, ...rest] = harms.filter(test);
     const more = rest.length > 0 ? ` (and ${counted(rest.length, "more risk")})` : "";
-    return first && { level, lead, reason: effectOf(first, template) + more };
+    if (!first) return undefined;
+    const cause = clipped(first.risk.summary, LONGEST_CAUSE);
+    return { level, lead, reason: `${effectOf(first, template)}, since ${cause}${more}` };
   };
   const ofProblem = (level: Level, lead: string, problem?: ShownDiagnostic) =>
     problem && { level, lead, reason: problem.summary };
