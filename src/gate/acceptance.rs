@@ -6,6 +6,17 @@ use tsify::Tsify;
 use crate::diagnostic::prose::list;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::risk::for_change;
+use crate::terraform::MASK;
+
+fn digest_of(accept: &str) -> &str {
+    accept.rsplit('@').next().unwrap_or_default()
+}
+
+/// An id may repeat a secret, and commands differ in the secrets that they know. A digest is of the unmasked id.
+fn is_same(given: &str, accept: &str) -> bool {
+    given == accept
+        || (given.contains(MASK) || accept.contains(MASK)) && digest_of(given) == digest_of(accept)
+}
 
 #[derive(Clone, Copy)]
 pub struct Acceptances<'a> {
@@ -17,13 +28,15 @@ pub struct Acceptances<'a> {
 impl<'a> Acceptances<'a> {
     /// The acceptance for this template alone. Two templates may have the very same change.
     pub fn own(self, id: &str, accept: &str) -> String {
-        for_change(id, &format!("{}\n{accept}", self.template.to_ascii_lowercase()))
+        let own = for_change(&self.template.to_ascii_lowercase(), digest_of(accept));
+        format!("{id}@{}", digest_of(&own))
     }
 
     /// The given ones that fit a risk with this id and this `ID@DIGEST`.
     pub fn fitting(self, id: &str, accept: &str) -> Vec<&'a String> {
         let own = self.own(id, accept);
-        self.given.iter().filter(|given| [id, accept, &own].contains(&given.trim())).collect()
+        let fits = |given: &str| given == id || is_same(given, accept) || is_same(given, &own);
+        self.given.iter().filter(|given| fits(given.trim())).collect()
     }
 
     pub fn cover(self, id: &str, accept: &str) -> bool {

@@ -2,7 +2,7 @@ use std::slice::from_ref;
 
 use serde_json::json;
 
-use super::acceptance::share;
+use super::acceptance::{Acceptances, share};
 use super::*;
 
 fn risk(id: &str, outcome: &str, digest: &str, instances: &[&str]) -> Risk {
@@ -160,4 +160,19 @@ fn a_rollback_is_told_to_go_forward() {
     let verdict = judge(&GateRequest { is_rollback: true, ..activation(&[lost(&[])], &[]) });
     let detail = &verdict.diagnostics[0].detail;
     assert!(detail.contains("Go forward") && !detail.contains("moved block"), "{detail}");
+}
+
+#[test]
+fn an_acceptance_fits_whether_or_not_a_secret_in_its_id_is_masked() {
+    let ids = ["resource-destroyed:vol.postgres_data", "resource-destroyed:vol.(sensitive)_data"];
+    let fits = |given: &str, template, id: &str, digest| {
+        Acceptances { given: &strings(&[given]), template }.cover(id, &format!("{id}@{digest}"))
+    };
+    for [shown, judged] in [ids, [ids[1], ids[0]]] {
+        let accept = format!("{shown}@aaaa");
+        let own = Acceptances { given: &[], template: "a" }.own(shown, &accept);
+        assert!(fits(&accept, "a", judged, "aaaa") && fits(&own, "a", judged, "aaaa"));
+        assert!(!fits(&accept, "a", judged, "bbbb") && !fits(&own, "b", judged, "aaaa"));
+    }
+    assert!(!fits("resource-destroyed:vol.cache@aaaa", "a", ids[0], "aaaa"));
 }

@@ -2,11 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { open } from "../pipeline/pipeline.js";
 import { runCli } from "../support/cli.js";
 import { block, main, resource } from "../support/hcl.js";
 import { cleanEnvironment, scratch, writeFiles } from "../support/terraform.js";
+import { createWorkspace } from "../support/workspaces.js";
 
 const TWO = main(resource("disk"), resource("cache", "input = 1"));
 const RENAMED = main(resource("home"));
@@ -97,6 +98,34 @@ test("a pasted acceptance is shown with its loss, and one that matches nothing i
   expect(stdout).toMatch(/`a`: accepted: .*would lose data[^#]*disk` is destroyed[^#]*This change adds the/);
   expect(stdout).toMatch(/`c`: nothing in this change matches .*old@01234567`\n\nAt `.cdktf-coder.yaml:2`/);
   expect(stdout.match(/nothing in this change/g)).toHaveLength(1);
+});
+
+test("pasted below other acceptances, one passes impact, a test and a push, for its template alone", async () => {
+  const it = await open();
+  const [own, other] = ["a", "b"].map((prefix) => it.coder.uniqueName(prefix));
+  // Only a run of both templates masks this word in the other's disk.
+  const secret = block('variable "password"', "sensitive = true", 'default = "postgres"');
+  const filesOf = (name: string, disk: string) => main(resource(disk), name === other ? secret : "");
+  for (const name of [own, other]) {
+    await it.seed(filesOf(name, "postgres_data"), {}, { name });
+    const template = await it.client.templateByName(it.coder.organizationId, name);
+    onTestFinished((await createWorkspace(it.coder, template.active_version_id)).remove, 300_000);
+    writeFiles(join(it.root, "base", name), filesOf(name, "postgres_data"));
+    writeFiles(join(it.root, "next", name), filesOf(name, "home"));
+  }
+  const earlier = "accept: [option-removed:region@01234567]\ntest: true\n";
+  writeFiles(join(it.root, "next", own), { ".cdktf-coder.yaml": earlier });
+  const { stdout } = await it.run("review", "next", "--base", "base", "--markdown");
+  const [, pasted] = /```yaml\n([^`]+)```/.exec(stdout);
+  for (const name of [own, other])
+    writeFiles(join(it.root, "next", name), { ".cdktf-coder.yaml": earlier + pasted });
+
+  expect((await it.json("impact", own, "-d", `next/${own}`)).causes).toMatchObject([{ accepted: true }]);
+  const pushed = await it.run("push", "--all", "next", "--json");
+  expect(JSON.parse(pushed.stdout).templates, pushed.stderr).toMatchObject([
+    { name: own, status: "published", test: { passed: true } },
+    { name: other, status: "failed" },
+  ]);
 });
 
 test("a change of organization hides no risk", () => {

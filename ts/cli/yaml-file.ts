@@ -1,5 +1,5 @@
 // A YAML file that a person wrote. No message quotes it, since it may hold secrets.
-import { type Document, LineCounter, parseDocument, type SchemaOptions } from "yaml";
+import { type Document, LineCounter, parseDocument, type ParseOptions, type SchemaOptions } from "yaml";
 import { type Diagnostic, DiagnosticError, failure, formatBytes, type Location } from "../core/index.js";
 import { isText } from "../core/text.js";
 import { readArchiveFile } from "../engine/disk.js";
@@ -29,7 +29,7 @@ export interface YamlKind {
   title: string;
   code: string;
   maxBytes: number;
-  schema?: SchemaOptions;
+  schema?: SchemaOptions & ParseOptions;
   /** Beside those of any file. */
   slips?: Slip[];
 }

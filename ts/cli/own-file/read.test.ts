@@ -75,6 +75,17 @@ test("a file reads the same however it was saved", () => {
   expect(read(WHOLE, ".cdktf-coder.yml")).toEqual(read(WHOLE));
 });
 
+test.for([
+  ["accept:\n  - a\ntest: true\n", ["a 2", "b 5", "c 7"]],
+  ["accept:\n- a\n", ["a 2", "b 4", "c 6"]],
+  ["accept: [a]\n", ["a 1", "b 3", "c 5"]],
+  ["accept: []\n", ["b 3", "c 5"]],
+  ["accept:\n", ["b 3", "c 5"]],
+])("acceptances that are pasted below %j add up", ([text, expected]) => {
+  const { accept } = read(`${text}accept:\n  - b\naccept:\n  - c\naccept:\n`);
+  expect(accept.map(({ text, line }) => `${text} ${line}`)).toEqual(expected);
+});
+
 test("what is left empty says nothing", () => {
   for (const text of [
     "",
@@ -107,7 +118,8 @@ test.for<[string | Uint8Array, string]>(
     ["provisionerTags: &a\n  b: *a", "2: provisionerTags.b must be text, but is a map of keys"],
     ["provisionerTags:\n  <<: { a: b }", "2: a merge key, <<, is not read"],
     ["- accept", "1: the file must be a map of keys, but is a list"],
-    ["accept: [a]\ntest: true\naccept: [b]", "3: the template's own file sets a name twice"],
+    ["test: true\naccept: [a]\ntest: false", "3: test is set twice"],
+    ["test:\n  parameters:\n    accept: a\n    accept: b", "4: test.parameters.accept is set twice"],
     ["test:\n\tcover: in-use", "2: the template's own file is indented with a tab"],
     ["test:\n  cover:in-use", "2: the template's own file has no space after a colon"],
     ["test: true\n```yaml\naccept: [a]\n```", "2: the template's own file holds a Markdown fence"],

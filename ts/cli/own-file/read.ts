@@ -19,6 +19,8 @@ const KIND: YamlKind = {
   title: "the template's own file",
   code: "invalid-own-file",
   maxBytes: 64 * 1024,
+  // The schema's reader knows which key may be repeated.
+  schema: { uniqueKeys: false },
   slips: [[/^ *\w+ *=/m, "is written as name = value", "Write `name: value`."]],
 };
 

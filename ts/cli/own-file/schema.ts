@@ -22,6 +22,9 @@ const TYPES: Record<string, string> = {
   null: "empty",
 };
 
+/** A review gives each acceptance with its key, to paste at the end of the file. */
+const REPEATABLE = "accept";
+
 function typeOf(node: ParsedNode | null): string {
   if (isMap(node)) return "object";
   if (isSeq(node)) return "array";
@@ -41,6 +44,8 @@ export class SchemaReader {
   readonly diagnostics: Diagnostic[] = [];
   /** Where each value is set, by its path, such as `accept.0`. */
   readonly offsets = new Map<string, number>();
+  /** By their paths, so that a repeated key adds to its list. */
+  readonly #lists = new Map<string, unknown[]>();
 
   constructor(private readonly file: YamlFile) {}
 
@@ -64,8 +69,13 @@ export class SchemaReader {
       return this.#refuse("invalid-prop", summary, adviceFor(schema, found), offset);
     }
     if (isMap(node)) return this.#readMap(node, schema, path);
-    if (isSeq(node))
-      return node.items.map((item, at) => this.read(item, schema.items!, [...path, `${at}`], item.range[0]));
+    if (isSeq(node)) {
+      const list = this.#lists.get(name) ?? [];
+      this.#lists.set(name, list);
+      for (const item of node.items)
+        list.push(this.read(item, schema.items!, [...path, `${list.length}`], item.range[0]));
+      return list;
+    }
     if (!isScalar(node) || node.value === null) return undefined;
     if (schema.enum && !schema.enum.includes(node.source)) {
       const summary = `${name} must be ${schema.enum.map((it) => `"${it}"`).join(" or ")}`;
@@ -75,6 +85,7 @@ export class SchemaReader {
   }
 
   #readMap({ items }: YAMLMap.Parsed, { properties, additionalProperties }: Schema, path: string[]): object {
+    const seen = new Set<string>();
     const entries = items.map(({ key, value }) => {
       const [offset] = key.range;
       const name = isScalar(key) ? key.source : "";
@@ -82,11 +93,15 @@ export class SchemaReader {
         const summary = name === "" ? "a key is empty, or is not text" : "a merge key, <<, is not read";
         return this.#refuse("invalid-prop", summary, "Write each `key: value` out.", offset);
       }
+      const whole = [...path, name].join(".");
+      if (seen.has(name) && whole !== REPEATABLE)
+        return this.#refuse("invalid-own-file", `${whole} is set twice`, "Remove one of the two.", offset);
+      seen.add(name);
       const schema = properties && Object.hasOwn(properties, name) ? properties[name] : additionalProperties;
       if (typeof schema === "object")
         return [name, this.read(value, schema, [...path, name], offset)] as const;
       const known = `The keys there are ${Object.keys(properties ?? {}).join(", ")}.`;
-      return this.#refuse("invalid-prop", `there is no key ${[...path, name].join(".")}`, known, offset);
+      return this.#refuse("invalid-prop", `there is no key ${whole}`, known, offset);
     });
     return Object.fromEntries(entries.filter((it) => it !== undefined).filter(([, it]) => it !== undefined));
   }
