@@ -48,6 +48,16 @@ pub fn screen(request: Ts<ScreenRequest>) -> Reply {
     })
 }
 
+#[wasm_bindgen(js_name = screenSentences, unchecked_return_type = "string[]")]
+pub fn screen_sentences(
+    #[wasm_bindgen(unchecked_param_type = "[values: string[], texts: string[]]")] request: JsValue,
+) -> Reply {
+    answer(request, |(values, mut texts): (Vec<String>, Vec<String>)| {
+        Screen::hide_in_sentences(&values, &mut texts);
+        Ok(texts)
+    })
+}
+
 #[derive(Deserialize, Tsify)]
 pub struct RunTexts {
     /// The sides of each template of the run.

@@ -78,6 +78,28 @@ test("push --all gives no template in clear what another calls sensitive", async
   expect(output).not.toContain("hunter2");
 });
 
+test("no output repeats a secret that is in a file's name, and a plain word garbles nothing", async () => {
+  const it = await open({});
+  const folder = join(it.root, "all/postgres");
+  const text = MAIN + variable("password", 'sensitive = true\n  default = "postgres"');
+  await it.seed({ "main.tf": text }, {}, { name: "postgres" });
+  writeFiles(folder, { "main.tf": text, "hunter2-x.pem": "", ".hunter2-x": "", "hunter2-x.tfvars": "a = 1" });
+  writeFiles(join(it.root, "broken/postgres"), { "main.tf": text, "hunter2-x.tf": "{" });
+  for (const line of [
+    "review broken --annotate",
+    "review all --markdown",
+    "push --all broken --json",
+    "push postgres -d broken/postgres --json",
+    "push postgres -d all/postgres --dry-run",
+    "push --all all --json --message=hunter2-x",
+  ]) {
+    const { output } = await it.run(...line.split(" "), "--var=key=hunter2-x");
+    expect(output, line).toMatch(/\(sensitive\)\.(pem|tf)/);
+    expect(output, line).not.toContain("hunter2");
+    if (!line.includes("-d broken")) expect(output, line).toContain("postgres");
+  }
+});
+
 test("the token of the environment goes to no other deployment", async () => {
   const [own, other] = [await open({}), await open({})];
   const { code, stderr } = await own.run("versions", "docker", "--url", other.sandbox.url);

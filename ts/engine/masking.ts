@@ -1,5 +1,5 @@
-// Keeps secrets out of what Coder says back. Our own sentences hold none, and masking a short secret
-// in them would give it away.
+// Keeps secrets out of what Coder says back, however short they are. In our own sentences that would give
+// a short one away, so those pass `withoutSecrets`.
 import { CoderError } from "../client/index.js";
 import { DiagnosticError, failure } from "../core/diagnostics.js";
 import type { Contents } from "../core/index.js";
@@ -14,13 +14,16 @@ interface Entry {
   sensitiveTfVars?: Record<string, string>;
 }
 
-export function screenFor(entries: readonly Entry[] = []): (text: string) => string {
-  let values: string[] | undefined;
-  const collect = ({ contents, tfVars, sensitiveTfVars = {} }: Entry) => [
+export function secretsOfEntries(entries: readonly Entry[] = []): string[] {
+  return entries.flatMap(({ contents, tfVars, sensitiveTfVars = {} }) => [
     ...(contents ? secretValues({ contents, given: tfVars }) : []),
     ...Object.values(sensitiveTfVars),
-  ];
-  return (text) => screen((values ??= entries.flatMap(collect)), text);
+  ]);
+}
+
+export function screenFor(entries?: readonly Entry[]): (text: string) => string {
+  let values: string[] | undefined;
+  return (text) => screen((values ??= secretsOfEntries(entries)), text);
 }
 
 /** Anything that was thrown, as an error that is safe to show. */

@@ -12,9 +12,11 @@ import {
   type Remembered,
   summarize,
 } from "../core/plan.js";
+import { withoutSecrets } from "../core/secrets.js";
 import type { Strictness } from "../core/strictness.js";
 import { type Deployment, findOrganization } from "./deployment.js";
 import { Gate } from "./gate/index.js";
+import { secretsOfEntries } from "./masking.js";
 import { Observation, type Surroundings, type TemplateView } from "./observation.js";
 import type { Settings } from "./settings.js";
 import type { TestOptions } from "./testing/options.js";
@@ -118,8 +120,18 @@ export async function prepare(
     deployment.client.forgetFeatures();
     plan = await planIn({ ...surroundings, ...(await capabilities(deployment)) });
   }
+  if (plan.steps.length > 0) plan = withSafeReasons(plan, secretsOfEntries(desired.versions));
   const gate = new Gate(deployment, observation);
   return { plan, desired, template, remembered, organization: surroundings.organization, observation, gate };
+}
+
+/** A reason names files, and Terraform shows and stores it. */
+function withSafeReasons(plan: Plan, secrets: string[]): Plan {
+  const safe = <T extends { reason?: string | null }>(it: T): T => ({
+    ...it,
+    reason: withoutSecrets(it.reason, secrets),
+  });
+  return { ...plan, steps: plan.steps.map(safe), versions: plan.versions.map(safe) };
 }
 
 /** What the deployment allows. The client asks once a run. */

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Bound::{Included, Unbounded};
 
-use super::MASK;
 use super::encodings::{packed_words, unescaped, unpacked};
+use super::{LEAST_REPEATED_BYTES, MASK};
 use crate::hcl::syntax::{Expression, Kind, Part, Span, parse_expression};
 
 /// A long value is looked for in pieces, because Coder cuts a log's lines short.
@@ -13,6 +13,9 @@ const PIECE_BYTES: usize = 200;
 const WORD_BYTES: usize = 8;
 /// A shorter line or element of a value, such as `}`, tells nothing.
 const LEAST_PART_BYTES: usize = 4;
+
+/// Up to so many small letters may be a word of ours, or part of a template's name: `password`, `postgres`.
+const PLAIN_WORD_BYTES: usize = 8;
 
 /// Base64 comes wrapped in lines, each of which holds only a part of a long value.
 const FRAGMENT_BYTES: usize = 12;
@@ -144,13 +147,28 @@ impl Screen {
     }
 
     pub fn hide(&self, text: &mut String) {
-        let (mut shown, mut done) = (String::new(), 0);
-        for span in self.find(text.as_bytes()) {
-            shown.extend([&text[done..span.start], MASK]);
-            done = span.end;
-        }
-        text.replace_range(..done, &shown);
+        mask(text, self.find(text.as_bytes()));
     }
+
+    /// For our own sentences, which name files and settings. To mask a plain word there would give it away.
+    pub fn hide_in_sentences(values: &[String], texts: &mut [String]) {
+        let screen = Self::of(values.iter().map(String::as_str), LEAST_REPEATED_BYTES);
+        let is_plain = |it: &str| it.len() <= PLAIN_WORD_BYTES && it.bytes().all(|b| b.is_ascii_lowercase());
+        for text in texts {
+            let mut spans = screen.find(text.as_bytes());
+            spans.retain(|span| !is_plain(&text[span.clone()]));
+            mask(text, spans);
+        }
+    }
+}
+
+fn mask(text: &mut String, spans: Vec<Span>) {
+    let (mut shown, mut done) = (String::new(), 0);
+    for span in spans {
+        shown.extend([&text[done..span.start], MASK]);
+        done = span.end;
+    }
+    text.replace_range(..done, &shown);
 }
 
 /// Spans in the order of their starts, with those that touch made one.
@@ -183,6 +201,15 @@ mod tests {
         assert_eq!(hidden(&["e", "sensitive"], "the e in (e) is sensitive"), "the * in (*) is *");
         assert_eq!(hidden(&["abcdefgh", "efghijkl"], "xabcdefghijklx"), "x*x");
         assert_eq!(hidden(&["", " "], "a b"), "a b");
+    }
+
+    #[test]
+    fn a_plain_word_stays_in_a_sentence() {
+        let values =
+            ["postgres", "a1", "hunter2", r#"{"user":"default","key":"topsecret"}"#].map(String::from);
+        let mut texts = ["default/postgres a1: changed hunter2.pem, topsecret.txt".to_owned()];
+        Screen::hide_in_sentences(&values, &mut texts);
+        assert_eq!(texts[0].replace(MASK, "*"), "default/postgres a1: changed *.pem, *.txt");
     }
 
     #[test]

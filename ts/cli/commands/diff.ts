@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { type Diagnostic, DiagnosticError, isError } from "../../core/index.js";
+import { noteSecrets } from "../../core/secrets.js";
 import { emptySnapshot } from "../../core/snapshots.js";
 import { compareWithModules } from "../../engine/operations/compare.js";
 import { reportOf } from "../../engine/operations/review/report.js";
@@ -86,6 +87,7 @@ async function diff(first: string, second: string, options: DiffOptions, command
   const parameters = options.parameter && readParameters(options.parameter);
   const { before, missing } = await openBefore(first, options);
   const after = await readSource(second, options);
+  noteSecrets([before, after]);
   const modules = modulesFor(options);
   const side = (snapshot: OpenedSource) => ({
     snapshot,

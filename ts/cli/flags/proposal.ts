@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Contents, type Diagnostic, isError } from "../../core/index.js";
 import { ownFileIn } from "../../core/own-file.js";
 import { checkTemplate } from "../../core/plan.js";
+import { noteSecrets } from "../../core/secrets.js";
 import { passed } from "../../core/strictness.js";
 import { withoutAttributes } from "../../engine/operations/diagnostics.js";
 import type { Proposal, PushOptions } from "../../engine/operations/push.js";
@@ -32,6 +33,7 @@ export async function readProposal(source: string, options: ProposalOptions): Pr
   const given = new GivenValues(options);
   const { contents } = await readSource(source, options);
   const values = given.shareAmong([contents])[0]!;
+  noteSecrets([{ contents, given: values.tfVars }]);
   const ownFile = isDirectory(source) ? ownFileOf(source, options) : undefined;
   return proposalOf({ contents, ownFile }, values, options);
 }

@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import XmlBuilder from "fast-xml-builder";
 import { formatDiagnostic, isError } from "../../core/index.js";
 import { OWN_FILE } from "../../core/own-file.js";
+import { withoutSecrets } from "../../core/secrets.js";
 import type { OwnFile } from "../../engine/own-file.js";
 import type { Rehearsal, TestOptions, TestReport } from "../../engine/testing/index.js";
 import { writeOut } from "../output/files.js";
@@ -121,7 +122,7 @@ export async function withJunit<T>({ junit }: TestFlags, work: (tested: Tested[]
 
 function toJunit(tested: readonly Tested[]): string {
   // XML has no way to write these, nor most control characters.
-  const text = (given: string) => visibleLines(given).replace(/[\ufffe\uffff]/g, "");
+  const text = (given: string) => visibleLines(withoutSecrets(given)).replace(/[\ufffe\uffff]/g, "");
   const testsuite = tested.map(({ template, report: { rehearsals } }) => {
     const count = (wanted: string) => rehearsals.filter(({ status }) => status === wanted).length;
     const testcase = rehearsals.map((rehearsal) => {

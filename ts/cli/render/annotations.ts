@@ -1,5 +1,6 @@
 // A review as the workflow commands that mark lines in GitHub Actions.
 import { type Diagnostic, isError, OUTCOMES, type Risk } from "../../core/index.js";
+import { withoutSecrets } from "../../core/secrets.js";
 import type { Reviewed } from "../../engine/operations/review/index.js";
 import { fileOnDisk, pathInRepository } from "./github.js";
 import { visibleLines } from "./terminal.js";
@@ -35,7 +36,7 @@ function ofProblem(problem: Diagnostic): Annotation {
 }
 
 function escape(text: string, special: RegExp): string {
-  return visibleLines(text).replace(special, encodeURIComponent);
+  return visibleLines(withoutSecrets(text)).replace(special, encodeURIComponent);
 }
 
 function command(template: Reviewed, { level, title, summary, detail, location }: Annotation): string {

@@ -1,6 +1,8 @@
 // Everything that the command line prints. Results go to stdout; progress and problems go to stderr.
+// Lines and JSON lose the secrets of the run here.
 import { fstatSync, writeFileSync } from "node:fs";
 import { type Diagnostic, formatDiagnostic, isError } from "../../core/index.js";
+import { withoutSecrets } from "../../core/secrets.js";
 import { withoutWorkflowCommands } from "../../core/workflow-commands.js";
 import { systemReason } from "../../engine/sources.js";
 import { CONTROLS, hex, type Style, type StyledLine, visible, visibleLines } from "../../report/words.js";
@@ -55,7 +57,7 @@ export function printBytes(bytes: Uint8Array | string, stream: NodeJS.WriteStrea
 
 /** Prints lines that are safe for a terminal. None of them acts as a command to a CI runner. */
 export function print(lines: readonly string[], stream: NodeJS.WriteStream = process.stdout): void {
-  printBytes(withoutWorkflowCommands(lines.map((line) => `${line}\n`).join("")), stream);
+  printBytes(withoutWorkflowCommands(withoutSecrets(lines.map((line) => `${line}\n`).join(""))), stream);
 }
 
 /** Prints progress or a remark to stderr. */
@@ -74,8 +76,9 @@ export function showProgress(what: string, done: number, total: number): void {
 
 /** Prints JSON that parses to `value`, with the control characters that JSON allows escaped too. */
 export function printJson(value: unknown): void {
-  const json = JSON.stringify(value, null, 2);
-  print([json.replace(CONTROLS, (control) => (control === "\n" ? control : `\\u${hex(control, 4)}`))]);
+  const json = JSON.stringify(withoutSecrets(value), null, 2);
+  const escaped = json.replace(CONTROLS, (control) => (control === "\n" ? control : `\\u${hex(control, 4)}`));
+  printBytes(withoutWorkflowCommands(`${escaped}\n`));
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[]): void {

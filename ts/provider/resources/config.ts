@@ -3,6 +3,7 @@ import { camelCase } from "../../core/case.js";
 import { type Diagnostic, DiagnosticError, failure, isError } from "../../core/index.js";
 import type { Draft } from "../../core/drafts.js";
 import { checkTemplate, type DesiredAcl, type OnDrift } from "../../core/plan.js";
+import { withoutSecrets } from "../../core/secrets.js";
 import { checkStrictness, type Strictness } from "../../core/strictness.js";
 import { DEPLOY, type DesiredTemplate, type DesiredVersion } from "../../engine/plan.js";
 import type { Settings } from "../../engine/settings.js";
@@ -133,7 +134,9 @@ export function desiredBy(
     let draft;
     try {
       draft = readSource(entry, baseDirectory, config.max_archive_bytes);
-      note(draft?.contents.diagnostics ?? []);
+      note(
+        withoutSecrets(draft?.contents.diagnostics ?? [], Object.values(strings(entry.sensitive_tf_vars))),
+      );
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
       note(error.diagnostics);

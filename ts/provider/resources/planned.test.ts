@@ -89,3 +89,13 @@ test("a setting from the table reaches Coder and comes back, on the releases tha
     diagnostics: [{ code: "setting-unsupported" }, { code: "setting-unsupported" }],
   });
 });
+
+test("a reason does not repeat a secret that is in a file's name", async () => {
+  const { resource } = await open();
+  const files = { "main.tf": 'variable "key" {\n  sensitive = true\n}\n' };
+  const config = (more) =>
+    live("", { files: { ...files, ...more }, sensitive_tf_vars: { key: "hunter2-x" } });
+  await resource.deploy(config({}));
+  await resource.deploy(config({ "hunter2-x.pem": "" }));
+  expect(resource.stored.state.versions[0].reason).toContain("(sensitive).pem");
+});

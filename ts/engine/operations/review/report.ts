@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Diagnostic, Location, Risk } from "../../../core/index.js";
 import { OWN_FILE } from "../../../core/own-file.js";
-import { screenForRun } from "../../../core/secrets.js";
+import { secretsOf, withoutSecrets } from "../../../core/secrets.js";
 import { isNote, lineOf } from "../../../report/harms.js";
 import type { ImpactReport, Paste, ReviewReport, ShownRisk, TemplateFacts } from "../../../report/result.js";
 import { verdictOfRun, verdictOfTemplate } from "../../../report/verdict.js";
@@ -31,11 +31,9 @@ function pasteFor(accept: string, template: Reviewed, repository?: Repository): 
     return { into: "the props of its CoderTemplate", language: "ts", text: `accept: [${quoted}],` };
   const path = ownFile?.path ?? (directory && join(directory, OWN_FILE));
   if (!path) return undefined;
-  const file = `\`${repository?.pathOf(path) ?? path}\``;
-  const item = `  - ${/^[\w.:@-]+$/.test(accept) ? accept : quoted}`;
-  return ownFile?.accept.length
-    ? { into: `the list \`accept\` in ${file}`, language: "yaml", text: item }
-    : { into: file, language: "yaml", text: `accept:\n${item}` };
+  // The file may repeat this key, so the same lines do whatever it holds already.
+  const text = `accept:\n  - ${/^[\w.:@-]+$/.test(accept) ? accept : quoted}`;
+  return { into: `\`${repository?.pathOf(path) ?? path}\``, language: "yaml", text };
 }
 
 function shownRisk(
@@ -85,30 +83,15 @@ function impactOf(template: Reviewed, options: ReportOptions): ImpactReport | nu
   };
 }
 
-/** A step names files, and so does a problem that was found before any value was given. A name may repeat a secret. */
-function screened({ notes, diagnostics, sides }: Reviewed): Pick<Reviewed, "notes" | "diagnostics"> {
-  const ofFiles = diagnostics.flatMap(({ summary, detail, location }) =>
-    location ? [summary, detail, location.file] : [],
-  );
-  const texts = [...notes, ...ofFiles];
-  if (texts.length === 0 || !sides.after) return { notes, diagnostics };
-  const safe = screenForRun([sides.before ? [sides.before, sides.after] : [sides.after]], texts);
-  const byText = new Map(texts.map((text, at) => [text, safe[at]]));
-  const hide = (text: string) => byText.get(text) ?? text;
-  return {
-    notes: notes.map(hide),
-    diagnostics: diagnostics.map(({ summary, detail, location, ...rest }) => ({
-      ...rest,
-      summary: hide(summary),
-      detail: hide(detail),
-      location: location && { ...location, file: hide(location.file) },
-    })),
-  };
-}
-
 function factsOf(template: Reviewed, options: ReportOptions): TemplateFacts {
-  const { name, status, outcome, diff, accepted, settings } = template;
-  const { notes, diagnostics } = screened(template);
+  const { name, status, outcome, diff, accepted, sides } = template;
+  // The core has screened the rest. Once a text is clipped or escaped, a secret in it may not be found.
+  const said = { notes: template.notes, diagnostics: template.diagnostics, settings: template.settings };
+  const isSilent = Object.values(said).every(({ length }) => length === 0);
+  const { notes, diagnostics, settings } = withoutSecrets(
+    said,
+    isSilent ? [] : secretsOf([sides.before, sides.after]),
+  );
   return {
     name,
     status,
