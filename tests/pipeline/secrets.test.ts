@@ -118,10 +118,10 @@ test("a review against Coder fails on harm until it is accepted, and names works
     writeFiles(join(it.root, "all", it.name), main(region("eu")));
     const refused = await it.run("review", "all", "--markdown");
     expect([refused.code, refused.stdout]).toEqual([1, expect.not.stringContaining(workspace.name)]);
-    const [, accept] = /--accept '?([^\s']+@[\da-f]+)/.exec(refused.stdout)!;
+    const [, accept] = /^ {2}- (\S+@[\da-f]+)$/m.exec(refused.stdout)!;
     const { code, stdout } = await it.run("review", "all", "--markdown", "--names", "--accept", accept);
     expect([code, stdout]).toEqual([0, expect.stringContaining(`/${workspace.name}, on `)]);
-    expect(stdout).toMatch(/1 stuck \(1 risk accepted\)[^]*Accepted: /);
+    expect(stdout).toMatch(/Passes with an accepted loss[^]*Accepted: /);
   } finally {
     await workspace.remove();
   }
