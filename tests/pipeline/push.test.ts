@@ -30,7 +30,7 @@ test("a push creates the template, then writes only when something changed", asy
     version: { id: template.active_version_id, name: "v1", contentHash },
     previousVersion: null,
   });
-  expect(first.stderr).toMatch(/Left out \.env[^]*\nSafe: .*no workspaces yet/);
+  expect(first.stderr).toMatch(/Left out \.env[^]*\nSafe to publish .*no workspaces yet/);
   expect(first.stderr).not.toContain("Detecting persistent resources");
   expect(await it.active()).toMatchObject({ name: "v1", message: "First" });
 
@@ -167,7 +167,8 @@ test("a push ends with its summary, and reads a build's log only for a failure, 
   await it.push();
   it.sandbox.addWorkspace((await it.active()).id);
   it.checkout({ "main.tf": source("b"), "terraform.tfvars": "misspelt = 1\n" });
-  const summary = /\nSafe: .*\(1 workspace: 1 fine; 1 warning\)\.\n\nWarnings\n.*\[variable-undeclared\]/;
+  const summary =
+    /\nSafe to publish .*\(1 workspace: 1 fine; 1 warning\)\.\n\nWarnings\n.*\[variable-undeclared\]/;
   expect((await it.push("--dry-run")).stderr).toMatch(summary);
   const { stderr, verdict, impact } = await it.push();
   expect(stderr.slice(stderr.indexOf("Activate the new version"))).toMatch(summary);

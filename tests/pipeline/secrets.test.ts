@@ -120,7 +120,7 @@ test("a review against Coder fails on harm until it is accepted, and names works
     expect([refused.code, refused.stdout]).toEqual([1, expect.not.stringContaining(workspace.name)]);
     const [, accept] = /^ {2}- (\S+@[\da-f]+)$/m.exec(refused.stdout)!;
     const { code, stdout } = await it.run("review", "all", "--markdown", "--names", "--accept", accept);
-    expect([code, stdout]).toEqual([0, expect.stringContaining(`/${workspace.name}, on `)]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining(`/${workspace.name}\`, on `)]);
     expect(stdout).toMatch(/Passes with an accepted loss[^]*Accepted: /);
   } finally {
     await workspace.remove();

@@ -1,6 +1,6 @@
 // What follows an activation.
 import { expect, test } from "vitest";
-import { main, resource } from "../support/hcl.js";
+import { main, options, parameter, resource } from "../support/hcl.js";
 import { writeFiles } from "../support/terraform.js";
 import { open } from "./pipeline.js";
 
@@ -41,6 +41,26 @@ test("push --rollout moves them, and rollback --rollout moves them back", async 
     active: false,
     rollout: null,
   });
+});
+
+test("a summary says what a rollout can answer, and advises nothing that is done or concerns nobody", async () => {
+  const it = await open({});
+  const choice = (name: string, ...values: string[]) =>
+    parameter(name, 'default = "new"', "mutable = true", options("new", ...values));
+  await it.seed(main(choice("image", "old"), choice("size", "old")), { name: "v1" });
+  it.sandbox.addWorkspace((await it.active()).id, { values: { image: "old" } });
+  it.checkout(main(choice("image"), choice("size")));
+
+  const plain = (await it.push("--dry-run")).stderr;
+  expect(plain).toMatch(/\nRisks\n[^]*A rollout can answer for them, with --answer image=VALUE\./);
+  expect(plain).toMatch(/no workspace has this today.*\n.*"size".*\n\n/);
+  const answered = (await it.push("--dry-run", "--rollout", "--answer=image=new")).stderr;
+  expect(answered).toMatch(/"image".*\n +This run's rollout is given an answer for them\.\n +note/);
+
+  await it.push("--name=v2", "--activate=false");
+  expect((await it.json("promote", it.name, "v2")).stderr).toMatch(
+    /\nTake care: .*would need an answer.*"image"/,
+  );
 });
 
 test("push --all --rollout rolls out an unchanged template too", async () => {

@@ -152,7 +152,7 @@ test("against the active version, the verdict is that of push --dry-run", async 
   it.sandbox.addWorkspace((await it.active()).id, { values: { region: "us" } });
   const page = await serve(it, `coder:${it.name}`, "t");
   await texts(page, ".verdict strong").toEqual([
-    expect.stringMatching(/^This cannot be published: 1 workspace could not be updated, since .*"us"/),
+    expect.stringMatching(/^This cannot be published: 1 workspace would be unable to update, since .*"us"/),
   ]);
   await tab(page, "Problems");
   await texts(page, ".problems strong").toEqual(["error: 1 workspace could not be updated"]);

@@ -31,7 +31,7 @@ test("impact groups workspaces by cause, names them on request, and writes nothi
 
 stuck  2  option "us" of the immutable parameter "region" is removed (main.tf:10) [option-removed:region]
           Keep the option, or make the parameter mutable.
-          If it is meant, pass --accept option-removed:region@DIGEST
+          If the harm is meant, pass --accept option-removed:region@DIGEST
           1 of them has automatic updates.
 
 The template requires the active version, so a workspace that cannot update cannot start.
@@ -101,7 +101,7 @@ test("push, promote and rollback stop at new harm only, unless it is accepted", 
   const stopped = await it.withoutWrites(() => it.run("push", it.name, "-d", "t"));
   expect([stopped.code, stopped.stderr]).toEqual([
     1,
-    expect.stringMatching(/error: 1 workspace could not be updated[^]*--accept option-removed:region/),
+    expect.stringMatching(/error: 1 workspace would be unable to update[^]*--accept option-removed:region/),
   ]);
   const staged = await it.push("--name", "v2", "--activate=false", ...GATE);
   expect(staged.diagnostics).toMatchObject([{ code: "workspace-stuck", severity: "warning" }]);

@@ -95,6 +95,6 @@ test("nothing breaks out of the Markdown's fences, and it fits a comment", () =>
   const tokens = new MarkdownIt({ html: true }).parse(stdout, {});
   expect(tokens.filter(({ type }) => type === "fence")).toHaveLength(3);
   expect(new MarkdownIt({ html: true }).render(stdout)).not.toContain("<img");
-  expect(stdout).toMatch(/^<!-- cdktf-coder diff -->\n## ✅ Safe: b changes[^]*did not fit here: 1 diff\./);
+  expect(stdout).toMatch(/^<!-- cdktf-coder diff -->\n## ✅ Safe to publish b[^]*did not fit here: 1 diff\./);
   expect(stdout).not.toContain("\x1b");
 });

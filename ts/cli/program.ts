@@ -45,7 +45,7 @@ useWords({
   carry: "--carry {shell}",
   maxFailures: "--max-failures",
   workspaceTimeout: "--workspace-timeout",
-  howToAccept: "If it is meant, pass --accept {shell}",
+  howToAccept: "If the harm is meant, pass --accept {shell}",
   howToForce: "Run it with --test, or `cdktf-coder promote` it with --force.",
   howToImport: "Run the command again to publish to it.",
   howToRebuild: "Pass --force to build anyway.",

@@ -17,10 +17,10 @@ export interface Harm {
 }
 
 const FATES: Record<Outcome, string> = {
-  stuck: "could not be updated",
+  stuck: "would be unable to update",
   "loses-data": "would lose data on update",
   "may-lose-data": "may lose data on update",
-  asks: "could not be updated without an answer from the owner",
+  asks: "would need an answer from the owner to update",
   unknown: "may or may not update safely",
   fine: "would lose a value that the owner chose",
 };
@@ -42,6 +42,11 @@ export function isNote({ outcome, code }: Risk): boolean {
 /** The line that says most of it, and whether that is in the earlier version. */
 export function lineOf({ location, gone, removedAt }: Risk): { location?: Location; isGone: boolean } {
   return { location: removedAt ?? location, isGone: !!(removedAt ?? gone) };
+}
+
+/** Such as a resource's address, or a parameter's name. */
+export function subjectOf({ id, code }: Risk): string {
+  return id.slice(code.length + 1);
 }
 
 export function isLoss({ kind, risk }: Harm): boolean {
@@ -79,9 +84,10 @@ export function problemsOf({ diagnostics }: TemplateFacts, harms: readonly Harm[
   return diagnostics.filter(({ code }) => !said.delete(code));
 }
 
-function whom({ id, code, instances, count, newCount }: Harm["risk"]): string {
+function whom(risk: Harm["risk"]): string {
+  const { code, instances, count, newCount } = risk;
   if (count) return counted(newCount || count, "workspace");
-  const subject = id.slice(code.length + 1);
+  const subject = subjectOf(risk);
   if (instances?.length) return `workspaces that have ${subject}`;
   if (code === "value-lost") return `workspaces that set "${subject}"`;
   return REFUSES_VALUES.includes(code) ? `workspaces whose "${subject}" is no longer allowed` : "workspaces";
@@ -90,8 +96,8 @@ function whom({ id, code, instances, count, newCount }: Harm["risk"]): string {
 /** Such as `12 workspaces would lose data on update`. */
 export function effectOf({ risk, kind }: Harm, { staged }: TemplateFacts): string {
   if (kind === "note") return risk.count ? `no harm to ${whom(risk)}` : "no harm to workspaces";
+  if (kind === "dormant") return `no workspace has this today (one that did ${FATES[risk.outcome]})`;
   const effect = `${whom(risk)} ${FATES[risk.outcome]}`;
-  if (kind === "dormant") return `${effect}, but today there are none`;
   if (kind === "old") return `${effect}, as with the active version`;
   return staged ? `${effect}, once the staged version is activated` : effect;
 }

@@ -56,7 +56,7 @@ moved {
 }
 \`\`\`
 
-If it is meant, add this to \`templates/docker/.cdktf-coder.yaml\`:
+If the harm is meant, add this to \`templates/docker/.cdktf-coder.yaml\`:
 
 \`\`\`yaml
 accept:
@@ -81,8 +81,8 @@ const MORE = main(resource("disk"), resource("more"));
 
 test.for([
   [{ a: DISK }, { a: DISK }, "No changes in 1 template."],
-  [{ a: DISK }, { a: MORE }, "Safe: a changes (no risk to any workspace)."],
-  [{ a: DISK }, { a: MORE, b: DISK }, "Safe: 2 templates change (no risk to any workspace)."],
+  [{ a: DISK }, { a: MORE }, "Safe to publish a (no risk to any workspace)."],
+  [{ a: DISK }, { a: MORE, b: DISK }, "Safe to publish 2 templates (no risk to any workspace)."],
   [
     { a: main() },
     { a: main(parameter("p", "mutable = true")) },

@@ -69,6 +69,8 @@ export interface ShownRisk extends Risk {
   accepted: boolean;
   /** The acceptance of it that the change under review adds, as that is written. */
   addedAcceptance?: string;
+  /** The rollout of this run is given the answers that it asks for, or told to carry the value. */
+  leftToRollout?: boolean;
   /** What accepts it. Absent if it needs nothing, or the template has no place for it. */
   paste?: Paste;
   /** Of its line, on GitHub. */

@@ -1,8 +1,9 @@
 // A report as the sections that a reader meets, most important first. Text and Markdown only spell them.
 // Every string here is plain text, and may hold anything that a user or a server wrote.
 import type { Location } from "../core/api.js";
+import { wordsFor } from "../core/words.js";
 import { fileLines, summarize, variableLines } from "./diff.js";
-import { effectOf, type Harm, harmsOf, isLoss, lineOf, problemsOf } from "./harms.js";
+import { effectOf, type Harm, harmsOf, isLoss, lineOf, problemsOf, subjectOf } from "./harms.js";
 import type { ReviewReport, ShownDiagnostic, TemplateReport } from "./result.js";
 import { describeWorkspaces } from "./verdict.js";
 import { clipped, counted, type StyledLine } from "./words.js";
@@ -67,7 +68,7 @@ function acceptance({ risk, kind }: Harm, howToAccept?: HowToAccept): Block[] {
   const flag = howToAccept ? [{ text: howToAccept(accept) }] : [];
   if (!paste) return flag;
   const lines = paste.text.split("\n").map((text) => ({ text }));
-  const lead = howToAccept ? "Or add this to" : "If it is meant, add this to";
+  const lead = howToAccept ? "Or add this to" : "If the harm is meant, add this to";
   return [...flag, { text: `${lead} ${paste.into}:` }, { code: lines, language: paste.language }];
 }
 
@@ -84,13 +85,42 @@ function remarks({ risk, kind }: Harm, { impact }: TemplateReport): string[] {
   ].filter((it) => typeof it === "string");
 }
 
+/** What a rollout can do in the owners' place. */
+function rolloutAdvice(risk: Harm["risk"]): Block[] {
+  const { outcome, asksFor = [], renamedTo, leftToRollout } = risk;
+  if (renamedTo) {
+    const how = wordsFor("carry", `${subjectOf(risk)}=${renamedTo}`);
+    const text = leftToRollout
+      ? `This run's rollout carries the value to "${renamedTo}".`
+      : `A rollout can carry the value over, with ${how}.`;
+    return [{ text }];
+  }
+  if (outcome !== "asks" || asksFor.length === 0) return [];
+  const how = asksFor.map((name) => wordsFor("answer", `${name}=VALUE`)).join(" or ");
+  return [
+    {
+      text: leftToRollout
+        ? "This run's rollout is given an answer for them."
+        : `A rollout can answer for them, with ${how}.`,
+    },
+  ];
+}
+
+function waysOut(harm: Harm, howToAccept?: HowToAccept): Block[] {
+  const { risk, kind } = harm;
+  if (risk.accepted) return acceptance(harm, howToAccept);
+  if (kind === "dormant") return [];
+  if (risk.leftToRollout) return rolloutAdvice(risk);
+  return [...blocksOf(risk.detail, "hcl"), ...rolloutAdvice(risk), ...acceptance(harm, howToAccept)];
+}
+
 function severityOf({ stops, kind }: Harm): Item["severity"] {
   if (stops) return "error";
   return kind === "note" || kind === "dormant" ? "note" : "warning";
 }
 
 function itemOfHarm(harm: Harm, template: TemplateReport, howToAccept?: HowToAccept): Item {
-  const { summary, detail, url, accepted, names } = harm.risk;
+  const { summary, url, accepted, names } = harm.risk;
   const { location, isGone } = lineOf(harm.risk);
   const severity = severityOf(harm);
   const remark = remarks(harm, template).join(" ");
@@ -104,8 +134,7 @@ function itemOfHarm(harm: Harm, template: TemplateReport, howToAccept?: HowToAcc
       { text: summary, place: placeOf(location, url, isGone) },
       ...(remark ? [{ text: remark }] : []),
       ...(names ? [{ list: names }] : []),
-      ...(accepted ? [] : blocksOf(detail, "hcl")),
-      ...acceptance(harm, howToAccept),
+      ...waysOut(harm, howToAccept),
     ],
   };
 }
@@ -125,9 +154,14 @@ export function harmSections(report: ReviewReport, howToAccept?: HowToAccept): [
     ordered
       .filter(({ harm }) => isLoss(harm) === areLosses)
       .map(({ harm, template }) => itemOfHarm(harm, template, howToAccept));
+  const losses = items(true);
   return [
-    { title: "Losses", nouns: ["loss", "losses"], items: items(true) },
-    { title: "Other risks", nouns: ["other risk", "other risks"], items: items(false) },
+    { title: "Losses", nouns: ["loss", "losses"], items: losses },
+    {
+      title: losses.length > 0 ? "Other risks" : "Risks",
+      nouns: ["other risk", "other risks"],
+      items: items(false),
+    },
   ];
 }
 

@@ -94,11 +94,11 @@ export function verdictOfRun(templates: TemplateFacts[], diagnostics: ShownDiagn
     const more = alike.length > 0 ? `; see also ${counted(alike.length, "other template")}` : "";
     return sentence(worst, `in ${name}, `, more);
   }
-  if (alike.length === 0) return { verdict: `Safe: ${name} changes (${worst.reason}).`, level };
+  if (alike.length === 0) return { verdict: `Safe to publish ${name} (${worst.reason}).`, level };
   const total = [worst, ...alike].reduce(
     (sum, { template }) => sum + (template.impact?.counts.total ?? 0),
     0,
   );
   const proof = total > 0 ? `${counted(total, "workspace")} checked, all fine` : "no risk to any workspace";
-  return { verdict: `Safe: ${alike.length + 1} templates change (${proof}).`, level };
+  return { verdict: `Safe to publish ${alike.length + 1} templates (${proof}).`, level };
 }

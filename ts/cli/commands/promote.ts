@@ -3,6 +3,9 @@ import type { Command } from "commander";
 import { throwOnErrors } from "../../core/index.js";
 import { viewOf } from "../../engine/observation.js";
 import { checkPromotion, promote, type Promotion } from "../../engine/operations/promote.js";
+import { findingsOfImpact } from "../../engine/operations/review/planned.js";
+import { reportOf } from "../../engine/operations/review/report.js";
+import { conclude } from "../../engine/operations/review/reviewed.js";
 import { acceptancesOf } from "../../engine/own-file.js";
 import { contentHashOf } from "../../engine/stored.js";
 import {
@@ -16,6 +19,7 @@ import {
 import { TEMPLATE_HELP } from "../flags/values.js";
 import { withExamples } from "../flags/help.js";
 import { type LoginOptions, withDeployment, withLoginOptions } from "../flags/login.js";
+import { printVerdict } from "../render/summary.js";
 import { printDiagnostics, printNote, visible } from "../render/terminal.js";
 import {
   readTest,
@@ -115,6 +119,10 @@ function activate(
       );
     throwOnErrors(diagnostics);
     printDiagnostics(diagnostics);
+    if (planned.impact) {
+      const findings = { ...findingsOfImpact(planned.impact), hasChanges: true, diagnostics };
+      printVerdict(reportOf({ templates: [conclude({ name: template.name }, findings)] }));
+    }
 
     await sequel.check(deployment, viewOf(template), ownFile);
     const isApproved = await approve(deployment, [...plan.steps, ...sequel.steps], options);

@@ -22,14 +22,19 @@ interface Row extends CheckedTemplate {
 }
 
 /** With the folders, so that each loss comes with the line for its template's own file. */
-function summarizeRows(rows: Row[], members: Member[], diagnostics: Diagnostic[]): ReviewReport {
+function summarizeRows(
+  rows: Row[],
+  members: Member[],
+  diagnostics: Diagnostic[],
+  sequel: Sequel,
+): ReviewReport {
   const templates = rows.map(({ name, pushed, refused, errors }) => ({
     ...((pushed ?? (refused && resultOf(refused)))?.reviewed ??
       conclude({ name }, { diagnostics: [...errors] })),
     name,
     directory: members.find((it) => it.name === name)?.directory,
   }));
-  return printSummary({ templates: worstFirst(templates), diagnostics });
+  return printSummary({ templates: worstFirst(templates), diagnostics }, sequel.reportOptions);
 }
 
 export async function pushAll(
@@ -54,7 +59,7 @@ export async function pushAll(
       { ...it, pushed: it.planned && resultOf(it.planned) },
     ]),
   );
-  const printRows = () => summarizeRows([...rows.values()], members, diagnostics);
+  const printRows = () => summarizeRows([...rows.values()], members, diagnostics, sequel);
   if (diagnostics.some(isError)) {
     if (options.json) printJson({ diagnostics });
     printRows();

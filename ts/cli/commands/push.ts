@@ -199,7 +199,8 @@ async function checkAndPublish(
 
   await sequel.check(deployment, planned.prepared.template, planned.ownFile);
   const steps = [...planned.prepared.plan.steps, ...sequel.steps];
-  if (steps.length > 0 && !options.dryRun && mayAsk(options)) printSummary({ templates: [pushed.reviewed] });
+  if (steps.length > 0 && !options.dryRun && mayAsk(options))
+    printSummary({ templates: [pushed.reviewed] }, sequel.reportOptions);
   const isApproved = await approve(deployment, steps, options);
   if (isApproved) pushed = await publish(deployment, planned);
 
@@ -213,7 +214,8 @@ async function checkAndPublish(
     if (result.created) printNote("The template was created all the same, and is live.");
     return;
   }
-  const { verdict, risks, impact } = printSummary({ templates: [reviewed] }).templates[0]!;
+  const { verdict, risks, impact } = printSummary({ templates: [reviewed] }, sequel.reportOptions)
+    .templates[0]!;
   await sequel.conclude(deployment, isApproved ? activationOf(pushed, planned) : undefined, {
     steps: pushed.steps,
     sentence: describePush(pushed, planned, options.dryRun),

@@ -7,6 +7,7 @@ import type { Impact } from "../../engine/gate/index.js";
 import type { TemplateView } from "../../engine/observation.js";
 import { errorsOf } from "../../engine/operations/diagnostics.js";
 import type { PlannedPush, Pushed } from "../../engine/operations/push.js";
+import type { ReportOptions } from "../../engine/operations/review/report.js";
 import {
   checkRollout,
   rollOut,
@@ -55,6 +56,11 @@ export class Sequel {
   /** For the plan that is shown, so that one answer covers both. */
   get steps(): { reason: string }[] {
     return this.#rollout ? [{ reason: "Roll the version out to the workspaces" }] : [];
+  }
+
+  /** For the summary, which need not advise what the rollout does. */
+  get reportOptions(): ReportOptions {
+    return { rolloutOf: (file) => this.#rollout && withOwnRollout(this.#rollout, file) };
   }
 
   /** Throws if the rollout could not follow. It comes before any write. A new template has no workspaces. */

@@ -1,6 +1,6 @@
 // A report on a terminal: all of it for `review`, and what needs a reader's eye for a push.
 import { wordsFor } from "../../core/words.js";
-import { reportOf } from "../../engine/operations/review/report.js";
+import { reportOf, type ReportOptions } from "../../engine/operations/review/report.js";
 import type { Level, ReviewReport } from "../../report/result.js";
 import { changeSection, describeChange, diffSection, findingSections } from "../../report/sections.js";
 import { textOf } from "../../report/text.js";
@@ -44,9 +44,13 @@ export function reviewLines(report: ReviewReport): string[] {
   return [...styled([verdictLine(report), ...textOf(sections)]), "", ...overview(report)];
 }
 
+export function printVerdict(report: ReviewReport): void {
+  print(styled([verdictLine(report)], process.stderr), process.stderr);
+}
+
 /** Prints the verdict of a push and what it found to stderr, and gives the report. */
-export function printSummary(review: Parameters<typeof reportOf>[0]): ReviewReport {
-  const report = reportOf(review);
+export function printSummary(review: Parameters<typeof reportOf>[0], options?: ReportOptions): ReviewReport {
+  const report = reportOf(review, options);
   const findings = textOf(findingSections(report, howToAccept), { isNamed: report.templates.length > 1 });
   const lines = [
     ...(report.level === "unchanged" ? [] : [{ text: "" }, verdictLine(report)]),

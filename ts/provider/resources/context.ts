@@ -13,7 +13,7 @@ const PROP_WORDS: Words = {
   values: "tfVars",
   secrets: "sensitiveTfVars",
   howToAbandon: 'To leave the template in Coder, first apply `deletionPolicy: "abandon"`.',
-  howToAccept: "If it is meant, add {quoted} to `accept`.",
+  howToAccept: "If the harm is meant, add {quoted} to `accept`.",
   howToAdoptSecrets: "If that version has these secrets already, set `adoptSecrets: true`.",
   howToRestore: 'To replace it now, set `onDrift: "restore"`.',
   howToForce: "Give the entry a `test` that passes, or run `cdktf-coder promote` on it with --force.",

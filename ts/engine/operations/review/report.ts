@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import type { Diagnostic, Location, Risk } from "../../../core/index.js";
 import { OWN_FILE } from "../../../core/own-file.js";
+import type { RolloutOptions } from "../../../core/rollout.js";
 import { secretsOf, withoutSecrets } from "../../../core/secrets.js";
-import { isNote, lineOf } from "../../../report/harms.js";
+import { isNote, lineOf, subjectOf } from "../../../report/harms.js";
 import type { ImpactReport, Paste, ReviewReport, ShownRisk, TemplateFacts } from "../../../report/result.js";
 import { verdictOfRun, verdictOfTemplate } from "../../../report/verdict.js";
 import { countOutcomes } from "../../../report/words.js";
@@ -22,6 +23,13 @@ export interface ReportOptions {
   /** List the workspaces and their owners under each cause. */
   names?: boolean;
   repository?: Repository;
+  /** The options of the rollout that follows in this run, if one does. */
+  rolloutOf?: (file: Reviewed["ownFile"]) => RolloutOptions | undefined;
+}
+
+function isLeftTo({ answer = {}, carry = {} }: RolloutOptions = {}, risk: Risk): boolean {
+  if (risk.renamedTo) return carry[subjectOf(risk)] === risk.renamedTo;
+  return risk.outcome === "asks" && !!risk.asksFor?.some((name) => Object.hasOwn(answer, name));
 }
 
 function pasteFor(accept: string, template: Reviewed, repository?: Repository): Paste | undefined {
@@ -40,13 +48,14 @@ function shownRisk(
   risk: Risk,
   accepted: boolean,
   template: Reviewed,
-  { repository }: ReportOptions,
+  { repository, rolloutOf }: ReportOptions,
 ): ShownRisk {
   const { location, isGone } = lineOf(risk);
   return {
     ...risk,
     accepted,
     addedAcceptance: template.addedAcceptances?.get(risk.id),
+    leftToRollout: isLeftTo(rolloutOf?.(template.ownFile), risk) || undefined,
     paste: accepted || isNote(risk) ? undefined : pasteFor(risk.accept, template, repository),
     url: location && repository?.urlOf(template, location, isGone),
   };
