@@ -193,6 +193,8 @@ catalogue! {
             "Coder cannot pass `null` to this variable, so it counts as no value." "Give a value, or remove it."
         UntypedVariable "untyped-variable" Warning
             "A variable with no type is given something other than a string, and receives a string." "Declare its type."
+        ValueInvalid "value-invalid" Error
+            "A given value fails a `validation` of its variable, so Coder's build would fail." "Correct the value or the condition."
         VariableKept "variable-kept" Warning
             "A variable has no given value, so it keeps the active version's instead of its default." "Give it a value, or reset it."
         VariableRequired "variable-required" Either

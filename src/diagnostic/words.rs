@@ -107,7 +107,9 @@ impl Term {
             Self::HowToAccept => "If it is meant, accept {}.",
             Self::HowToForce => "Run a test that passes, or `cdktf-coder promote` it with --force.",
             Self::HowToRestore => "To replace it now, set onDrift to \"restore\".",
-            Self::HowToRollOut => "`cdktf-coder rollout {shell}` moves those that it safely can, and lists the rest.",
+            Self::HowToRollOut => {
+                "`cdktf-coder rollout {shell}` moves those that it safely can, and lists the rest."
+            }
             Self::HowToImport => "To manage it, import {}.",
             Self::HowToPromote => "To activate it all the same, run `cdktf-coder promote` with version {}.",
             Self::HowToPull => "`cdktf-coder pull --version {}` fetches its files.",

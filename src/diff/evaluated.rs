@@ -1,6 +1,7 @@
 //! What evaluation says of snapshots, without their secrets.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -93,14 +94,29 @@ pub fn parameters(snapshot: &Snapshot) -> Vec<EvaluatedParameter> {
 }
 
 pub fn check(snapshot: &Snapshot) -> Vec<Diagnostic> {
-    checked_by(workspace::check, snapshot)
+    checked_by(&workspace::check, snapshot)
 }
 
 pub fn check_quickly(snapshot: &Snapshot) -> Vec<Diagnostic> {
-    checked_by(workspace::check_quickly, snapshot)
+    checked_by(&workspace::check_quickly, snapshot)
 }
 
-fn checked_by(check: fn(&Program) -> Vec<Diagnostic>, snapshot: &Snapshot) -> Vec<Diagnostic> {
+/// A version, and what its test is given.
+#[derive(Deserialize, Tsify)]
+pub struct EarlyTest {
+    snapshot: Snapshot,
+    /// A value is null while it is not known.
+    #[tsify(type = "Record<string, string | null>")]
+    parameters: BTreeMap<String, Option<String>>,
+    #[serde(default)]
+    preset: Option<String>,
+}
+
+pub fn check_test(EarlyTest { snapshot, parameters, preset }: &EarlyTest) -> Vec<Diagnostic> {
+    checked_by(&|program| workspace::check_test(program, parameters, preset.as_deref()), snapshot)
+}
+
+fn checked_by(check: &dyn Fn(&Program) -> Vec<Diagnostic>, snapshot: &Snapshot) -> Vec<Diagnostic> {
     let values = snapshot.values();
     let mut warnings = check(&Program::new(sources(snapshot, &values)));
     if !warnings.is_empty() {

@@ -211,9 +211,10 @@ impl RolloutRequest {
                 "running. The next run takes those that have stopped, or use {}",
                 Term::RestartIdle.of("2h")
             )),
-            Some(least_ms) if idle_ms < least_ms => {
-                Some("running, and not idle for long enough. A later run takes it, or give a shorter idle time".to_owned())
-            }
+            Some(least_ms) if idle_ms < least_ms => Some(
+                "running, and not idle for long enough. A later run takes it, or give a shorter idle time"
+                    .to_owned(),
+            ),
             Some(_) => None,
         }
     }

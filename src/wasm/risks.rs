@@ -4,7 +4,7 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{Reply, answer};
-use crate::diff::evaluated::{self, SeenLoss, Update};
+use crate::diff::evaluated::{self, EarlyTest, SeenLoss, Update};
 use crate::diff::{Snapshot, trial};
 
 #[wasm_bindgen(js_name = listParameters, unchecked_return_type = "EvaluatedParameter[]")]
@@ -20,6 +20,11 @@ pub fn check_contents(request: Ts<Snapshot>) -> Reply {
 #[wasm_bindgen(js_name = checkQuickly, unchecked_return_type = "Diagnostic[]")]
 pub fn check_quickly(request: Ts<Snapshot>) -> Reply {
     answer(request, |snapshot| Ok(evaluated::check_quickly(&snapshot)))
+}
+
+#[wasm_bindgen(js_name = checkTest, unchecked_return_type = "Diagnostic[]")]
+pub fn check_test(request: Ts<EarlyTest>) -> Reply {
+    answer(request, |test| Ok(evaluated::check_test(&test)))
 }
 
 #[wasm_bindgen(unchecked_return_type = "string")]

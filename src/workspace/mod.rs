@@ -24,7 +24,7 @@ mod state;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub use checks::{check, check_quickly};
+pub use checks::{check, check_quickly, check_test};
 pub use facts::Answers;
 pub use program::{Program, Sources};
 pub use resource::{Action, Resource};

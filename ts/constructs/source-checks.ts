@@ -1,7 +1,7 @@
 // The checks that come before an upload, made as soon as a source is known.
 import { isDeepStrictEqual } from "node:util";
 import type { Diagnostic } from "../core/diagnostics.js";
-import { checkEarly } from "../core/evaluated.js";
+import { checkEarly, checkTest } from "../core/evaluated.js";
 import type { Snapshot } from "../core/snapshots.js";
 import type { Strictness } from "../core/strictness.js";
 import { isSet } from "./block.js";
@@ -24,6 +24,20 @@ export function snapshotOf(staged: Staged, entry: InputMap): Snapshot & { given:
   return { contents, given, unknownValues, unknownFiles };
 }
 
+/** What an entry's `test` names in the source. A value is null while it is a token. */
+function namedByTest(
+  entry: InputMap,
+): { parameters: Record<string, string | null>; preset?: string } | undefined {
+  const test = entry.get("test");
+  if (!(test instanceof Map)) return undefined;
+  const known = (it: unknown) => (typeof it === "string" ? it : undefined);
+  const parameters = entriesOf(test, "parameters").flatMap(([name, value]) =>
+    typeof name === "string" ? [[name, known(value) ?? null] as const] : [],
+  );
+  const preset = known(test.get("preset"));
+  return parameters.length > 0 || preset ? { parameters: Object.fromEntries(parameters), preset } : undefined;
+}
+
 /** The CDK asks for a resource's attributes several times in one synth. */
 const lastCheck = new WeakMap<Staged, { question: unknown; found: Diagnostic[] }>();
 
@@ -37,9 +51,14 @@ export function checkSource(
   if (!staged?.isChosen || isSet(entry, "lineEndings")) return [];
   const snapshot = snapshotOf(staged, entry);
   const isThorough = strictness.some(({ failOn = [] }) => failOn.length > 0);
-  const [question, last] = [[snapshot.given, snapshot.unknownValues, isThorough], lastCheck.get(staged)];
+  const test = namedByTest(entry);
+  const question = [snapshot.given, snapshot.unknownValues, isThorough, test];
+  const last = lastCheck.get(staged);
   if (last && isDeepStrictEqual(last.question, question)) return last.found;
-  const found = checkEarly(snapshot, isThorough).map((it) => ({ ...it, attribute: staged.prop }));
+  const found = [
+    ...checkEarly(snapshot, isThorough).map((it) => ({ ...it, attribute: staged.prop })),
+    ...(test ? checkTest({ snapshot, ...test }) : []).map((it) => ({ ...it, attribute: "test" })),
+  ];
   lastCheck.set(staged, { question, found });
   return found;
 }

@@ -63,6 +63,15 @@ pub struct CurrentBlock<'b, 'a> {
 }
 
 pub fn run<'a>(program: &'a Program<'a>, circumstances: Circumstances<'_, 'a>) -> Inventory<'a> {
+    run_part(program, circumstances, "")
+}
+
+/// Only the blocks of the root module whose addresses start so, and what they need.
+pub fn run_part<'a>(
+    program: &'a Program<'a>,
+    circumstances: Circumstances<'_, 'a>,
+    prefix: &str,
+) -> Inventory<'a> {
     let build = Build {
         program,
         circumstances,
@@ -82,7 +91,7 @@ pub fn run<'a>(program: &'a Program<'a>, circumstances: Circumstances<'_, 'a>) -
             values: RefCell::default(),
             resources: RefCell::default(),
         };
-        CurrentBlock::new(&build, Rc::new(root), "").walk();
+        CurrentBlock::new(&build, Rc::new(root), "").walk_part(prefix);
     }
     Inventory { is_cut_short: build.budget.is_spent(), work: build.budget.spent(), ..build.found.take() }
 }
@@ -102,9 +111,12 @@ impl<'b, 'a> CurrentBlock<'b, 'a> {
 
     /// Evaluates all of this module's instance, and the modules that it calls.
     pub fn walk(&self) {
-        for address in
-            self.frame.module.addresses.iter().take_while(|_| self.build.budget.spend(Budget::STEP))
-        {
+        self.walk_part("");
+    }
+
+    fn walk_part(&self, prefix: &str) {
+        let addresses = self.frame.module.addresses.iter().filter(|it| it.starts_with(prefix));
+        for address in addresses.take_while(|_| self.build.budget.spend(Budget::STEP)) {
             let Some(declaration) = self.frame.module.find(address) else { continue };
             let here = self.at(&self.frame, address);
             match address.split('.').next().unwrap_or_default() {

@@ -7,8 +7,10 @@ mod presets;
 mod refusals;
 mod replacements;
 mod scripts;
+mod test_options;
 #[cfg(test)]
 mod tests;
+mod variables;
 mod versions;
 
 use std::cell::Cell;
@@ -17,6 +19,7 @@ use std::collections::BTreeSet;
 use super::program::is_remote;
 use super::{Answers, Circumstances, Inventory, Program, names};
 use crate::diagnostic::{Code, Diagnostic};
+pub use test_options::check_test;
 
 const MOST_LISTED: usize = 100;
 /// What one check may spend on evaluations of its own, in the units of a budget.
@@ -51,11 +54,12 @@ pub fn check_quickly(program: &Program) -> Vec<Diagnostic> {
     if scripts::has_crlf(program) { check(program) } else { listed(of_text(program)) }
 }
 
-/// What takes no evaluation to see.
+/// What takes no evaluation of the whole to see.
 fn of_text(program: &Program) -> Vec<Diagnostic> {
     let own_modules = program.modules.iter().filter(|(folder, _)| !is_remote(folder));
     let undeclared = own_modules.flat_map(|(_, module)| names::undeclared(module));
-    backend(program).into_iter().chain(undeclared).chain(versions::check(program)).collect()
+    let errors = backend(program).into_iter().chain(variables::check(program));
+    errors.chain(undeclared).chain(versions::check(program)).collect()
 }
 
 fn listed(mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {

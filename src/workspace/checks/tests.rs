@@ -373,3 +373,22 @@ fn versions_that_cannot_agree() {
         (&(needs("coder", ">= 2") + lock), &[]),
     ]);
 }
+
+#[test]
+fn a_given_value_must_pass_its_validation() {
+    let source = |condition: &str, values: &str| {
+        format!(
+            r#"variable "most" {{ default = 1 }};variable "cpu" {{; type = number; default = 99; validation {{; condition = {condition}; error_message = "Too many."; }}; }};--- terraform.tfvars;{values};"#
+        )
+    };
+    let refused =
+        r#"error value-invalid main.tf: the value of variable "cpu" fails its validation. Too many."#;
+    check(&[
+        (&source("var.cpu <= 8", "cpu = 16"), &[refused]),
+        (&source("var.cpu <= 8", "cpu = 8"), &[]),
+        (&source("var.cpu <= var.most", "cpu = 8;most = 4"), &[refused]),
+        // Coder may hold a value for whatever is left out.
+        (&source("var.cpu <= 8", ""), &[]),
+        (&source("var.cpu <= var.most", "cpu = 8"), &[]),
+    ]);
+}
