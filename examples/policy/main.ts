@@ -14,7 +14,7 @@ const data = new TerraformStack(app, "data");
 new CoderProvider(data, "coder");
 new CoderTemplate(data, "notebook", { name: "notebook", defaultTtl: "2h", versions });
 
-// cdktf and cdktn run only the Aspects of a stack and of what is in it. One on the app would never run.
-for (const stack of app.node.findAll().filter(TerraformStack.isStack)) Aspects.of(stack).add(new Autostop());
+// It visits each CoderTemplate. To reach any other construct, an Aspect must be added to a stack.
+Aspects.of(app).add(new Autostop());
 
 app.synth();

@@ -14,6 +14,20 @@ test("an Aspect reads the settings that were given", () => {
   expect(seen).toEqual([{ name: "docker", defaultTtlMs: 3_600_000, disableModuleCache: true }]);
 });
 
+test("an Aspect of the app visits each template once, before those that its stack is given", () => {
+  const { app, stack, template, json } = newStack();
+  template({});
+  const visits = [];
+  const aspect = (name) => ({ visit: (it) => it instanceof CoderTemplate && visits.push(name) });
+  const shared = aspect("both");
+  Aspects.of(stack).add(shared);
+  Aspects.of(app).add(shared);
+  Aspects.of(app).add(aspect("app"));
+  Aspects.of(app).add({ visit: (it) => (it.settings.defaultTtl ??= "1h") });
+  expect(json().resource.codercdk_template.it.default_ttl_ms).toBe(3_600_000);
+  expect(visits).toEqual(["app", "both"]);
+});
+
 /** The resource, once an Aspect has had its way with the template's settings. */
 function afterAspect(props, change) {
   const project = newStack();

@@ -1,6 +1,7 @@
 import { type TerraformProvider, TerraformResource } from "cdktf";
 import type { Construct } from "constructs";
 import type { Diagnostic } from "../core/diagnostics.js";
+import { inheritOuterAspects } from "./aspects.js";
 import {
   attributesOf,
   GENERATOR,
@@ -13,6 +14,7 @@ import { checkProps } from "./check.js";
 import { type Grant, type Grantee, grantOf, mergeGrants } from "./grants.js";
 import { noteImport } from "./imports.js";
 import type { InputMap } from "./input.js";
+import { checkNamesakes } from "./namesakes.js";
 import { CoderRollout, type CoderRolloutProps } from "./rollout.js";
 import type { TemplateSettings } from "./settings.generated.js";
 import { editable, type MutableTemplateSettings, splitSettings, toMilliseconds } from "./settings.js";
@@ -54,6 +56,7 @@ export class CoderTemplate extends TerraformResource implements ITemplate {
       TEMPLATE_PROPS,
       (input, reading) => this.#refine(input, reading),
     );
+    inheritOuterAspects(this);
     offerForStaging(this, () => {
       this.#attributes();
       return this.#versions.staged.map(({ hash, archive }) => [stagedPath(hash), archive]);
@@ -62,7 +65,8 @@ export class CoderTemplate extends TerraformResource implements ITemplate {
 
   /**
    * The {@link TemplateSettings} that it was given, for an Aspect to read and set. One that is left out has its
-   * default. A duration can be read and set in either spelling. Synth checks what is set.
+   * default. A duration can be read and set in either spelling. Synth checks what is set. An Aspect of the
+   * app visits each template too, though the CDK runs it on nothing else.
    */
   get settings(): MutableTemplateSettings {
     return this.#settings;
@@ -98,11 +102,9 @@ export class CoderTemplate extends TerraformResource implements ITemplate {
     return this.#versions.entries.map((_, index) => this.version(index));
   }
 
-  /** Adds an entry to `versions`, and checks it at once. */
+  /** Adds an entry to `versions`, and checks it at once. One that is refused is not added. */
   addVersion(props: TemplateVersionProps): TemplateVersion {
-    const index = this.#versions.add(props);
-    this.#attributes(notYet);
-    return this.version(index);
+    return this.version(this.#versions.add(props, () => this.#attributes(notYet)));
   }
 
   /** An entry of `versions`, by its position or by the `name` that it was given. */
@@ -156,6 +158,7 @@ export class CoderTemplate extends TerraformResource implements ITemplate {
   #refine(props: InputMap, { resolve, strictness }: Reading): Diagnostic[] {
     mergeGrants(props, this.#grants, resolve);
     const diagnostics = checkProps(props);
+    if (resolve !== notYet) diagnostics.push(...checkNamesakes(this, props));
     toMilliseconds(props, this.lifecycle?.ignoreChanges);
     return [...diagnostics, ...this.#versions.refine(props, strictness)];
   }

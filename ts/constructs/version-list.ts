@@ -43,11 +43,18 @@ export class VersionList {
     return this.#sources.flatMap(({ staged }) => staged ?? []);
   }
 
-  /** Gives the entry's position. */
-  add(entry: TemplateVersionProps): number {
-    const [earlier, index] = [this.#props ?? [], this.entries.length];
+  /** Gives the entry's position. If `check` throws, the list is as it was. */
+  add(entry: TemplateVersionProps, check?: () => unknown): number {
+    const before = this.#props;
+    const [earlier, index] = [before ?? [], this.entries.length];
     if (isList(earlier)) this.#props = [...earlier, withStackAsFiles(this.template, entry, index)];
     else this.#refuse("versions", "versions is a token, so no entry can be added", "Give it as an array.");
+    try {
+      check?.();
+    } catch (error) {
+      this.#props = before;
+      throw error;
+    }
     return this.entries.push(entry) - 1;
   }
 
