@@ -70,10 +70,14 @@ async function surveyAll(deployment: Deployment, names: string[], options: Adopt
   });
 }
 
-const HEADING = [
-  "A template without `versions` has only its settings and access managed here, so a pipeline may publish to it.",
-  "The first deploy imports each template. Removing one here leaves it in Coder, until you drop its deletion policy.",
-];
+function headingOf(adopted: Adopted[]): string[] {
+  const settingsOnly =
+    "A template without `versions` has only its settings and access managed here, so a pipeline may publish to it.";
+  return [
+    ...(adopted.some(({ version }) => !version) ? [settingsOnly] : []),
+    "The first deploy imports each template. Removing one here leaves it in Coder, until you drop its deletion policy.",
+  ];
+}
 
 function declarationOf({ template, props = {}, inherited }: Adopted): Declaration {
   // Coder's names hold no underscore, so no two templates share an id. Terraform's cannot start with a digit.
@@ -115,7 +119,7 @@ async function adopt(names: string[], options: AdoptOptions): Promise<void> {
     path: `${existing.freeName}.${kind === "hcl" ? "tf" : "ts"}`,
     bytes: addition(declarations, kind),
   };
-  const files = added ? [added] : projectFiles({ kind, declarations, heading: HEADING, url });
+  const files = added ? [added] : projectFiles({ kind, declarations, heading: headingOf(adopted), url });
   writeTree(out, [...files, ...adopted.flatMap((each) => each.files)], !!force);
 
   printDiagnostics(diagnostics);
