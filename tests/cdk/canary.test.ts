@@ -60,6 +60,7 @@ test("the canary example is staged, tried, promoted, given a new secret and roll
   project.edit("main.ts", "PROMOTED = false", "PROMOTED = true");
   const promotion = await deploy("c");
   expect(promotion).toContain("Activate v-bbbbbbb, no build; it replaces v-aaaaaaa");
+  expect(promotion).toContain("It moves up to 2 workspaces to the active version");
   expect(promotion).toMatch(/codercdk_rollout\S+ will be updated/);
   expect(await live()).toMatchObject({
     id: canary.id,

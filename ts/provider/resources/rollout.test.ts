@@ -44,6 +44,20 @@ test("it runs when the version or an option changes, stores only counts, and els
   expect(rollout.stored.state).toMatchObject({ updated: 0, current: 2 });
 });
 
+test("its plan says what it would do to whom, which can be silenced but fails nothing", async () => {
+  const { first, rollout } = await open();
+  const summary = async (options) => (await rollout.plan({ ...first, ...options })).summary;
+  expect(await summary({ fail_on: ["warnings"] })).toMatch(/up to 2 workspaces[^]*running wait/);
+  expect(await summary({ restart_idle: "2h" })).toContain("idle for 2h");
+  expect(await summary({ restart_running: true })).toContain("interrupts their owners");
+  expect(await summary({ silence: ["plan-summary"] })).toBeUndefined();
+  await rollout.deploy(first);
+  expect([await summary({}), await summary({ version_id: UNKNOWN })]).toEqual([
+    undefined,
+    expect.any(String),
+  ]);
+});
+
 test("a halt fails the apply and taints nothing, and the next plan runs it again, also for the earlier version", async () => {
   const { first, publish, rollout } = await open();
   const failed = { diagnostics: [{ code: "rollout-failed" }] };

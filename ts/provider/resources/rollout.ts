@@ -12,6 +12,8 @@ import { hasUnknown, isSet, object, strings, text, texts } from "./attributes.js
 import { strictnessIn } from "./config.js";
 import type { Context } from "./context.js";
 import { ROLLOUT_SCHEMA_VERSION, rolloutOptionsSchema, rolloutResultSchema } from "./rollout-schema.js";
+import { rolloutSummary } from "./rollout-summary.js";
+import { unlessSilenced } from "./summary.js";
 import { requireKnownSchema } from "./upgrade.js";
 
 /** Terraform holds the state's lock meanwhile. */
@@ -19,6 +21,9 @@ const DEFAULT_TIMEOUT = "30m";
 const REASONS_SHOWN = 10;
 
 export function rolloutResource(context: Context): Resource {
+  // The plan that Terraform makes again during an apply follows no refresh.
+  let hasRefreshed = false;
+
   return {
     validate: (config) => [
       ...checkRolloutOptions(optionsIn(config)).filter(isError),
@@ -28,7 +33,10 @@ export function rolloutResource(context: Context): Resource {
       requireKnownSchema(version, ROLLOUT_SCHEMA_VERSION);
       return state;
     },
-    read: (stored) => Promise.resolve(stored),
+    read(stored) {
+      hasRefreshed = true;
+      return Promise.resolve(stored);
+    },
 
     async plan({ prior, config }) {
       const isDone = prior?.complete === true && isDeepStrictEqual(toRun(prior), toRun(config));
@@ -42,7 +50,12 @@ export function rolloutResource(context: Context): Resource {
         const found = await checkRollout(deployment, template.organization_id, optionsIn(config), {
           template,
         });
-        return { state, private: "", diagnostics: context.judged(config, found) };
+        const diagnostics = context.judged(config, found);
+        if (!prior || hasRefreshed) {
+          const summary = await rolloutSummary(deployment, template, config);
+          diagnostics.push(...unlessSilenced(summary, context.strictnessFor(config)));
+        }
+        return { state, private: "", diagnostics };
       });
     },
 

@@ -54,6 +54,14 @@ test("a plan with no changes has no summary, and reads neither files nor workspa
   expect(sandbox.requests.filter(({ path }) => /files|workspaces/.test(path))).toEqual([]);
 });
 
+test("an update that writes nothing to Coder says so", async () => {
+  const { stack, entry, sandbox } = await deployed();
+  sandbox.requests.length = 0;
+  const config = { versions: [entry], deletion_policy: "prevent" };
+  expect((await stack.deploy(config)).summary).toContain("nothing is written to Coder");
+  expect([sandbox.writes, (await stack.plan(config)).summary]).toEqual([[], undefined]);
+});
+
 test("a canary is staged, and then activated with no build", async () => {
   const { stack, entry } = await deployed();
   const canary = staged(noted("two"), { name: "canary" });
@@ -69,6 +77,14 @@ test("a canary is staged, and then activated with no build", async () => {
     "Activate canary, no build",
   ]);
   expect((await stack.plan({ versions: [canary] })).changes).toBe(false);
+});
+
+test("where two entries change, each step says whose it is", async () => {
+  const { summary } = await deployed();
+  const canary = staged(noted("three"), { name: "canary", active: false });
+  expect(await summary(staged(noted("two")), canary)).toMatch(
+    /versions\[1\]: Name it canary\n.*versions\[0\]: Activate the new version.*\n.*those of versions\[0\][^]*\+# two/,
+  );
 });
 
 test("what was not checked says so, and why", async () => {

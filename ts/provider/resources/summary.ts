@@ -41,7 +41,11 @@ function withoutRotatedSecrets(file: FileChange): FileChange {
   return { ...file, hunks: file.hunks.map(screened) };
 }
 
-/** It can be silenced, but fails no run. */
+/** A summary can be silenced, but fails no run. */
+export function unlessSilenced(summaries: Diagnostic[], levels: Strictness[]): Diagnostic[] {
+  return judge(summaries, ...levels.map(({ silence }) => ({ silence })));
+}
+
 export function summaryOf(
   config: Values,
   prior: Values | null,
@@ -69,8 +73,15 @@ export function summaryOf(
   );
   const report = reportOf({ templates: [reviewed] });
   const summary = `summary of the plan. ${report.templates[0]!.verdict}`;
-  return judge(
+  return unlessSilenced(
     [{ severity: "warning", code: "plan-summary", summary, detail: planText(report) }],
-    ...levels.map(({ silence }) => ({ silence })),
+    levels,
   );
+}
+
+/** For an update that has no step, such as the first one after an import. */
+export function summaryOfStateOnly(levels: Strictness[]): Diagnostic[] {
+  const summary = "summary of the plan. Safe (nothing is written to Coder).";
+  const detail = "  - Record the configuration in Terraform's state; no version is built or activated";
+  return unlessSilenced([{ severity: "warning", code: "plan-summary", summary, detail }], levels);
 }

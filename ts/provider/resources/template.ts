@@ -16,14 +16,14 @@ import {
 } from "../../engine/templates.js";
 import { type Resource, UNKNOWN, type Values } from "../protocol/index.js";
 import { about } from "./about.js";
-import { list, object, objects, text } from "./attributes.js";
+import { hasUnknown, list, object, objects, text } from "./attributes.js";
 import { Claims } from "./claims.js";
 import { desiredBy, mentionedIn, validate } from "./config.js";
 import { type Context, isSynthesized } from "./context.js";
 import { requireGone, requireHome } from "./home.js";
 import { isOnlyRestaged, plannedState } from "./planned.js";
 import { attributesOf, refreshedState, rememberedIn, viewIn } from "./state.js";
-import { possibleSecrets, summaryOf } from "./summary.js";
+import { possibleSecrets, summaryOf, summaryOfStateOnly } from "./summary.js";
 import { upgraded } from "./upgrade.js";
 import { write } from "./write.js";
 
@@ -199,6 +199,8 @@ async function plan(
     const findings = await examine(prepared, compared, possibleSecrets(config, prior));
     if (findings.hasChanges || findings.unchecked)
       diagnostics.push(...summaryOf(config, prior, findings, desired.strictness));
+    else if (prior && !hasUnknown(state) && !isOnlyRestaged(state, prior))
+      diagnostics.push(...summaryOfStateOnly(desired.strictness));
     diagnostics.push(...(findings.diagnostics ?? []));
   } else {
     diagnostics.push(...(await foresee(prepared)).diagnostics);

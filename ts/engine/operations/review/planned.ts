@@ -31,6 +31,19 @@ function settingsOf({ plan, template, desired }: Prepared): Findings["settings"]
   return changedSettings(Object.fromEntries(earlier), written);
 }
 
+/** Where they concern several entries, each says which, or one entry's activation would read as another's. */
+function stepsOf({ plan }: Prepared, compared: number | undefined): string[] {
+  const steps = plan.steps.filter(({ action }) => action.kind !== "configure");
+  const entries = new Set(steps.flatMap(({ action }) => ("entry" in action ? action.entry : [])));
+  if (entries.size < 2) return steps.map(({ reason }) => reason);
+  return [
+    ...steps.map(({ action, reason }) =>
+      "entry" in action ? `versions[${action.entry}]: ${reason}` : reason,
+    ),
+    ...(compared === undefined ? [] : [`The lines and outcomes shown are those of versions[${compared}]`]),
+  ];
+}
+
 /** The risks are the gate's own, so the two versions are evaluated once. */
 async function compareEntry(
   prepared: Prepared,
@@ -84,7 +97,7 @@ export async function examine(
   const compared = at === undefined ? {} : await compareEntry(prepared, at, secrets);
   const entry = at === undefined ? undefined : desired.versions?.[at];
   const settings = { ...template?.settings, ...plan.settings };
-  const steps = plan.steps.filter(({ action }) => action.kind !== "configure").map(({ reason }) => reason);
+  const steps = stepsOf(prepared, at);
   return {
     ...compared,
     ...findingsOfImpact(impact, compared.diff),
