@@ -156,6 +156,22 @@ test("a page with no server gives the answer of diff", async () => {
   }
 });
 
+test("diff and a preview of two folders both heed the later one's own file", async () => {
+  const it = await openCoder({});
+  writeFiles(join(it.root, "old"), main(resource("disk"), resource("cache")));
+  it.checkout({ ...main(), ".cdktf-coder.yaml": "accept:\n  - resource-destroyed:terraform_data.cache\n" });
+  const { verdict, level, risks } = await it.json("diff", "old", "t");
+  expect(risks.filter((it) => it.accepted)).toMatchObject([
+    { id: "resource-destroyed:terraform_data.cache" },
+  ]);
+  expect((await report(it, "preview", "old", "t")).session.report).toMatchObject({ verdict, level, risks });
+  expect((await it.run("diff", "old", "t", "--markdown")).stdout).toMatch(/Accepted: .*terraform_data.cache/);
+
+  it.checkout({ ...main(), ".cdktf-coder.yaml": "acept: []\n" });
+  const [printed, shown] = [await it.run("diff", "old", "t"), await it.run("preview", "old", "t")];
+  expect([printed.code, printed.stderr]).toEqual([1, shown.stderr]);
+});
+
 test("a conditional disk that is renamed gets the advice to move it", () => {
   const wanted = parameter("wanted", 'type = "bool"', "default = false");
   const [before, after] = ["disk", "home"].map((name) => ({

@@ -7,6 +7,7 @@ import { emptySnapshot } from "../../core/snapshots.js";
 import { compareWithModules } from "../../engine/operations/compare.js";
 import { reportOf } from "../../engine/operations/review/report.js";
 import { conclude } from "../../engine/operations/review/reviewed.js";
+import { acceptancesOf } from "../../engine/own-file.js";
 import { diffLines, summarize } from "../../report/diff.js";
 import { commentOf } from "../../report/markdown.js";
 import { reportOfPair } from "../../report/pair.js";
@@ -15,6 +16,7 @@ import { howToAccept } from "../render/summary.js";
 import { append, readParameters } from "../flags/values.js";
 import { withAcceptOption } from "../flags/changes.js";
 import { withExamples } from "../flags/help.js";
+import { ownFileOf } from "../flags/proposal.js";
 import { isOfListedHarm, riskLines } from "../render/risk-text.js";
 import {
   SOURCE_HELP,
@@ -43,7 +45,10 @@ export function registerDiff(program: Command): void {
       "compare two templates, and say whether the second would publish a new version, and whom it could hurt",
     )
     .argument("<before>", SOURCE_HELP)
-    .argument("<after>", "the same; the flags below apply to both")
+    .argument(
+      "<after>",
+      "the same, and a folder's .cdktf-coder.yaml may accept risks; the flags below apply to both",
+    )
     .option("--json", "print the result as JSON")
     .addOption(new Option("--markdown", "print a comment for a pull request").conflicts("json"))
     .option("--exit-code", "exit with 1 if a new version would be published")
@@ -88,6 +93,8 @@ async function diff(first: string, second: string, options: DiffOptions, command
   const { before, missing } = await openBefore(first, options);
   const after = await readSource(second, options);
   noteSecrets([before, after]);
+  const directory = folderOf(second);
+  const ownFile = directory === undefined ? undefined : ownFileOf(directory, options);
   const modules = modulesFor(options);
   const side = (snapshot: OpenedSource) => ({
     snapshot,
@@ -98,7 +105,8 @@ async function diff(first: string, second: string, options: DiffOptions, command
   const { diff: result } = compared;
 
   const name = (before.origin ?? after.origin)?.templateName ?? basename(resolve(second));
-  const pair = reportOfPair(compared, { ...options, name, warnings: missing });
+  const accept = acceptancesOf(ownFile, options.accept);
+  const pair = reportOfPair(compared, { ...options, name, accept, warnings: missing });
   const accepted = pair.risks.filter((it) => it.accepted).map(({ id }) => id);
 
   // A change that repairs a broken template is worth showing, so the old side's errors do not fail the command.
@@ -114,7 +122,7 @@ async function diff(first: string, second: string, options: DiffOptions, command
     printJson({ before: from, after: to, verdict, level, ...result, risks, diagnostics });
   } else if (options.markdown) {
     const reviewed = conclude(
-      { name, directory: folderOf(second) },
+      { name, directory, ownFile },
       {
         isNew: missing.length > 0,
         diff: result,

@@ -42,7 +42,7 @@ async function show(readings: Read[], attach: Attach, answer: Answer, options: O
   return showingOf(await Promise.all(whole), answer, options);
 }
 
-/** That of `diff`, with the acceptances of the later source's own file. */
+/** That of `diff`. */
 async function answerOfPair([first, second]: Read[], attach: Attach, options: Options): Promise<Answer> {
   const [before, after] = [first?.original, second?.original];
   if (!before || !after) return {};
