@@ -156,7 +156,7 @@ test("review reports every template, worst first, against Coder or another check
   expect(statuses(await review("--json"))).toEqual(["b error", "a changed", "d new", "c unchanged"]);
   const { code, stdout } = await review();
   expect(stdout).toMatch(
-    /^This cannot be published: in b-[\w-]+, 1 workspace would be unable to update, since the option "us" .*\.\n\nLosses\n[^]*option "us"[^]*1 workspace: 1 stuck[^]*4 templates: 1 error, 1 changed, 1 new, 1 unchanged\.\n$/,
+    /^This cannot be published: in b-[\w-]+, 1 workspace would be unable to update, since option "us" .*\.\n\nLosses\n[^]*option "us"[^]*1 workspace: 1 stuck[^]*4 templates: 1 error, 1 changed, 1 new, 1 unchanged\.\n$/,
   );
   expect([code, stdout]).toEqual([1, expect.not.stringContaining("private-name")]);
 
