@@ -98,7 +98,7 @@ test("harm is in the summary, which can be silenced but fails nothing", async ()
   const { stack } = await deployed();
   const versions = [staged(noted("one", parameter("size", "mutable = true")))];
   expect((await stack.plan({ versions })).summary).toMatch(
-    /Take care: 1 workspace could not[^]*1 workspace: 1 asks[^]*"size"/,
+    /Take care: 1 workspace would need[^]*1 workspace: 1 asks[^]*"size"/,
   );
   const harmless = { versions: [staged(noted("two"))] };
   expect((await stack.plan({ ...harmless, fail_on: ["warnings"] })).summary).toContain("Safe");
