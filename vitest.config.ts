@@ -3,8 +3,11 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const PATIENT = { testTimeout: 300_000, hookTimeout: 300_000 };
 
+/** A test file's process is as short-lived as the command's, so it takes the same settings of V8. */
+const setupFiles = ["ts/engine/tuning.ts"];
+
 /** The folders whose files take longest, in that order. */
-const SLOW = ["package", "cdk", "recipes", "histories", "preview", "lifecycle"];
+const SLOW = ["package", "cdk", "recipes", "histories", "preview", "lifecycle", "testing"];
 
 /** On a new machine Vitest goes by a file's size, which can leave one long file running alone at the end. */
 class SlowFirst extends BaseSequencer {
@@ -18,12 +21,21 @@ class SlowFirst extends BaseSequencer {
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: "unit", include: ["ts/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000 } },
+      {
+        test: {
+          name: "unit",
+          include: ["ts/**/*.test.ts"],
+          setupFiles,
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
+      },
       {
         test: {
           name: "e2e",
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/wine", "tests/catalogue"],
+          setupFiles,
           ...PATIENT,
         },
       },

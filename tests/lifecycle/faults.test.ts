@@ -2,16 +2,16 @@ import { expect, test } from "vitest";
 import type { Fault, FaultRule } from "../../ts/sandbox/index.js";
 import { entry, live, open, variable } from "./project.js";
 
-/** More than the requests of one create or update. The tests check that. */
-const TEMPLATES = 30;
+/** How many templates each test has: more than the requests for one of them. The tests check that. */
+const [CREATED, UPDATED] = [19, 30];
 
-const declare = (project, label: string, attributes = {}) => {
+const declare = (project, count: number, label: string, attributes = {}) => {
   const secret = [{ sensitive_tf_vars: { key: label } }, variable("key", "sensitive = true")] as const;
   const versions = [
     live(`${label} \${count.index}`, { name: label, ...secret[0] }, secret[1]),
     entry("staged ${count.index}", { name: "canary", message: label }),
   ];
-  const it = { count: TEMPLATES, name: "t${count.index}", keep_versions: 0, versions, ...attributes };
+  const it = { count, name: "t${count.index}", keep_versions: 0, versions, ...attributes };
   return project.configure({ resource: { codercdk_template: { it } } });
 };
 
@@ -19,11 +19,16 @@ const declare = (project, label: string, attributes = {}) => {
  * Applies one template at a time and disturbs the nth request of the nth, then applies again.
  * `firstRequest` gives the path with which the work on a template begins.
  */
-async function disturbEachRequest(project, kind: FaultRule["kind"], firstRequest: (name: string) => string) {
+async function disturbEachRequest(
+  project,
+  count: number,
+  kind: FaultRule["kind"],
+  firstRequest: (name: string) => string,
+) {
   const { sandbox, stack } = project;
   await stack.plan();
   const faults: Fault[] = [];
-  for (let index = 0; index < TEMPLATES; index++) {
+  for (let index = 0; index < count; index++) {
     const gate = sandbox.inject({
       kind: "hold",
       method: "GET",
@@ -63,10 +68,10 @@ test.concurrent.for(KINDS)(
   "a rerun converges after a %s in each request of a create",
   async (kind, context) => {
     const project = await open(context, { standIn: {} });
-    await declare(project, "one", settings);
-    await disturbEachRequest(project, kind, (name) => `/templates/${name}`);
+    await declare(project, CREATED, "one", settings);
+    await disturbEachRequest(project, CREATED, kind, (name) => `/templates/${name}`);
     expect(summaries(project)).toEqual(
-      Array(TEMPLATES).fill({ ...outcome, versions: ["one", "canary"], active: "one" }),
+      Array(CREATED).fill({ ...outcome, versions: ["one", "canary"], active: "one" }),
     );
   },
 );
@@ -75,13 +80,13 @@ test.concurrent.for(KINDS)(
   "a rerun converges after a %s in each request of an update",
   async (kind, context) => {
     const project = await open(context, { standIn: {} });
-    await declare(project, "one");
+    await declare(project, UPDATED, "one");
     await project.stack.apply();
-    await declare(project, "two", settings);
+    await declare(project, UPDATED, "two", settings);
     const idOf = (name) => project.sandbox.state.templateNamed(project.coder.organizationId, name)!.id;
-    await disturbEachRequest(project, kind, (name) => `/templates/${idOf(name)}/versions`);
+    await disturbEachRequest(project, UPDATED, kind, (name) => `/templates/${idOf(name)}/versions`);
     expect(summaries(project)).toEqual(
-      Array(TEMPLATES).fill({ ...outcome, versions: ["(one)", "canary", "two"], active: "two" }),
+      Array(UPDATED).fill({ ...outcome, versions: ["(one)", "canary", "two"], active: "two" }),
     );
   },
 );

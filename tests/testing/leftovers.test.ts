@@ -1,12 +1,14 @@
 // Nothing is left behind.
 import pLimit from "p-limit";
 import { expect, test } from "vitest";
+import { pack, readFiles } from "../../ts/core/index.js";
 import { newName } from "../../ts/engine/testing/names.js";
 import { open } from "../pipeline/pipeline.js";
 import { block, liveAgent, main, parameter, resource } from "../support/hcl.js";
 import { createWorkspace } from "../support/workspaces.js";
 
 const files = (label: string) => main(resource("disk", `input = "${label}"`), liveAgent("dev", "echo ready"));
+const QUICKLY = { timeout: 60_000, interval: 10 };
 const READS_BUILD = { kind: "hold", method: "GET", path: /\/workspacebuilds\/[^/]+$/ } as const;
 
 async function template(standIn?: object, active = files("a")) {
@@ -24,10 +26,17 @@ async function template(standIn?: object, active = files("a")) {
 test.for(["500", "lost-reply"] as const)(
   "with a %s for each request in turn, no workspace remains",
   async (kind) => {
+    const staged = { name: "v2", message: "This version was staged, and has not been active." };
+    const archive = pack(readFiles(files("b")));
     const attempt = async (nth: number) => {
       const it = await template({});
-      it.checkout(files("b"));
-      await it.push("--name=v2", "--activate=false");
+      const [fileId, { id: templateId }] = [await it.client.upload(archive), await it.template()];
+      const { id } = await it.client.createVersion(it.coder.organizationId, {
+        ...staged,
+        fileId,
+        templateId,
+      });
+      await expect.poll(async () => (await it.client.version(id))!.job.status, QUICKLY).toBe("succeeded");
       const fault = it.sandbox.inject({ kind, nth });
       const { code, stderr } = await it.run("promote", it.name, "v2", "--test");
       fault.release();
