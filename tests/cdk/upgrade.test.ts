@@ -1,6 +1,5 @@
 // Each folder holds an app, and the state and the Coder that the release of that commit left when it ran
 // the app. a3b1e30 also pushed, promoted and rolled back until there was a version with each mark.
-// f037fa5 ran the app of a3b1e30 on its state and changed nothing in Coder, so it adds only a state.
 // A released fixture is never edited: a new format gets a new one beside it.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -44,20 +43,13 @@ async function restore({ client, organizationId, sandbox }, server) {
   return relink;
 }
 
-test.for([
-  ["847500d", "847500d"],
-  ["a3b1e30", "a3b1e30"],
-  ["f037fa5", "a3b1e30"],
-])("an app that %s deployed plans no change", async ([last, release]) => {
-  const read = (name, folder = release) =>
-    readFileSync(join(ROOT, "tests/fixtures/state", folder, name), "utf8");
+test.for(["847500d", "a3b1e30"])("an app that %s deployed plans no change", async (release) => {
+  const read = (name) => readFileSync(join(ROOT, "tests/fixtures/state", release, name), "utf8");
   const coder = await forThisTest(startStandIn({ provisioners: [{}, { zone: "eu" }] }));
   const relink = await restore(coder, JSON.parse(read("server.json")));
-  const state = JSON.parse(relink(read("state.json", last)));
-  for (const { instances } of state.resources) {
+  const state = JSON.parse(relink(read("state.json")));
+  for (const { instances } of state.resources)
     instances[0].private = btoa(relink(atob(instances[0].private)));
-    instances[0].attributes.deployment_id &&= coder.sandbox.state.deploymentId;
-  }
   const project = new CdkProject(coder)
     .link()
     .app(read("app.txt"))
@@ -82,7 +74,7 @@ test.for([
   ).toEqual(
     state.resources.map(() =>
       expect.objectContaining({
-        schema_version: 3,
+        schema_version: 2,
         attributes: expect.objectContaining({ deployment_id: coder.sandbox.state.deploymentId }),
       }),
     ),

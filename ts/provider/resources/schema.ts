@@ -154,7 +154,7 @@ const identitySchema: Schema = {
 };
 
 /** It rises whenever an attribute is added or changes its meaning, since an earlier release would ignore that. */
-export const SCHEMA_VERSION = 3;
+export const SCHEMA_VERSION = 2;
 
 export const templateSchema: Schema = {
   ...identitySchema,
