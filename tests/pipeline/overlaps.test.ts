@@ -2,14 +2,15 @@ import { expect, test } from "vitest";
 import { open, source, variable } from "./pipeline.js";
 
 const files = (label, extra = "") => ({ "main.tf": source(label, extra) });
+/** Only a push with --verbose reads the log of a build that goes well. */
 const WHILE_BUILDING = { kind: "hold", path: "/logs" } as const;
 const BEFORE_BUILDING = { kind: "hold", method: "POST", path: /templateversions$/ } as const;
 
 test("an older push gives way to a newer one, says so, and is no target for a rollback", async () => {
   const it = await open();
   await it.seed(files("a"), { name: "v1" });
-  const older = await it.pushThrough(WHILE_BUILDING, files("b"), "--name", "older");
-  const strict = await it.pushThrough(WHILE_BUILDING, files("b2"), "--fail-on", "superseded");
+  const older = await it.pushThrough(WHILE_BUILDING, files("b"), "--verbose", "--name", "older");
+  const strict = await it.pushThrough(WHILE_BUILDING, files("b2"), "--verbose", "--fail-on", "superseded");
   it.checkout(files("c"));
   await it.push("--name", "newer");
   expect(await older.finish()).toMatchObject({
@@ -83,7 +84,7 @@ test("--if-active holds at the start, and just before activating", async () => {
   await it.seed(files("0"), { name: "v0" });
   await it.seed(files("a"), { name: "v1" });
   await refused("v0");
-  const guarded = await it.pushThrough(WHILE_BUILDING, files("b"), "--if-active", "v1");
+  const guarded = await it.pushThrough(WHILE_BUILDING, files("b"), "--verbose", "--if-active", "v1");
   await it.json("rollback", it.name);
   expect(await guarded.finish()).toMatchObject({ code: 1, diagnostics: [{ code: "active-changed" }] });
   expect(await it.push("--if-active", (await it.active()).id)).toMatchObject({

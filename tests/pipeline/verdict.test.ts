@@ -86,7 +86,7 @@ test.for(Object.keys(VALUES))("all four agree on generated edits to a %s", async
         deploy: deployed.planned.active_version_id !== deployed.prior.active_version_id,
         push: pushed.changed,
         diff: compared.publishes,
-        page: compare(read("old"), read("t")).diff.publishes,
+        page: compare(read("old"), read("t")).report.publishes,
       },
       JSON.stringify([before, state]),
     ).toEqual({ deploy: expected, push: expected, diff: expected, page: expected });

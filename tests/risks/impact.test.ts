@@ -29,7 +29,7 @@ test("impact groups workspaces by cause, names them on request, and writes nothi
   expect((await it.withoutWrites(it.impact)).stdout.replace(/@\w{8}/, "@DIGEST"))
     .toBe(`3 workspaces: 1 fine, 2 stuck
 
-stuck  2  option "us" of the immutable parameter "region" is removed (main.tf:10) [option-removed:region]
+stuck  2  option "us" of the immutable parameter "region" is removed (main.tf:7) [option-removed:region]
           Keep the option, or make the parameter mutable.
           If the harm is meant, pass --accept option-removed:region@DIGEST
           1 of them has automatic updates.
