@@ -57,7 +57,10 @@ export function registerDiff(program: Command): void {
       "show the risks of one workspace, which has this value (repeatable)",
       append,
     )
-    .option("--classic-parameter-flow", "judge values as that flow does")
+    .option(
+      "--classic-parameter-flow",
+      "judge values as Coder does with classic parameters, and not with dynamic ones",
+    )
     .action(diff);
   withExamples(withSourceOptions(withAcceptOption(command)), [
     "diff release.tar.gz ./templates/docker",

@@ -23,7 +23,7 @@ export function withChangeOptions(command: Command): Command {
 export function withAcceptOption(command: Command): Command {
   return command.option(
     "--accept <id@digest>",
-    "let a risk through, because it is meant; a bare id holds for good (repeatable)",
+    "let a risk through, because it is meant; an id with no digest accepts it for good (repeatable)",
     append,
   );
 }
