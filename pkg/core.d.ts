@@ -386,6 +386,18 @@ export interface Entry {
 }
 
 /**
+ * A version, and what its test is given.
+ */
+export interface EarlyTest {
+    snapshot: Snapshot;
+    /**
+     * A value is null while it is not known.
+     */
+    parameters: Record<string, string | null>;
+    preset?: string | undefined;
+}
+
+/**
  * A workspace that is made on an earlier version, and updates.
  */
 export interface UpdateTrial {
@@ -1232,6 +1244,7 @@ export interface FailedTrial {
     isClassic: boolean;
     failed: FreshTrial;
     passed: FreshTrial[];
+    workspaces: WorkspaceInUse[];
 }
 
 export interface FileChange {
@@ -1817,9 +1830,13 @@ export interface Summary {
 
 export interface Suspicion {
     /**
-     * The options of the failed workspace that none has passed with. If there are none, it is their combination.
+     * The options of the failed workspace that none has passed with or, if there are none, all that it has.
      */
     suspects: OptionInUse[];
+    /**
+     * Set if each has passed, so that they fail only together: how many workspaces have them all.
+     */
+    together: number | null;
     /**
      * Workspaces that would tell them apart. Each is one that has passed, with some of the suspects.
      */
@@ -2014,7 +2031,7 @@ export type BuildEnding = "underWay" | "succeeded" | "failed" | "cancelled";
 
 export type BuildTransition = "start" | "stop" | "delete";
 
-export type Code = "archive-damaged" | "backslash-in-path" | "invalid-link" | "invalid-path" | "invalid-source" | "limit-exceeded" | "link-as-text" | "near-size-ceiling" | "no-terraform" | "too-large" | "too-many-problems" | "unreadable" | "unsupported-format" | "file-not-uploaded" | "invalid-terraform" | "module-not-uploaded" | "module-outside-template" | "module-unread" | "syntax-error" | "unread-file" | "backend-block" | "build-refused" | "default-refused" | "disk-renamable" | "disk-volatile" | "option-broken" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "versions-conflict" | "accept-unused" | "parameter-unknown" | "risk-accepted" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspace-value-lost" | "workspaces-behind" | "workspaces-hidden" | "workspaces-unread" | "rollout-failed" | "rollout-forbidden" | "rollout-halted" | "workspaces-failed" | "workspaces-outdated" | "test-after-create" | "test-failed" | "test-impossible" | "test-incomplete" | "test-parameters" | "test-timeout" | "test-workspace-kept" | "test-workspace-left" | "upgrade-untested" | "crlf-in-value" | "default-unknown" | "empty-tag" | "empty-value" | "invalid-value" | "null-value" | "untyped-variable" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-file" | "secret-not-compared" | "secret-unset" | "secrets-unknown" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "import-resets" | "invalid-prop" | "invalid-setting" | "licence-required" | "invalid-versions" | "own-file-ignored" | "setting-unsupported" | "grant-ignored" | "acl-unknown" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "mark-unwritten" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "version-untested" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "create-undone" | "declared-twice" | "deployment-changed" | "plan-stale" | "plan-summary" | "provider-unknown" | "state-format" | "wrong-resource-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-refused" | "coder-unauthorized" | "coder-unreachable" | "invalid-connection" | "no-token" | "no-url" | "not-coder" | "cannot-listen" | "declined" | "hash-mismatch" | "invalid-own-file" | "invalid-stack" | "mirror-conflict" | "no-templates" | "not-adopted" | "not-reproducible" | "settings-only" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "invalid-option";
+export type Code = "archive-damaged" | "backslash-in-path" | "invalid-link" | "invalid-path" | "invalid-source" | "limit-exceeded" | "link-as-text" | "near-size-ceiling" | "no-terraform" | "too-large" | "too-many-problems" | "unreadable" | "unsupported-format" | "file-not-uploaded" | "invalid-terraform" | "module-not-uploaded" | "module-outside-template" | "module-unread" | "syntax-error" | "unread-file" | "backend-block" | "build-refused" | "default-refused" | "disk-renamable" | "disk-volatile" | "option-broken" | "parameter-repeated" | "preset-refused" | "preset-unknown" | "reference-undeclared" | "script-crlf" | "too-complex" | "versions-conflict" | "accept-unused" | "parameter-unknown" | "risk-accepted" | "workspace-asks" | "workspace-loses-data" | "workspace-may-lose-data" | "workspace-stuck" | "workspace-unknown" | "workspace-value-lost" | "workspaces-behind" | "workspaces-hidden" | "workspaces-unread" | "rollout-failed" | "rollout-forbidden" | "rollout-halted" | "workspaces-failed" | "workspaces-outdated" | "test-after-create" | "test-failed" | "test-impossible" | "test-incomplete" | "test-parameters" | "test-timeout" | "test-workspace-kept" | "test-workspace-left" | "upgrade-untested" | "crlf-in-value" | "default-unknown" | "empty-tag" | "empty-value" | "invalid-value" | "null-value" | "untyped-variable" | "value-invalid" | "variable-kept" | "variable-required" | "variable-undeclared" | "wrong-value-type" | "literal-secret" | "secret-file" | "secret-not-compared" | "secret-unset" | "secrets-unknown" | "staged-secret" | "tag-needs-secret" | "variable-exposed" | "variable-sensitive" | "write-only-unsupported" | "duration-too-short" | "import-resets" | "invalid-prop" | "invalid-setting" | "licence-required" | "invalid-versions" | "own-file-ignored" | "setting-unsupported" | "grant-ignored" | "acl-unknown" | "active-changed" | "build-failed" | "build-timeout" | "drift" | "drift-kept" | "name-unused" | "mark-unwritten" | "organization-changed" | "organization-not-found" | "superseded" | "template-elsewhere" | "template-exists" | "template-not-found" | "version-held" | "version-name-taken" | "version-not-built" | "version-not-found" | "version-unreadable" | "version-untested" | "deletion-prevented" | "dormancy-shortened" | "port-shares-lost" | "template-abandoned" | "template-has-workspaces" | "template-still-declared" | "versions-archived" | "create-undone" | "declared-twice" | "deployment-changed" | "plan-stale" | "plan-summary" | "provider-unknown" | "state-format" | "wrong-resource-type" | "coder-forbidden" | "coder-no-reply" | "coder-rate-limited" | "coder-refused" | "coder-unauthorized" | "coder-unreachable" | "invalid-connection" | "no-token" | "no-url" | "not-coder" | "cannot-listen" | "declined" | "hash-mismatch" | "invalid-own-file" | "invalid-stack" | "mirror-conflict" | "no-templates" | "not-adopted" | "not-reproducible" | "settings-only" | "unwritable" | "would-overwrite" | "bug" | "interrupted" | "invalid-option";
 
 export type Cover = "in-use" | "presets";
 
@@ -2062,6 +2079,8 @@ export function checkSharedValues(request: SharedRequest): SharedProblems;
 export function checkStrictness(request: Strictness): Diagnostic[];
 
 export function checkTemplate(request: object): Diagnostic[];
+
+export function checkTest(request: EarlyTest): Diagnostic[];
 
 export function checkValues(request: ValuesRequest): Diagnostic[];
 
@@ -2140,6 +2159,8 @@ export function screen(request: ScreenRequest): string;
 
 export function screenForRun(request: RunTexts): string[];
 
+export function screenSentences(request: [values: string[], texts: string[]]): string[];
+
 export function secretValues(request: Snapshot): string[];
 
 export function secretsInValueFiles(request: Contents): SecretInFile[];
@@ -2192,6 +2213,7 @@ export interface InitOutput {
     readonly checkSharedValues: (a: any) => [number, number, number];
     readonly checkStrictness: (a: any) => [number, number, number];
     readonly checkTemplate: (a: any) => [number, number, number];
+    readonly checkTest: (a: any) => [number, number, number];
     readonly checkValues: (a: any) => [number, number, number];
     readonly compare: (a: any) => [number, number, number];
     readonly compareWithoutRisks: (a: any) => [number, number, number];
@@ -2226,6 +2248,7 @@ export interface InitOutput {
     readonly scheduleRollout: (a: any) => [number, number, number];
     readonly screen: (a: any) => [number, number, number];
     readonly screenForRun: (a: any) => [number, number, number];
+    readonly screenSentences: (a: any) => [number, number, number];
     readonly secretValues: (a: any) => [number, number, number];
     readonly secretsInValueFiles: (a: any) => [number, number, number];
     readonly shareAcceptances: (a: any) => [number, number, number];

@@ -121,6 +121,18 @@ export function checkTemplate(request) {
 }
 
 /**
+ * @param {EarlyTest} request
+ * @returns {Diagnostic[]}
+ */
+export function checkTest(request) {
+    const ret = wasm.checkTest(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * @param {ValuesRequest} request
  * @returns {Diagnostic[]}
  */
@@ -525,6 +537,18 @@ export function screen(request) {
  */
 export function screenForRun(request) {
     const ret = wasm.screenForRun(request);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * @param {[values: string[], texts: string[]]} request
+ * @returns {string[]}
+ */
+export function screenSentences(request) {
+    const ret = wasm.screenSentences(request);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
