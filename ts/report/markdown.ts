@@ -76,7 +76,11 @@ export function commentOf(report: ReviewReport, { command, howToAccept }: Commen
     if (shown) parts.push(`\n### ${section.title}\n${shown}`);
     room -= shown.length;
     if (short.length > 0) cuts.push(`the details of ${counted(short.length, ...section.nouns)}`);
-    if (omitted > 0) cuts.push(counted(omitted, ...section.nouns));
+    if (omitted > 0) {
+      cuts.push(counted(omitted, ...section.nouns));
+      // What is left is too little for one more of these, and nothing of less weight gets it.
+      room = 0;
+    }
   }
   if (cuts.length > 0)
     parts.push(`\n---\n\nThis did not fit here: ${cuts.join(", ")}. \`cdktf-coder ${command}\` shows all.\n`);
