@@ -33,7 +33,7 @@ function edit(path: string, diff: string): void {
  * Makes each edit, runs each command and expects each output. `devbox` stands for the fleet's template.
  * `afterCommand` is called with the number of commands that have run.
  */
-export async function follow(heading: string, fleet, afterCommand = async (_count: number) => {}) {
+export async function follow(heading: string, fleet, afterCommand?: (count: number) => Promise<void>) {
   let [output, count] = ["", 0];
   for (const { info, content } of RECIPES.get(heading)!) {
     if (info === "diff") edit(join(fleet.root, "templates", fleet.name, "main.tf"), content);
@@ -46,7 +46,8 @@ export async function follow(heading: string, fleet, afterCommand = async (_coun
       const result = await fleet.start(args).done;
       output = result.output;
       expect(result.code, `${line}\n${output}`).toBe(comment === "refused" ? 1 : 0);
-      await afterCommand(++count);
+      count += 1;
+      await afterCommand?.(count);
     }
   }
   return output;

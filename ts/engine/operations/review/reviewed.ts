@@ -1,6 +1,6 @@
 // What a review, a push or a plan knows of one template's change. `report.ts` makes plain data of it.
 import { isDeepStrictEqual } from "node:util";
-import { type Diagnostic, type Diff, isError, type Outcome, OUTCOMES } from "../../../core/index.js";
+import { type Diagnostic, type Diff, isError, OUTCOMES } from "../../../core/index.js";
 import type { Snapshot } from "../../../core/snapshots.js";
 import { judge } from "../../../core/strictness.js";
 import type { TemplateFacts } from "../../../report/result.js";
