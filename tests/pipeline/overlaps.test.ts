@@ -116,8 +116,7 @@ test("a build is followed through an outage that outlasts the retries of a reque
     status: 502,
     headers: { "retry-after": "0" },
     method: "GET",
-    path: "/templateversions/",
-    nth: 3,
+    path: /templateversions\/[^/]+$/,
     times: 17,
   } as const;
   const { done } = await it.pushThrough(outage, files("b"), "--name", "two");
