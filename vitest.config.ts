@@ -35,6 +35,7 @@ export default defineConfig({
           name: "e2e",
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/wine", "tests/catalogue"],
+          globalSetup: "tests/support/warm/build.ts",
           setupFiles,
           ...PATIENT,
         },

@@ -59,7 +59,7 @@ test("HCL blocks parse", () => {
     execFileSync("terraform", ["fmt", "-"], { input: content, env: cleanEnvironment(scratch()) });
 });
 
-test("shell blocks parse, and use commands and flags that exist", () => {
+test("shell blocks parse, and use commands and flags that exist", async () => {
   const used = new Map<string, string[]>();
   for (const { content } of blocks("sh")) {
     execFileSync("bash", ["-n"], { input: content });
@@ -71,7 +71,7 @@ test("shell blocks parse, and use commands and flags that exist", () => {
   }
   expect([...used.keys()]).toContain("push");
   for (const [command, flags] of used) {
-    const help = runCli(ROOT, [command, "--help"]).stdout;
+    const help = (await runCli(ROOT, [command, "--help"])).stdout;
     expect(help).toContain(`Usage: cdktf-coder ${command}`);
     const options = help.slice(0, help.indexOf("Example")).match(/--?[a-zA-Z][\w-]*/g);
     expect(options).toEqual(expect.arrayContaining(flags));

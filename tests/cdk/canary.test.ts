@@ -8,7 +8,7 @@ import { createWorkspace, request } from "../support/workspaces.js";
 test("the canary example is staged, tried, promoted, given a new secret and rolled out", async (context) => {
   const coder = await forThisTest(startCoder());
   const name = coder.uniqueName("canary");
-  const project = new CdkProject(coder).link().copyExample("canary");
+  const project = new CdkProject(coder, { isWarm: true }).link().copyExample("canary");
   project.edit("main.ts", 'name: "toolbox"', `name: "${name}"`);
   Object.assign(project.env, {
     CODER_SESSION_TOKEN: coder.sandbox?.tokens.owner ?? process.env.CODER_TEST_OWNER_TOKEN ?? coder.token,

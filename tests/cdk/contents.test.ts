@@ -117,7 +117,7 @@ test.for([
   "every source, known or not, arrives byte for byte: $library synth $flags on $binary",
   async ({ flags, ...options }) => {
     const coder = await forThisTest(startCoder());
-    const project = new CdkProject(coder, options).link().app(APP);
+    const project = new CdkProject(coder, { ...options, isWarm: true }).link().app(APP);
     project.write({
       ...Object.fromEntries(TREE.map(({ path, bytes }) => [`template/${path}`, bytes])),
       "template.tar": toTar(TREE),

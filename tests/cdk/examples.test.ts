@@ -9,14 +9,14 @@ import { cleanEnvironment, ROOT, scratch, start, succeeded } from "../support/te
 
 async function example(name: string, binary?: string) {
   const coder = await forThisTest(startStandIn());
-  return { coder, project: new CdkProject(coder, { binary }).link().copyExample(name) };
+  return { coder, project: new CdkProject(coder, { binary, isWarm: true }).link().copyExample(name) };
 }
 
 async function synthAndApply(project: CdkProject, ...stacks: string[]) {
   await project.run("node_modules/.bin/tsx", "main.ts");
   for (const stack of stacks)
     for (const command of [["init"], ["apply", "-auto-approve"]])
-      succeeded(await start("terraform", command, project.path("cdktf.out/stacks", stack), project.env).done);
+      await project.terraformIn(stack, ...command);
 }
 
 test("the demo deploys docker, shows an edit, publishes and rolls it out, and leaves the user's Coder alone", async () => {

@@ -31,7 +31,7 @@ test.for([
   "with $library synth --hcl they reach Coder, and wrapping the template only moves it",
   async (options) => {
     const coder = await forThisTest(startStandIn());
-    const project = new CdkProject(coder, options).link().app(APP);
+    const project = new CdkProject(coder, { ...options, isWarm: true }).link().app(APP);
     project.env.TF_VAR_key = "not-a-real-secret";
     const { output } = await project.cdk("synth", "--hcl");
     expect(output).toContain("needs TF_VAR_key");

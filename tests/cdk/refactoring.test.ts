@@ -10,7 +10,7 @@ const declare = (id, name) => `new CoderProvider(stack, "coder");
 test("a renamed construct fails to deploy until it has the line that the error shows, and the state can move", async () => {
   const coder = await forThisTest(startCoder());
   const name = coder.uniqueName();
-  const project = new CdkProject(coder).link();
+  const project = new CdkProject(coder, { isWarm: true }).link();
   const id = async () => (await coder.client.templateByName("default", name))?.id;
   await project.app(declare("before", name)).deploy();
   const first = await id();
@@ -48,14 +48,14 @@ test("a shared plugin cache outlives the project that filled it", async () => {
 /** Synthesizes, and applies one stack. */
 async function apply(project: CdkProject, stack: string) {
   await project.run("node", "main.cjs");
-  const script = "cd cdktf.out/stacks/$0 && terraform init && terraform apply -auto-approve";
-  return (await project.run("sh", "-c", script, stack)).output;
+  await project.terraformIn(stack, "init");
+  return (await project.terraformIn(stack, "apply", "-auto-approve")).output;
 }
 
 test("a construct that moves to another stack with importFrom survives the old stack's deploy", async () => {
   const coder = await forThisTest(startCoder());
   const [name, dropped] = [coder.uniqueName(), coder.uniqueName()];
-  const project = new CdkProject(coder).link();
+  const project = new CdkProject(coder, { isWarm: true }).link();
   const versions = '[{ files: { "main.tf": "# a" }, active: true }]';
   await apply(
     project.app(
@@ -76,7 +76,7 @@ test("a construct that moves to another stack with importFrom survives the old s
 test("ignoreChanges holds for edited files, and in an apply that changes something else", async () => {
   const coder = await forThisTest(startCoder());
   const name = coder.uniqueName();
-  const project = new CdkProject(coder).link();
+  const project = new CdkProject(coder, { isWarm: true }).link();
   const deploy = (ignoreChanges, text, icon) => {
     const versions = [{ files: { "main.tf": `# ${text}` }, active: true }];
     const props = { name, description: text, icon, keepVersions: 0, versions, lifecycle: { ignoreChanges } };

@@ -26,7 +26,7 @@ test.for([{ library: "cdktf" }, { library: "cdktn", binary: "tofu" }] as const)(
   async (options, context) => {
     const coder = await forThisTest(startCoder());
     const name = coder.uniqueName();
-    const project = new CdkProject(coder, options).link();
+    const project = new CdkProject(coder, { ...options, isWarm: true }).link();
     project.env.CODER_SESSION_TOKEN =
       coder.sandbox?.tokens.owner ?? process.env.CODER_TEST_OWNER_TOKEN ?? coder.token;
     const apply = async (source, call = '.rollOut({ waves: [1, "100%"] })') => {

@@ -11,7 +11,7 @@ test("the example is published with its asset, passes its test, and has its risk
   onTestFinished,
 }) => {
   const it = await open();
-  const project = new CdkProject(it.coder)
+  const project = new CdkProject(it.coder, { isWarm: true })
     .link()
     .copyExample("in-the-cdk")
     .edit("main.ts", 'name: "typed"', `name: "${it.name}"`);

@@ -49,22 +49,22 @@ function pullRequest(workspace = scratch(), name = "a") {
 
 const linksIn = ({ stdout }) => new Set(stdout.match(/(?<=\]\()[^)]+/g));
 
-test("a link leads to its line in the change, or in the base if only that has it", () => {
+test("a link leads to its line in the change, or in the base if only that has it", async () => {
   const { root, git, base, env, expected } = pullRequest();
   const [worktree, copy] = [join(scratch(), "base"), scratch()];
   git("worktree", "add", "--detach", worktree, base);
   cpSync(join(worktree, FOLDER), copy, { recursive: true });
-  const run = (args: string[], env) => runCli(join(root, "infra (eu)"), [...args, "--markdown"], { env });
+  const run = (args: string[], env) => runCli(join(root, "infra (eu)"), [...args, "--markdown"], env);
 
-  const review = run(["review", "templates", "--base", join(worktree, FOLDER)], {
+  const review = await run(["review", "templates", "--base", join(worktree, FOLDER)], {
     ...env,
     GITHUB_EVENT_PATH: "",
   });
   expect(linksIn(review)).toEqual(expected);
   expect(review.stdout).toContain(`add this to \`${FOLDER}/a/.cdktf-coder.yaml\`:`);
-  expect(linksIn(run(["diff", join(copy, "a"), "templates/a"], env))).toEqual(expected);
+  expect(linksIn(await run(["diff", join(copy, "a"), "templates/a"], env))).toEqual(expected);
 
-  const elsewhere = run(["review", "templates", "--base", copy], {});
+  const elsewhere = await run(["review", "templates", "--base", copy], {});
   expect([linksIn(elsewhere).size, elsewhere.stdout]).toEqual([
     0,
     expect.stringContaining("`main.tf:10, before the change`"),
@@ -74,26 +74,26 @@ test("a link leads to its line in the change, or in the base if only that has it
 test("against Coder, a line that is gone links to the base only if that has the very same file", async () => {
   const it = await open({});
   const { root, env, expected } = pullRequest(it.root, it.name);
-  const review = () => it.start(["review", join(root, FOLDER), "--markdown"], { env }).done;
+  const review = () => it.runWith(env, "review", join(root, FOLDER), "--markdown");
   await it.seed(TWO);
   expect(linksIn(await review())).toEqual(expected);
   await it.seed({ "main.tf": `# Edited by hand\n${TWO["main.tf"]}` });
   expect([...linksIn(await review())]).toEqual([[...expected][1]]);
 });
 
-test("a pasted acceptance is shown with its loss, and one that matches nothing is named at its line", () => {
+test("a pasted acceptance is shown with its loss, and one that matches nothing is named at its line", async () => {
   const root = scratch();
   const disk = main(resource("disk"));
   for (const name of ["a", "b", "c"]) writeFiles(join(root, "base", name), disk);
   for (const name of ["a", "b", "c"]) writeFiles(join(root, "next", name), name === "c" ? disk : RENAMED);
   const review = (flag: string) => runCli(root, ["review", "next", "--base", "base", flag]);
-  const [{ risks }] = JSON.parse(review("--json").stdout).templates;
+  const [{ risks }] = JSON.parse((await review("--json")).stdout).templates;
   writeFiles(root, {
     "next/a/.cdktf-coder.yaml": risks[0].paste.text,
     "next/c/.cdktf-coder.yaml": "accept:\n  - resource-destroyed:terraform_data.old@01234567\ntest: {}\n",
   });
 
-  const { code, stdout } = review("--markdown");
+  const { code, stdout } = await review("--markdown");
   expect([code, stdout]).toEqual([1, expect.stringContaining("cannot be published: in b,")]);
   expect(stdout).toMatch(/`a`: accepted: .*would lose data[^#]*disk` is destroyed[^#]*This change adds the/);
   expect(stdout).toMatch(/`c`: nothing in this change matches .*old@01234567`\n\nAt `.cdktf-coder.yaml:2`/);
@@ -128,12 +128,12 @@ test("pasted below other acceptances, one passes impact, a test and a push, for 
   ]);
 });
 
-test("a change of organization hides no risk", () => {
+test("a change of organization hides no risk", async () => {
   const root = scratch();
   writeFiles(join(root, "base/a"), TWO);
   writeFiles(join(root, "next/a"), { ...RENAMED, ".cdktf-coder.yaml": "organization: research\n" });
   expect(
-    JSON.parse(runCli(root, ["review", "next", "--base", "base", "--json"]).stdout).templates,
+    JSON.parse((await runCli(root, ["review", "next", "--base", "base", "--json"])).stdout).templates,
   ).toMatchObject([{ outcome: "loses-data", settings: [{ name: "organization", after: "research" }] }]);
 });
 

@@ -23,7 +23,7 @@ async function project() {
   const it = await open({});
   for (const version of Object.keys(releases))
     writeFiles(join(it.root, `v${version[0]}/t`), main(call("place", source, version)));
-  const run = (...args: string[]) => it.start(args, { env: registry.env() }).done;
+  const run = (...args: string[]) => it.runWith(registry.env(), ...args);
   const json = async (...args: string[]) => {
     const { code, stdout } = await run(...args, "--json");
     return { code, ...JSON.parse(stdout) };

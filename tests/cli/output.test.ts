@@ -53,11 +53,11 @@ test("a tree is replaced whole or not at all", () => {
   ]);
 });
 
-test("--out writes through a link, and keeps the file's mode", () => {
+test("--out writes through a link, and keeps the file's mode", async () => {
   const root = open();
   symlinkSync("out/x.tar", `${root}/link.tar`);
   chmodSync(`${root}/out/x.tar`, 0o600);
-  expect(runCli(root, ["pack", "t", "-o", "link.tar"]).code).toBe(0);
+  expect((await runCli(root, ["pack", "t", "-o", "link.tar"])).code).toBe(0);
   const { size, mode } = statSync(`${root}/out/x.tar`);
   expect([lstatSync(`${root}/link.tar`).isSymbolicLink(), size > 200_000, mode & 0o777]).toEqual([
     true,

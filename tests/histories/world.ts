@@ -94,9 +94,10 @@ export class World {
   /** Runs the command line as one of two template admins, or with `token`. */
   async command(args: string[], trouble?: Trouble, token = this.state.users.pipeline.token): Promise<Ending> {
     return this.#disturbed(args.join(" "), token, trouble, (url) => {
-      const { child, done } = this.pipeline.start([...args, "--json"], {
-        env: { CODER_URL: url, CODER_SESSION_TOKEN: token },
-      });
+      const env = { CODER_URL: url, CODER_SESSION_TOKEN: token };
+      const { child, done } = trouble?.kills
+        ? this.pipeline.start([...args, "--json"], { env })
+        : { done: this.pipeline.runWith(env, ...args, "--json") };
       const ended = done.then(({ code, stdout, stderr }): Ending => {
         if (code === null) return { status: "killed", codes: [] };
         expect([0, 1], stderr).toContain(code);

@@ -1,6 +1,6 @@
 // A deploy beside the people and pipelines that also activate versions.
 import { expect, test } from "vitest";
-import { startCli } from "../pipeline/pipeline.js";
+import { runCli } from "../support/cli.js";
 import { live, open, source, variable } from "./project.js";
 
 const SECRET = variable("key", "sensitive = true");
@@ -11,9 +11,11 @@ async function rolledBack(context, attributes, ...flags) {
   await project.deploy({ ...attributes, versions: [live("good", { name: "good" })] });
   const bad = { ...attributes, keep_versions: 0, versions: [live("bad", { name: "bad", message: "Risky" })] };
   await project.deploy({ ...bad, keep_versions: 1 });
-  const { code } = await startCli(project.stack.directory, ["rollback", project.name, ...flags], {
-    env: project.coder.env,
-  }).done;
+  const { code } = await runCli(
+    project.stack.directory,
+    ["rollback", project.name, ...flags],
+    project.coder.env,
+  );
   expect(code).toBe(0);
   return { project, bad };
 }

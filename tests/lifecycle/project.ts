@@ -40,7 +40,7 @@ export async function open(context: TestContext, { standIn, binary }: Options = 
     await Promise.all([coder.close(), front.close()]);
     rmSync(root, { recursive: true, force: true });
   });
-  const stack = new Stack({ root, binary, env: { ...coder.env, CODER_URL: front.url } });
+  const stack = new Stack({ root, binary, env: { ...coder.env, CODER_URL: front.url }, isWarm: true });
   const { client } = coder;
   const name = coder.uniqueName();
   let isInitialized = false;

@@ -96,6 +96,7 @@ test("a plan to delete a template counts its workspaces", async (context) => {
 test("a TMPDIR that does not exist is no obstacle", async (context) => {
   const project = await open(context, { standIn: {} });
   await project.declare({ versions });
+  project.stack.isWarm = false;
   project.stack.env.TMPDIR = `${project.stack.directory}/absent`;
   expect((await project.stack.plan()).code).toBe(2);
 });

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CdkProject, type ProjectOptions } from "../support/cdk.js";
-import { ROOT, start, succeeded } from "../support/terraform.js";
+import { ROOT, runWarm, succeeded } from "../support/terraform.js";
 import { tarEntry } from "../support/trees.js";
 import { open, source, startCli, variable } from "./pipeline.js";
 
@@ -43,7 +43,7 @@ async function adopt(it, flags: string[], options?: ProjectOptions) {
   ]);
   const stack = project.path("cdktf.out/stacks/templates");
   const terraform = async (...args: string[]) =>
-    succeeded(await start(project.binary, args, stack, project.env).done);
+    succeeded(await runWarm(project.binary, args, stack, project.env));
   await terraform("init");
   return { ...JSON.parse(stdout), project, terraform };
 }

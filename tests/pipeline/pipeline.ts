@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { afterAll, expect, onTestFinished } from "vitest";
 import { pack, readFiles } from "../../ts/core/index.js";
 import type { FaultRule, SandboxOptions } from "../../ts/sandbox/index.js";
-import { CLI } from "../support/cli.js";
+import { CLI, runCli } from "../support/cli.js";
 import { startCoder, startStandIn, type TestCoder } from "../support/coder.js";
 import { Relay } from "../support/relay.js";
 import { cleanEnvironment, type Environment, scratch, writeFiles } from "../support/terraform.js";
@@ -22,7 +22,7 @@ interface RunOptions {
   terminal?: boolean;
 }
 
-/** Unlike `runCli` it does not block, so a stand-in in this process can answer. Standard input stays open. */
+/** Launches the command as a process of its own. Standard input stays open. */
 export function startCli(cwd: string, args: string[], { env, input, terminal }: RunOptions = {}) {
   const command = [process.execPath, CLI, ...args];
   const line = command.map((word) => `'${word}'`).join(" ");
@@ -63,7 +63,8 @@ export async function open(standIn?: SandboxOptions) {
 
     start: (args: string[], options: RunOptions = {}) =>
       startCli(root, args, { ...options, env: { ...coder.env, ...options.env } }),
-    run: (...args: string[]) => it.start(args).done,
+    runWith: (env: Environment, ...args: string[]) => runCli(root, args, { ...coder.env, ...env }),
+    run: (...args: string[]) => it.runWith({}, ...args),
 
     /** Expects success, and gives the parsed result beside `stderr`. */
     async json(...args: string[]) {

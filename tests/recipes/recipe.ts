@@ -43,7 +43,7 @@ export async function follow(heading: string, fleet, afterCommand?: (count: numb
       const [command, comment] = line.split(" # ");
       const [program, ...args] = command.split(" ");
       expect(program).toBe("cdktf-coder");
-      const result = await fleet.start(args).done;
+      const result = await fleet.runAsOwner(...args);
       output = result.output;
       expect(result.code, `${line}\n${output}`).toBe(comment === "refused" ? 1 : 0);
       count += 1;

@@ -130,7 +130,7 @@ test("parameters follow variables, locals, dynamic blocks, count and modules", (
   ]);
 });
 
-test("diff shows risks as text, Markdown and JSON, for any workspace or for one", () => {
+test("diff shows risks as text, Markdown and JSON, for any workspace or for one", async () => {
   const root = scratch();
   writeFiles(`${root}/a`, main(region("eu", "us")));
   writeFiles(`${root}/b`, main(region("eu")));
@@ -138,13 +138,15 @@ test("diff shows risks as text, Markdown and JSON, for any workspace or for one"
   const line =
     'stuck  option "us" of the immutable parameter "region" is removed (main.tf:7) [option-removed:region]';
 
-  expect(run().stdout).toContain(`Risks\n${line}\n       Keep the option, or make the parameter mutable.\n`);
-  expect(run("--markdown").stdout).toMatch(
+  expect((await run()).stdout).toContain(
+    `Risks\n${line}\n       Keep the option, or make the parameter mutable.\n`,
+  );
+  expect((await run("--markdown")).stdout).toMatch(
     /### Losses[^]*option "us" of the immutable parameter "region" is removed/,
   );
-  expect(JSON.parse(run("--json", "--parameter", "region=us").stdout).risks).toMatchObject([
+  expect(JSON.parse((await run("--json", "--parameter", "region=us")).stdout).risks).toMatchObject([
     { outcome: "stuck" },
   ]);
-  expect(JSON.parse(run("--json", "--parameter", "region=eu").stdout).risks).toEqual([]);
-  expect(run("--parameter", "regoin=us").stderr).toContain('Did you mean "region"?');
+  expect(JSON.parse((await run("--json", "--parameter", "region=eu")).stdout).risks).toEqual([]);
+  expect((await run("--parameter", "regoin=us")).stderr).toContain('Did you mean "region"?');
 });

@@ -52,8 +52,9 @@ export async function openFleet(
 
   const start = (args: string[], options = {}) =>
     it.start(args, { ...options, env: { CODER_SESSION_TOKEN: token } });
+  const runAsOwner = (...args: string[]) => it.runWith({ CODER_SESSION_TOKEN: token }, ...args);
   const json = async (...args: string[]) => {
-    const { code, stdout, stderr } = await start([...args, "--json"]).done;
+    const { code, stdout, stderr } = await runAsOwner(...args, "--json");
     expect(stdout, stderr).not.toBe("");
     return { code, stderr, ...JSON.parse(stdout) };
   };
@@ -63,6 +64,7 @@ export async function openFleet(
     id,
     people,
     start,
+    runAsOwner,
     json,
 
     /** Kills a rollout once Coder has begun its nth build, on a real Coder too. */

@@ -9,6 +9,7 @@ import {
   type Environment,
   makeHome,
   ROOT,
+  runWarm,
   scratch,
   start,
   succeeded,
@@ -23,6 +24,8 @@ export interface ProjectOptions {
   library?: Library;
   /** `terraform` or `tofu`. */
   binary?: string;
+  /** Whether `terraform()` may use a kept provider: see `runWarm`. */
+  isWarm?: boolean;
 }
 
 /** Closes the Coder when the current test ends. */
@@ -36,18 +39,20 @@ export class CdkProject {
   readonly directory: string;
   readonly library: Library;
   readonly binary: string;
+  readonly isWarm: boolean;
   /** Nothing in it is about this package but Coder's address and token. */
   readonly env: Environment;
 
   /** An empty project, which is removed when the current test ends. */
   constructor(
     coder: Pick<TestCoder, "env">,
-    { library = "cdktf", binary = "terraform" }: ProjectOptions = {},
+    { library = "cdktf", binary = "terraform", isWarm = false }: ProjectOptions = {},
   ) {
     const root = scratch();
     this.directory = join(root, "my project");
     this.library = library;
     this.binary = binary;
+    this.isWarm = isWarm;
     const home = makeHome(join(root, "home"));
     this.env = { ...cleanEnvironment(home), ...coder.env, CI: "1", TERRAFORM_BINARY_NAME: binary };
     // cdktn-cli also wants the app on Node 22. With cdktf, the package runs on the tests' own Node.
@@ -135,6 +140,11 @@ export class CdkProject {
   /** Runs Terraform or OpenTofu in the directory of the only stack, and throws when it fails. */
   async terraform(...args: string[]) {
     const [stack] = readdirSync(this.path("cdktf.out/stacks"));
-    return succeeded(await start(this.binary, args, this.path("cdktf.out/stacks", stack), this.env).done);
+    return this.terraformIn(stack, ...args);
+  }
+
+  async terraformIn(stack: string, ...args: string[]) {
+    const command = [this.binary, args, this.path("cdktf.out/stacks", stack), this.env] as const;
+    return succeeded(await (this.isWarm ? runWarm(...command) : start(...command).done));
   }
 }

@@ -18,6 +18,7 @@ import { stripVTControlCharacters } from "node:util";
 import { onTestFinished } from "vitest";
 import { PROVIDER_NAME, PROVIDER_SOURCE } from "../../ts/installation/packages.js";
 import { installProvider } from "../../ts/installation/stack.js";
+import { withWarmProvider } from "./warm/index.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const OLD_TERRAFORM = join(ROOT, ".tools/old-terraform/bin/terraform");
@@ -105,6 +106,16 @@ export function start(program: string, args: string[], cwd: string, env: Environ
   };
 }
 
+/**
+ * Runs Terraform or OpenTofu with the provider in a kept process. It launches the provider after all for a log,
+ * which must hold what the provider prints, and `init` has to install it.
+ */
+export function runWarm(binary: string, args: string[], cwd: string, env: Environment): Promise<Result> {
+  const run = (env: Environment) => start(binary, args, cwd, env).done;
+  const isLogged = Object.keys(env).some((name) => name.startsWith("TF_LOG"));
+  return isLogged || args[0] === "init" ? run(env) : withWarmProvider(cwd, env, run);
+}
+
 /** Throws with the program's output unless it succeeded. */
 export function succeeded(result: Result): Result {
   if (result.code !== 0) throw new Error(`exit code ${result.code}: ${result.output}`);
@@ -117,17 +128,26 @@ export interface StackOptions {
   env?: Environment;
   /** The parent of the stack directory. By default it is removed when the current test ends. */
   root?: string;
+  /** For a test that is not about the provider's process: see `runWarm`. */
+  isWarm?: boolean;
 }
 
 export class Stack {
   readonly directory: string;
   binary: string;
   env: Environment;
+  isWarm: boolean;
 
-  constructor({ binary = "terraform", env, root = scratch() }: StackOptions = {}) {
+  constructor({ binary = "terraform", env, root = scratch(), isWarm = false }: StackOptions = {}) {
+    this.isWarm = isWarm;
     this.directory = join(root, "stack");
     this.binary = binary;
-    this.env = { ...cleanEnvironment(makeHome(join(root, "home"))), ...env };
+    this.env = {
+      ...cleanEnvironment(makeHome(join(root, "home"))),
+      TF_INPUT: "0",
+      TF_CLI_ARGS: "-no-color",
+      ...env,
+    };
     mkdirSync(this.directory);
     installProvider(this.directory);
   }
@@ -149,12 +169,12 @@ export class Stack {
 
   /** Starts a command, for tests that interrupt it. */
   spawn(...args: string[]) {
-    return start(this.binary, args, this.directory, { TF_INPUT: "0", TF_CLI_ARGS: "-no-color", ...this.env });
+    return start(this.binary, args, this.directory, this.env);
   }
 
   /** Runs a command, whatever comes of it. */
   run(...args: string[]): Promise<Result> {
-    return this.spawn(...args).done;
+    return this.isWarm ? runWarm(this.binary, args, this.directory, this.env) : this.spawn(...args).done;
   }
 
   /** Throws when it fails. */

@@ -117,7 +117,7 @@ test("no output of the core, the page or a log holds a secret", () => {
   }
 });
 
-test("nor does what the commands print or write", () => {
+test("nor does what the commands print or write", async () => {
   for (let seed = 0; seed < PLACES.length - 1; seed += 2) {
     const root = scratch();
     writeFiles(`${root}/a`, generate(seed, "marker-old-91x").files);
@@ -129,7 +129,7 @@ test("nor does what the commands print or write", () => {
       "diff a b --json",
       "preview a b -o r.html",
     ]) {
-      const { stdout, stderr } = runCli(root, line.split(" "));
+      const { stdout, stderr } = await runCli(root, line.split(" "));
       expect([stdout === "", stdout + stderr]).toEqual([
         false,
         expect.not.stringMatching(/marker-(old|new)/),

@@ -19,21 +19,29 @@ const MAX_SOCKET_PATH_BYTES = 103;
 
 type Handler = (request: unknown) => unknown;
 
-/**
- * Serves a provider to the Terraform that started this process, and exits when that is done.
- *
- * @param load Called at the first call that is not for the schemas. One launch of each run has no such call.
- */
-export async function serve(
-  schemas: Schemas,
-  load: (lifetime: Lifetime) => Promise<Handlers>,
-): Promise<void> {
+/** Called at the first call that is not for the schemas. One launch of each run has no such call. */
+type Load = (lifetime: Lifetime) => Promise<Handlers>;
+
+/** Serves a provider to the Terraform that started this process, and exits when that is done. */
+export async function serve(schemas: Schemas, load: Load): Promise<void> {
   if (!process.env.TF_PLUGIN_MAGIC_COOKIE) {
     console.error("This is a Terraform provider. Terraform starts it; there is no need to run it by hand.");
     process.exit(1);
   }
 
-  const lifetime = new Lifetime();
+  const methods = methodsOf(schemas, load, new Lifetime());
+  // Terraform waits two seconds for a provider that lingers, and needs no reply.
+  methods.set("/plugin.GRPCController/Shutdown", () => process.exit(0));
+
+  const server = grpcServer(methods);
+  const { listener, announced } = listenerFor(process.env.PLUGIN_CLIENT_CERT, (socket) =>
+    server.emit("connection", socket),
+  );
+  process.stdout.write(`1|6|${await listen(listener)}|grpc|${announced}\n`);
+}
+
+/** The provider's calls, by their paths. */
+export function methodsOf(schemas: Schemas, load: Load, lifetime: Lifetime): Map<string, Method> {
   let handlers: Promise<Handlers> | undefined;
   const answer = async (key: string, request: unknown) => {
     if (key === "getProviderSchema") return describe(schemas);
@@ -46,14 +54,7 @@ export async function serve(
       (responseType as MessageFns<unknown>).encode(await answer(key, requestType.decode(request))).finish();
     methods.set(`/${ProviderDefinition.fullName}/${name}`, (request) => lifetime.outlast(handle(request)));
   }
-  // Terraform waits two seconds for a provider that lingers, and needs no reply.
-  methods.set("/plugin.GRPCController/Shutdown", () => process.exit(0));
-
-  const server = grpcServer(methods);
-  const { listener, announced } = listenerFor(process.env.PLUGIN_CLIENT_CERT, (socket) =>
-    server.emit("connection", socket),
-  );
-  process.stdout.write(`1|6|${await listen(listener)}|grpc|${announced}\n`);
+  return methods;
 }
 
 /** Mutual TLS with the holder of Terraform's certificate. It sends none under TF_DISABLE_PLUGIN_TLS. */
