@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub const MINUTE_MS: u64 = 60_000;
 pub const DAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
@@ -11,13 +12,26 @@ pub const DAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "frid
 pub type Settings = BTreeMap<String, SettingValue>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, rename_all_fields = "camelCase")]
+#[serde(remote = "Self", untagged, rename_all_fields = "camelCase")]
 pub enum SettingValue {
     Flag(bool),
     Number(u64),
     Text(String),
     Days(Vec<String>),
     Restart { days_of_week: Option<Vec<String>>, weeks: Option<u64> },
+}
+
+/// By way of JSON. Each variant that does not fit makes an error, and JavaScript's errors are slow to make.
+impl<'de> Deserialize<'de> for SettingValue {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(serde_json::Value::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
+
+impl Serialize for SettingValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
 }
 
 impl SettingValue {
