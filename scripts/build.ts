@@ -76,7 +76,7 @@ async function buildTypes(): Promise<void> {
 /** Each gives the source files that it bundled. */
 const parts: Record<string, () => Promise<string[]>> = {
   provider: program("provider", ["ts/provider/provider.ts", PROXY_AGENT]),
-  cli: program("cli", [PROXY_AGENT]),
+  cli: program("cli", ["ts/cli/commands/completion.ts", PROXY_AGENT]),
   cdktf: bundle(CONSTRUCTS, "dist/constructs/cdktf.cjs"),
   cdktn: bundle(CONSTRUCTS, "dist/constructs/cdktn.cjs", { ...NODE_BUNDLE, plugins: [cdktnPlugin] }),
   core: bundle(CORE, "dist/core/index.cjs"),

@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Command, Option } from "commander";
 import { format } from "prettier";
+import { registerCompletion } from "../ts/cli/commands/completion.js";
 import { createProgram } from "../ts/cli/program.js";
 import type { AttributeType, Schema } from "../ts/provider/protocol/types.js";
 import { rolloutSchema } from "../ts/provider/resources/rollout-schema.js";
@@ -33,6 +34,7 @@ function jsonOf(command: Command): string {
 
 function commandsPage(): string {
   const program = createProgram();
+  registerCompletion(program);
   const help = program.createHelp();
   const commands = help.visibleCommands(program).filter((it) => it.name() !== "help");
   const groupOf = ({ helpGroupHeading }: Option) => SHARED.find((name) => helpGroupHeading === `${name}:`);

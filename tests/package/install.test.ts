@@ -137,6 +137,7 @@ test("the tarball holds only what users need", () => {
     "LICENSE",
     "cdktf-coder.schema.json",
     "dist/THIRD-PARTY-NOTICES.txt",
+    "dist/cli/completion.cjs",
     "dist/cli/main.cjs",
     "dist/cli/proxy-agent.cjs",
     "dist/constructs/cdktf.cjs",

@@ -1,4 +1,3 @@
-import withCompletions from "@bomb.sh/tab/commander";
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { DiagnosticError } from "../core/index.js";
@@ -60,6 +59,7 @@ function withoutValue(message: string): string {
   return message.replace(/^(error: unknown option '[^=]*)=.*'/s, "$1'");
 }
 
+/** It has every command but `completion`. */
 export function createProgram(): Command {
   const program = new Command("cdktf-coder")
     .description("Work with Coder workspace templates from a terminal or a pipeline.")
@@ -88,12 +88,6 @@ export function createProgram(): Command {
   registerAdopt(program);
   registerInstallProvider(program);
   program.commands.forEach(withWarningOptions);
-  withCompletions(program, { completionCommandName: "completion" });
-  const completion = program.commands.find((command) => command.name() === "completion")!;
-  withExamples(completion.description("print a script of completions for a shell"), [
-    "completion bash > ~/.local/share/bash-completion/completions/cdktf-coder",
-    "completion fish | source",
-  ]);
   return withExamples(program, [
     "inspect ./templates/docker",
     "push docker -d ./templates/docker",
@@ -113,6 +107,11 @@ export async function run(args: string[]): Promise<number> {
   const program = createProgram().hook("preAction", (_, command) => {
     json = command.opts<{ json?: boolean }>().json === true;
   });
+  // Completions describe every command and flag, which a run of one command has no use for.
+  if (!program.commands.some((command) => command.name() === args[0])) {
+    const { registerCompletion } = await import("./commands/completion.js");
+    registerCompletion(program);
+  }
   try {
     await program.parseAsync(args, { from: "user" });
     return 0;

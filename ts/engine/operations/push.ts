@@ -14,7 +14,7 @@ import { type Deployment, findTemplate } from "../deployment.js";
 import type { Impact } from "../gate/index.js";
 import { viewOf } from "../observation.js";
 import type { OwnFile } from "../own-file.js";
-import { type DesiredVersion, prepare, type Prepared, PUSH } from "../plan.js";
+import { capabilities, type DesiredVersion, prepare, type Prepared, PUSH } from "../plan.js";
 import type { Settings } from "../settings.js";
 import type { TestReport } from "../testing/index.js";
 import { notShown, withoutAttributes } from "./diagnostics.js";
@@ -90,6 +90,8 @@ export async function planPush(
   options: PushOptions,
 ): Promise<Prepared> {
   const { force = false, buildTimeoutMs, ifActive, onDrift, isOneOfSeveral, failOn, silence } = options;
+  // The plan asks for these too, and meets any failure then. Asking now spares it a round trip.
+  capabilities(deployment).catch(() => {});
   const template = await findTemplate(deployment, reference, organization);
   const slash = reference.indexOf("/");
   const name = template?.name ?? reference.slice(slash + 1);
