@@ -4,8 +4,6 @@ export CHECKPOINT_DISABLE := 1
 # Through `env`, because make looks simple commands up on the PATH that it started with.
 RUN := env
 TOOLS := scripts/tools.sh
-# What can wait gives way to the end-to-end tests, and uses the processor while they wait.
-LOW_PRIORITY := nice -n 5
 SIDE_BY_SIDE := --jobs --no-print-directory
 OTHER_RUST := fuzz/fuzz_targets/*.rs scripts/bindgen/main.rs
 
@@ -57,14 +55,14 @@ fresh-pkg:
 lint-rust: rust packages
 	$(RUN) cargo fmt --check
 	$(RUN) rustfmt --check --edition 2024 $(OTHER_RUST)
-	$(LOW_PRIORITY) cargo clippy --locked --quiet --all-targets -- --deny warnings
-	$(LOW_PRIORITY) node --import tsx scripts/generate.ts check
+	$(RUN) cargo clippy --locked --quiet --all-targets -- --deny warnings
+	$(RUN) node --import tsx scripts/generate.ts check
 
 # Prettier lists even the folders that it ignores, while other jobs write there.
 lint-node: packages
-	$(LOW_PRIORITY) tsc --noEmit
-	$(LOW_PRIORITY) eslint .
-	$(LOW_PRIORITY) prettier --check --log-level warn . '!.tools' '!target' '!dist' '!.demo-*'
+	$(RUN) tsc --noEmit
+	$(RUN) eslint .
+	$(RUN) prettier --check --log-level warn . '!.tools' '!target' '!dist' '!.demo-*'
 	$(RUN) node --import tsx scripts/boundaries.ts
 	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
 
@@ -74,7 +72,7 @@ lint-scripts: linters
 	$(RUN) actionlint $(wildcard .github/workflows/*.yml examples/*/.github/workflows/*.yml)
 
 test-rust: rust
-	$(LOW_PRIORITY) cargo test --locked --quiet
+	$(RUN) cargo test --locked --quiet
 
 test-unit: build
 	$(RUN) vitest run --project unit
@@ -87,7 +85,7 @@ test-wasm: compile-wasm build conda-tools cdk-tools
 	scripts/pkg.sh test
 
 compile-wasm: rust
-	$(LOW_PRIORITY) scripts/pkg.sh compile
+	scripts/pkg.sh compile
 
 test-launcher: debian-tools
 	scripts/launcher.sh test

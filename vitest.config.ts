@@ -3,8 +3,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const PATIENT = { testTimeout: 300_000, hookTimeout: 300_000 };
 
-/** A test file's process is as short-lived as the command's, so it takes the same settings of V8. */
-const setupFiles = ["ts/engine/tuning.ts"];
+const SHARED_PROCESSES = { isolate: false, setupFiles: ["tests/support/setup.ts"] };
 
 /** The folders whose files take longest, in that order. */
 const SLOW = ["package", "cdk", "recipes", "histories", "preview", "lifecycle", "testing"];
@@ -25,7 +24,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["ts/**/*.test.ts"],
-          setupFiles,
+          ...SHARED_PROCESSES,
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },
@@ -36,7 +35,7 @@ export default defineConfig({
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/wine", "tests/catalogue"],
           globalSetup: "tests/support/warm/build.ts",
-          setupFiles,
+          ...SHARED_PROCESSES,
           ...PATIENT,
         },
       },

@@ -126,7 +126,8 @@ export class CdkProject {
     const program = join(ROOT, "scripts/cdk-clis/node_modules/.bin", this.library);
     // Compiling its bundle takes a quarter of a run.
     const env = { ...this.env, NODE_COMPILE_CACHE: join(ROOT, ".tools/compile-cache") };
-    return start("node22", [program, ...args], this.directory, env);
+    // It ends before optimized code would pay for itself.
+    return start("node22", ["--max-opt=1", "--liftoff-only", program, ...args], this.directory, env);
   }
 
   async cdk(...args: string[]) {

@@ -9,11 +9,11 @@ import { inject } from "vitest";
 import { PROVIDER_SOURCE } from "../../../ts/installation/packages.js";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-const END_OF_JOB = randomUUID();
+const END_OF_JOB = "<end of the job, with the exit code>";
 const ENDING = new RegExp(`${END_OF_JOB}(\\d+)\\n$`);
 
-/** They end with the process that started them. */
-const idle = [];
+/** They serve every test file of this process, and end with it. */
+const idle = (globalThis.idleWarmHosts ??= []);
 
 /** What a job writes to one stream, and its exit code, which is null if the host has died of it. */
 function outputOf(stream): Promise<{ bytes: Buffer; code: number | null }> {
