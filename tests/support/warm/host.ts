@@ -6,8 +6,6 @@ import { createRequire } from "node:module";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { compileFunction } from "node:vm";
-import "../../../ts/engine/tuning.js";
-import { call } from "../../../ts/core/call.js";
 import { grpcServer } from "../../../ts/provider/protocol/grpc.js";
 import { methodsOf } from "../../../ts/provider/protocol/server.js";
 import { schemas } from "../../../ts/provider/schemas.js";
@@ -15,11 +13,11 @@ import { schemas } from "../../../ts/provider/schemas.js";
 const [root, endOfJob] = process.argv.slice(2);
 const compiled = new Map();
 
-// V8 gives a module's code to the next with the same bytes, for as long as the first is alive.
-compiled.set(
-  "wasm",
-  call(() => new WebAssembly.Module(readFileSync(join(root, "pkg/core_bg.wasm"))), undefined),
-);
+// Each run makes an instance of its own, of the one module that is compiled once.
+let wasm;
+WebAssembly.Module = new Proxy(WebAssembly.Module, {
+  construct: (Module, [bytes]) => (wasm ??= new Module(bytes)),
+});
 
 function evaluate(path: string) {
   if (!compiled.has(path)) {
