@@ -5,6 +5,8 @@ const PATIENT = { testTimeout: 300_000, hookTimeout: 300_000 };
 
 const SHARED_PROCESSES = { isolate: false, setupFiles: ["tests/support/setup.ts"] };
 
+const globalSetup = "tests/support/warm/build.ts";
+
 /** The folders whose files take longest, in that order. */
 const SLOW = ["package", "cdk", "recipes", "histories", "preview", "lifecycle", "testing"];
 
@@ -34,13 +36,13 @@ export default defineConfig({
           name: "e2e",
           include: ["tests/**/*.test.ts"],
           exclude: ["tests/wine", "tests/catalogue"],
-          globalSetup: "tests/support/warm/build.ts",
+          globalSetup,
           ...SHARED_PROCESSES,
           ...PATIENT,
         },
       },
       { test: { name: "catalogue", include: ["tests/catalogue/*.test.ts"], ...PATIENT } },
-      { test: { name: "wine", include: ["tests/wine/*.test.ts"], ...PATIENT } },
+      { test: { name: "wine", include: ["tests/wine/*.test.ts"], globalSetup, ...PATIENT } },
     ],
     // Most of a test's time goes to waiting for other processes.
     maxWorkers: 4,
