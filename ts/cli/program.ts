@@ -52,6 +52,28 @@ useWords({
   howToRestore: "To replace it now, pass --on-drift restore.",
 });
 
+/** In the order of the help. `completion` comes last, and is loaded apart. */
+const COMMANDS = new Map([
+  ["init", registerInit],
+  ["inspect", registerInspect],
+  ["pack", registerPack],
+  ["preview", registerPreview],
+  ["diff", registerDiff],
+  ["impact", registerImpact],
+  ["review", registerReview],
+  ["test", registerTest],
+  ["push", registerPush],
+  ["pull", registerPull],
+  ["versions", registerVersions],
+  ["promote", registerPromote],
+  ["rollback", registerRollback],
+  ["rollout", registerRollout],
+  ["status", registerStatus],
+  ["prune", registerPrune],
+  ["adopt", registerAdopt],
+  ["install-provider", registerInstallProvider],
+]);
+
 const USAGE_HINT = "Add --help for usage and examples.";
 
 /** A misspelt flag may carry a token or a secret. */
@@ -59,8 +81,7 @@ function withoutValue(message: string): string {
   return message.replace(/^(error: unknown option '[^=]*)=.*'/s, "$1'");
 }
 
-/** It has every command but `completion`. */
-export function createProgram(): Command {
+export function createProgram(names: Iterable<string> = COMMANDS.keys()): Command {
   const program = new Command("cdktf-coder")
     .description("Work with Coder workspace templates from a terminal or a pipeline.")
     .version(version)
@@ -69,30 +90,22 @@ export function createProgram(): Command {
     .exitOverride()
     .showHelpAfterError(USAGE_HINT)
     .configureOutput({ outputError: (text, write) => write(visibleLines(withoutValue(text))) });
-  registerInit(program);
-  registerInspect(program);
-  registerPack(program);
-  registerPreview(program);
-  registerDiff(program);
-  registerImpact(program);
-  registerReview(program);
-  registerTest(program);
-  registerPush(program);
-  registerPull(program);
-  registerVersions(program);
-  registerPromote(program);
-  registerRollback(program);
-  registerRollout(program);
-  registerStatus(program);
-  registerPrune(program);
-  registerAdopt(program);
-  registerInstallProvider(program);
+  for (const name of names) COMMANDS.get(name)?.(program);
   program.commands.forEach(withWarningOptions);
   return withExamples(program, [
     "inspect ./templates/docker",
     "push docker -d ./templates/docker",
     "help push",
   ]);
+}
+
+/** Setting up every command takes a twentieth of a short run, so a run that names one gets only that. */
+async function programFor(firstArgument = ""): Promise<Command> {
+  if (COMMANDS.has(firstArgument)) return createProgram([firstArgument]);
+  const program = createProgram();
+  const { registerCompletion } = await import("./commands/completion.js");
+  registerCompletion(program);
+  return program;
 }
 
 /**
@@ -104,14 +117,9 @@ export function createProgram(): Command {
  */
 export async function run(args: string[]): Promise<number> {
   let json = false;
-  const program = createProgram().hook("preAction", (_, command) => {
+  const program = (await programFor(args[0])).hook("preAction", (_, command) => {
     json = command.opts<{ json?: boolean }>().json === true;
   });
-  // Completions describe every command and flag, which a run of one command has no use for.
-  if (!program.commands.some((command) => command.name() === args[0])) {
-    const { registerCompletion } = await import("./commands/completion.js");
-    registerCompletion(program);
-  }
   try {
     await program.parseAsync(args, { from: "user" });
     return 0;
