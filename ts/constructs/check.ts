@@ -1,22 +1,27 @@
+import type { IConstruct } from "constructs";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { checkTemplate } from "../core/plan.js";
 import { isSet } from "./block.js";
 import { type Input, type InputMap, isKnown, knownPart } from "./input.js";
+import { LastCheck } from "./last-check.js";
 import { problem } from "./report.js";
 import { sourcesOf } from "./source.js";
 
+const lastCheck = new LastCheck();
+
 /** Puts a template's props to the same rules that a plan would, as far as they are known. */
-export function checkProps(props: InputMap): Diagnostic[] {
+export function checkProps(template: IConstruct, props: InputMap): Diagnostic[] {
   const settings = new Map([...props].filter(([name]) => name !== "versions"));
   const [acl, versions] = [props.get("acl"), props.get("versions")];
-  const diagnostics = checkTemplate({
+  const outline = {
     ...(knownPart(settings) as object),
     acl:
       acl instanceof Map
         ? { users: grantsOf(acl.get("users")), groups: grantsOf(acl.get("groups")) }
         : undefined,
     versions: Array.isArray(versions) ? versions.map(outlineOf) : undefined,
-  });
+  };
+  const diagnostics = lastCheck.answer(template, outline, () => checkTemplate(outline));
   if (isSet(props, "name")) return diagnostics;
   return [
     problem("invalid-prop", "name", "name is missing", "Give the template's name in Coder."),

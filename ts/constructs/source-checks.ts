@@ -1,11 +1,11 @@
 // The checks that come before an upload, made as soon as a source is known.
-import { isDeepStrictEqual } from "node:util";
 import type { Diagnostic } from "../core/diagnostics.js";
 import { checkEarly, checkTest } from "../core/evaluated.js";
 import type { Snapshot } from "../core/snapshots.js";
 import type { Strictness } from "../core/strictness.js";
 import { isSet } from "./block.js";
 import type { InputMap } from "./input.js";
+import { LastCheck } from "./last-check.js";
 import type { Staged } from "./source.js";
 import { entriesOf, hasUnknownNames } from "./variables.js";
 
@@ -38,8 +38,7 @@ function namedByTest(
   return parameters.length > 0 || preset ? { parameters: Object.fromEntries(parameters), preset } : undefined;
 }
 
-/** The CDK asks for a resource's attributes several times in one synth. */
-const lastCheck = new WeakMap<Staged, { question: unknown; found: Diagnostic[] }>();
+const lastCheck = new LastCheck();
 
 /** Evaluating a template takes longer than all the rest of its synth, so a plan does it, unless a warning could fail. */
 export function checkSource(
@@ -53,12 +52,8 @@ export function checkSource(
   const isThorough = strictness.some(({ failOn = [] }) => failOn.length > 0);
   const test = namedByTest(entry);
   const question = [snapshot.given, snapshot.unknownValues, isThorough, test];
-  const last = lastCheck.get(staged);
-  if (last && isDeepStrictEqual(last.question, question)) return last.found;
-  const found = [
+  return lastCheck.answer(staged, question, () => [
     ...checkEarly(snapshot, isThorough).map((it) => ({ ...it, attribute: staged.prop })),
     ...(test ? checkTest({ snapshot, ...test }) : []).map((it) => ({ ...it, attribute: "test" })),
-  ];
-  lastCheck.set(staged, { question, found });
-  return found;
+  ]);
 }

@@ -157,7 +157,7 @@ export class CoderTemplate extends TerraformResource implements ITemplate {
 
   #refine(props: InputMap, { resolve, strictness }: Reading): Diagnostic[] {
     mergeGrants(props, this.#grants, resolve);
-    const diagnostics = checkProps(props);
+    const diagnostics = checkProps(this, props);
     if (resolve !== notYet) diagnostics.push(...checkNamesakes(this, props));
     toMilliseconds(props, this.lifecycle?.ignoreChanges);
     return [...diagnostics, ...this.#versions.refine(props, strictness)];

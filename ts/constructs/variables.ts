@@ -5,6 +5,7 @@ import { type Diagnostic, encodeValue, type JsonValue, type Module } from "../co
 import { secretsInValueFiles } from "../core/secrets.js";
 import { isInClear } from "./clear-text.js";
 import { type Input, type InputMap, isKnown, knownPart, Pending, type Text } from "./input.js";
+import { LastCheck } from "./last-check.js";
 import { problem } from "./report.js";
 import type { Staged } from "./source.js";
 import { expression, toHcl } from "./syntax.js";
@@ -40,6 +41,8 @@ function encode(value: Input): Input {
   return expression(value instanceof Pending ? `try(tostring(${toHcl(value)}), ${escaped})` : escaped);
 }
 
+const lastCheck = new LastCheck();
+
 /**
  * Holds the encoded values against the template's declarations.
  *
@@ -62,13 +65,13 @@ export function checkVariables(
   // An entry that is not read yet may declare any name.
   const siblings = entries.map((it): Module => it?.contents.module ?? { ...module, complete: false });
   const inFiles = values.map(({ name, location }): [string, Mention] => [name, { inFile: location }]);
-  return [
+  return lastCheck.answer(staged, [given, siblings], () => [
     ...checkGiven(module, given, siblings).map((it) => ({ ...it, attribute: it.attribute ?? "tfVars" })),
     ...(inFiles.length > 0 ? checkSharedValues(inFiles, [module]).ofRun : []).map((it) => ({
       ...it,
       attribute: staged.prop,
     })),
-  ];
+  ]);
 }
 
 /** An error for each secret that would end up in the synth output, by its name alone. */

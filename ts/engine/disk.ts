@@ -7,7 +7,7 @@ import {
   fstatSync,
   lstatSync,
   openSync,
-  opendirSync,
+  readdirSync,
   readFileSync,
   readSync,
   realpathSync,
@@ -58,18 +58,10 @@ export function openDirectory(directory: string, projectDirectory: string | unde
   return {
     project,
     root: within(project, real) ?? "",
-    list(folder, limit) {
-      const entries = [];
-      const listing = opendirSync(join(project, folder), { bufferSize: 256 });
-      try {
-        for (let entry; entries.length < limit && (entry = listing.readSync());) {
-          entries.push({ name: entry.name, kind: kindOf(entry) });
-        }
-      } finally {
-        listing.closeSync();
-      }
-      return entries;
-    },
+    list: (folder, limit) =>
+      readdirSync(join(project, folder), { withFileTypes: true })
+        .slice(0, limit)
+        .map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
     resolve: (path) => within(project, realpathSync.native(join(project, path))),
     stat(path) {
       const place = join(project, path);
