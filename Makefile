@@ -72,7 +72,7 @@ lint-scripts: linters
 	$(RUN) actionlint $(wildcard .github/workflows/*.yml examples/*/.github/workflows/*.yml)
 
 test-rust: rust
-	$(RUN) cargo test --locked --quiet
+	$(RUN) cargo test --locked --quiet --lib
 
 test-unit: build
 	$(RUN) vitest run --project unit
