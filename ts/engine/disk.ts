@@ -7,7 +7,7 @@ import {
   fstatSync,
   lstatSync,
   openSync,
-  readdirSync,
+  opendirSync,
   readFileSync,
   readSync,
   realpathSync,
@@ -58,10 +58,18 @@ export function openDirectory(directory: string, projectDirectory: string | unde
   return {
     project,
     root: within(project, real) ?? "",
-    list: (folder, limit) =>
-      readdirSync(join(project, folder), { withFileTypes: true })
-        .slice(0, limit)
-        .map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+    list(folder, limit) {
+      const entries = [];
+      const listing = opendirSync(join(project, folder), { bufferSize: 256 });
+      try {
+        for (let entry; entries.length < limit && (entry = listing.readSync());) {
+          entries.push({ name: entry.name, kind: kindOf(entry) });
+        }
+      } finally {
+        listing.closeSync();
+      }
+      return entries;
+    },
     resolve: (path) => within(project, realpathSync.native(join(project, path))),
     stat(path) {
       const place = join(project, path);
