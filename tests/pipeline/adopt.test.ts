@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CdkProject, type ProjectOptions } from "../support/cdk.js";
-import { ROOT, runWarm, succeeded } from "../support/terraform.js";
+import { ROOT } from "../support/terraform.js";
 import { tarEntry } from "../support/trees.js";
 import { open, source, startCli, variable } from "./pipeline.js";
 
@@ -27,7 +27,7 @@ const values = (given: object) => Object.entries(given).map(([name, value]) => (
 
 /** Adopts into a project, compiles it, and gives a way to run Terraform on what it synthesizes. */
 async function adopt(it, flags: string[], options?: ProjectOptions) {
-  const project = new CdkProject(it.coder, options);
+  const project = new CdkProject(it.coder, { ...options, isWarm: true });
   const { code, stdout, stderr } = await startCli(
     project.directory,
     ["adopt", "-o", ".", "--json", ...flags],
@@ -41,9 +41,7 @@ async function adopt(it, flags: string[], options?: ProjectOptions) {
     project.run(join(ROOT, "node_modules/.bin/tsc")),
     project.run("node_modules/.bin/tsx", "main.ts"),
   ]);
-  const stack = project.path("cdktf.out/stacks/templates");
-  const terraform = async (...args: string[]) =>
-    succeeded(await runWarm(project.binary, args, stack, project.env));
+  const terraform = (...args: string[]) => project.terraformIn("templates", ...args);
   await terraform("init");
   return { ...JSON.parse(stdout), project, terraform };
 }
