@@ -12,6 +12,9 @@ const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const END_OF_JOB = "<end of the job, with the exit code>";
 const ENDING = new RegExp(`${END_OF_JOB}(\\d+)\\n$`);
 
+/** Each job evaluates the bundle anew, so V8 would keep optimizing and collecting what is about to be dropped. */
+const V8_FLAGS = ["--max-opt=1", "--min-semi-space-size=32", "--initial-old-space-size=400"];
+
 /** They serve every test file of this process, and end with it. */
 const idle = (globalThis.idleWarmHosts ??= []);
 
@@ -35,7 +38,7 @@ function outputOf(stream): Promise<{ bytes: Buffer; code: number | null }> {
 
 function begin(job) {
   const host =
-    idle.pop() ?? fork(inject("warmHost"), [ROOT, END_OF_JOB], { env: {}, execArgv: [], silent: true });
+    idle.pop() ?? fork(inject("warmHost"), [ROOT, END_OF_JOB], { env: {}, execArgv: V8_FLAGS, silent: true });
   host.send(job);
   const done = Promise.all([host.stdout, host.stderr].map(outputOf)).then(([out, { bytes: stderr }]) => {
     if (out.code === null) throw new Error(`The process ended by itself: ${stderr}`);
