@@ -19,7 +19,7 @@ export default defineConfig(
     files: ["ts/**/*.{ts,tsx}"],
     ignores: ["**/*.test.ts"],
     extends: [ts.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    languageOptions: { parserOptions: { project: true } },
   },
   {
     files: ["ts/{cli,constructs,preview,provider/resources}/**", "ts/provider/*.ts"],
