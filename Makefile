@@ -52,11 +52,10 @@ cdk-tools: packages
 fresh-pkg:
 	scripts/pkg.sh check
 
-lint-rust: rust packages
+lint-rust: rust
 	$(RUN) cargo fmt --check
 	$(RUN) rustfmt --check --edition 2024 $(OTHER_RUST)
-	$(RUN) cargo clippy --locked --quiet --all-targets -- --deny warnings
-	$(RUN) node --import tsx scripts/generate.ts check
+	$(RUN) cargo clippy --locked --quiet --tests -- --deny warnings
 
 # Prettier lists even the folders that it ignores, while other jobs write there.
 lint-node: packages
@@ -64,6 +63,7 @@ lint-node: packages
 	$(RUN) eslint .
 	$(RUN) prettier --check --log-level warn . '!.tools' '!target' '!dist' '!.demo-*'
 	$(RUN) node --import tsx scripts/boundaries.ts
+	$(RUN) node --import tsx scripts/generate.ts check
 	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
 
 lint-scripts: linters
@@ -110,6 +110,7 @@ bench: build
 pkg:
 	@$(TOOLS) packages wasm
 	scripts/pkg.sh build
+	$(RUN) UPDATE_EXPECT=1 cargo test --locked --quiet --lib the_copy_of_the_tables
 	$(RUN) node --import tsx scripts/generate.ts
 
 ## Rebuilds the committed launcher for Windows.

@@ -1,14 +1,11 @@
 // Writes what follows from the core's tables, or with `check` fails if any of it is stale.
-import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { format, resolveConfig } from "prettier";
 import { diagnosticsPage, type ProblemTables } from "./generate/diagnostics.js";
 import { constructSettings, type SettingsTables, settingsTable } from "./generate/settings.js";
 
-const printed = execFileSync("cargo", ["run", "--locked", "--quiet", "--bin", "tables"], {
-  encoding: "utf8",
-});
-const tables = JSON.parse(printed) as SettingsTables & ProblemTables;
+const copy = readFileSync("scripts/generate/tables.generated.json", "utf8");
+const tables = JSON.parse(copy) as SettingsTables & ProblemTables;
 const files = {
   "ts/core/settings.generated.ts": settingsTable(tables),
   "ts/constructs/settings.generated.ts": constructSettings(tables),

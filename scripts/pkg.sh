@@ -21,8 +21,9 @@ built=("$out/core.js" "$out/core.d.ts" "$out/core_bg.wasm")
 
 compile() {
   # Panic locations would otherwise carry the builder's home directory into the wasm.
+  # Clippy sees the code with its tests, so this is the build that finds what only tests use.
   RUSTFLAGS="-C target-feature=+simd128 --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust" \
-    cargo build --locked --quiet --release --target wasm32-unknown-unknown --lib
+    cargo rustc --locked --quiet --release --target wasm32-unknown-unknown --lib -- --deny warnings
   rm -rf "$out"
   cargo run --locked --quiet --manifest-path scripts/bindgen/Cargo.toml --target-dir target/bindgen -- \
     target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm "$out"

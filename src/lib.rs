@@ -15,6 +15,8 @@ pub mod risk;
 pub mod rollout;
 pub mod terraform;
 pub mod testing;
+#[cfg(test)]
+mod tests;
 pub mod tree;
 mod unicode;
 mod wasm;
