@@ -13,7 +13,8 @@ OTHER_RUST := fuzz/fuzz_targets/*.rs scripts/bindgen/main.rs
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test:
-	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm lint test-rust test-wasm test-node test-launcher
+	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm lint test-rust test-wasm test-launcher
+	@$(MAKE) $(SIDE_BY_SIDE) test-node
 
 ## The tests that need neither Terraform nor a browser.
 quick:
@@ -57,11 +58,11 @@ lint-rust: rust
 	$(RUN) rustfmt --check --edition 2024 $(OTHER_RUST)
 	$(RUN) cargo clippy --locked --quiet --tests -- --deny warnings
 
-# Prettier lists even the folders that it ignores, while other jobs write there.
 lint-node: packages
 	$(RUN) tsc --noEmit
-	$(RUN) eslint .
-	$(RUN) prettier --check --log-level warn . '!.tools' '!target' '!dist' '!.demo-*'
+	$(RUN) oxlint
+	$(RUN) oxlint --type-aware --ignore-pattern '*.test.ts' ts scripts bench
+	$(RUN) oxfmt --check
 	$(RUN) node --import tsx scripts/boundaries.ts
 	$(RUN) node --import tsx scripts/generate.ts check
 	cd ts/provider/protocol && buf generate --output $(CURDIR)/target && diff plugin.generated.ts $(CURDIR)/target
@@ -148,4 +149,4 @@ docs:
 format:
 	$(RUN) cargo fmt
 	$(RUN) rustfmt --edition 2024 $(OTHER_RUST)
-	$(RUN) prettier --write --log-level warn .
+	$(RUN) oxfmt

@@ -1,8 +1,8 @@
 // docs/constructs.md, from the doc comments in ts/constructs. `make docs` writes it.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { format } from "prettier";
 import ts from "typescript";
+import { formatted } from "./format.js";
 
 const INTRODUCTION = `# Construct reference
 
@@ -139,7 +139,7 @@ export function constructDocs(): Promise<string> {
     const declaration = declarations.get(name)!;
     return `${ts.isClassDeclaration(declaration) ? "##" : "###"} ${name}\n\n${description(declaration)}\n\n${body(declaration)}`;
   });
-  return format([INTRODUCTION, ...sections].join("\n\n"), { parser: "markdown" });
+  return formatted("constructs.md", [INTRODUCTION, ...sections].join("\n\n"));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) process.stdout.write(await constructDocs());

@@ -1,6 +1,6 @@
 // Writes what follows from the core's tables, or with `check` fails if any of it is stale.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { format, resolveConfig } from "prettier";
+import { formatted } from "./format.js";
 import { diagnosticsPage, type ProblemTables } from "./generate/diagnostics.js";
 import { constructSettings, type SettingsTables, settingsTable } from "./generate/settings.js";
 
@@ -13,7 +13,7 @@ const files = {
 };
 
 for (const [filepath, raw] of Object.entries(files)) {
-  const text = await format(raw, { ...(await resolveConfig(filepath)), filepath });
+  const text = await formatted(filepath, raw);
   if (process.argv[2] !== "check") {
     writeFileSync(filepath, text);
   } else if (!existsSync(filepath) || readFileSync(filepath, "utf8") !== text) {

@@ -1,9 +1,9 @@
 // Writes the JSON Schema of a template's own file, from the props' types and doc comments.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { format, resolveConfig } from "prettier";
 import ts from "typescript";
 import type { Schema } from "../ts/cli/own-file/schema.js";
+import { formatted } from "./format.js";
 
 export const SCHEMA_PATH = fileURLToPath(new URL("../cdktf-coder.schema.json", import.meta.url));
 const CONSTRUCTS = new URL("../ts/constructs/", import.meta.url);
@@ -99,7 +99,7 @@ export async function ownFileSchema(): Promise<string> {
     },
     additionalProperties: false,
   };
-  return format(JSON.stringify(schema, null, 2), { ...(await resolveConfig(SCHEMA_PATH)), parser: "json" });
+  return formatted(SCHEMA_PATH, JSON.stringify(schema, null, 2));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) writeFileSync(SCHEMA_PATH, await ownFileSchema());

@@ -2,12 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Command, Option } from "commander";
-import { format } from "prettier";
 import { registerCompletion } from "../ts/cli/commands/completion.js";
 import { createProgram } from "../ts/cli/program.js";
 import type { AttributeType, Schema } from "../ts/provider/protocol/types.js";
 import { rolloutSchema } from "../ts/provider/resources/rollout-schema.js";
 import { lookupSchema, providerSchema, templateSchema } from "../ts/provider/resources/schema.js";
+import { formatted } from "./format.js";
 import { JSON_KEYS } from "./generate/json-keys.js";
 
 /** Several commands have all the flags of one of these, which are listed once. */
@@ -130,10 +130,9 @@ function attributesPage(): string {
 }
 
 export async function referencePages(): Promise<Record<string, string>> {
-  const formatted = (text: string) => format(text, { parser: "markdown" });
   return {
-    "docs/commands.md": await formatted(commandsPage()),
-    "docs/attributes.md": await formatted(attributesPage()),
+    "docs/commands.md": await formatted("commands.md", commandsPage()),
+    "docs/attributes.md": await formatted("attributes.md", attributesPage()),
   };
 }
 

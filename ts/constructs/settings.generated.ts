@@ -4,7 +4,14 @@ import { type IResolvable, TerraformDataSource } from "cdktf";
 /** A token, or text that is known only when the app runs. Unlike `string`, it lets an editor offer the words beside it. */
 export type OtherString = string & {};
 export type Weekday =
-  "monday" | "tuesday" | "wednesday" | "thursday" | "friday" | "saturday" | "sunday" | OtherString;
+  | "monday"
+  | "tuesday"
+  | "wednesday"
+  | "thursday"
+  | "friday"
+  | "saturday"
+  | "sunday"
+  | OtherString;
 export type RoleName = "admin" | "use" | OtherString;
 
 /** When workspaces must restart, within their owner's quiet hours. */

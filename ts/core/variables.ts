@@ -7,7 +7,12 @@ export type { EffectiveVariable, ValueOrigin } from "../../pkg/core.js";
 
 /** Any value that a Terraform variable can hold. */
 export type JsonValue =
-  string | number | boolean | null | readonly JsonValue[] | { readonly [key: string]: JsonValue };
+  | string
+  | number
+  | boolean
+  | null
+  | readonly JsonValue[]
+  | { readonly [key: string]: JsonValue };
 
 /**
  * The text that Coder must be given for a variable to receive `value`. A string stands for itself.

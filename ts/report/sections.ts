@@ -16,7 +16,9 @@ export interface Place {
 }
 
 export type Block =
-  { text: string; place?: Place } | { list: string[] } | { code: StyledLine[]; language: string };
+  | { text: string; place?: Place }
+  | { list: string[] }
+  | { code: StyledLine[]; language: string };
 
 export interface Item {
   template?: string;

@@ -120,7 +120,9 @@ export class Sandbox extends Front {
       ...rest,
     };
     this.state.addWorkspace(workspace);
-    return () => void (workspaces.delete(workspace) && this.state.deletedWorkspaces.add(workspace));
+    return () => {
+      if (workspaces.delete(workspace)) this.state.deletedWorkspaces.add(workspace);
+    };
   }
 
   suspendUser(username: Username): void {

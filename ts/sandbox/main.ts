@@ -23,10 +23,11 @@ const { provisioner = [], ...options } = new Command("sandbox")
   .option("--no-rate-limits", "accept any number of requests")
   .option("--build-ms <ms>", "how long a build takes (default: 500)", count)
   .option("--latency-ms <ms>", "how long each request waits (default: 0)", count)
-  .option("--provisioner <tags>", "add a tagged provisioner (repeatable)", (text, earlier: Tags[] = []) => [
-    ...earlier,
-    tags(text),
-  ])
+  .option(
+    "--provisioner <tags>",
+    "add a tagged provisioner (repeatable)",
+    (text, earlier: Tags[] | undefined = []) => [...earlier, tags(text)],
+  )
   .option("--port <port>", "where to listen (default: a free port)", count)
   .addHelpText("after", '\nExample:\n  make sandbox ARGS="--licence unlicensed --release 2.26"')
   .parse()

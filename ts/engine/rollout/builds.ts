@@ -115,7 +115,10 @@ export class Builds {
     const { steadfast, steadfastJudge } = this.context;
     const workspace = await steadfast.client.workspaces.get(this.workspace.id);
     // Coder builds a deleted workspace too, and what that has made would be left for good.
-    if (!workspace) return void (await steadfast.client.workspaces.begin(this.workspace.id, "delete"));
+    if (!workspace) {
+      await steadfast.client.workspaces.begin(this.workspace.id, "delete");
+      return;
+    }
     if (workspace.latest_build.id !== this.last.id) return;
     const builds = (await steadfast.client.workspaces.builds(workspace.id, 20)) ?? [];
     const theirs = builds.filter(({ build_number: number }) => number < this.last.build_number);

@@ -57,7 +57,9 @@ function Members({ members }: FleetTemplate) {
   });
   // Whoever followed one of the overview's counts came for these.
   const [section, { only }] = [useRef<HTMLElement>(null), useRoute()];
-  useEffect(() => void (only && section.current?.focus()), []);
+  useEffect(() => {
+    if (only) section.current?.focus();
+  }, []);
   return (
     <section class="card overview" aria-label="Workspaces" tabIndex={-1} ref={section}>
       <header>
