@@ -6,6 +6,8 @@ RUN := env
 TOOLS := scripts/tools.sh
 SIDE_BY_SIDE := --jobs --no-print-directory
 OTHER_RUST := fuzz/fuzz_targets/*.rs scripts/bindgen/main.rs
+# Clippy takes the compiler's place, as it does in `cargo clippy`, so one build serves its lints and the tests.
+CLIPPY_TEST := RUSTC_WORKSPACE_WRAPPER=clippy-driver RUSTFLAGS=--deny=warnings cargo test --locked --quiet --lib
 
 .PHONY: test quick lint build pkg launcher wine oracle catalogue protocol docs format demo sandbox bench
 .PHONY: packages rust linters conda-tools debian-tools cdk-tools
@@ -56,7 +58,7 @@ fresh-pkg:
 lint-rust: rust
 	$(RUN) cargo fmt --check
 	$(RUN) rustfmt --check --edition 2024 $(OTHER_RUST)
-	$(RUN) cargo clippy --locked --quiet --tests -- --deny warnings
+	$(RUN) $(CLIPPY_TEST) --no-run
 
 lint-node: packages
 	$(RUN) tsc --noEmit
@@ -73,7 +75,7 @@ lint-scripts: linters
 	$(RUN) actionlint $(wildcard .github/workflows/*.yml examples/*/.github/workflows/*.yml)
 
 test-rust: rust
-	$(RUN) cargo test --locked --quiet --lib
+	$(RUN) $(CLIPPY_TEST)
 
 test-unit: build
 	$(RUN) vitest run --project unit
@@ -111,7 +113,7 @@ bench: build
 pkg:
 	@$(TOOLS) packages wasm
 	scripts/pkg.sh build
-	$(RUN) UPDATE_EXPECT=1 cargo test --locked --quiet --lib the_copy_of_the_tables
+	$(RUN) UPDATE_EXPECT=1 $(CLIPPY_TEST) the_copy_of_the_tables
 	$(RUN) node --import tsx scripts/generate.ts
 
 ## Rebuilds the committed launcher for Windows.

@@ -63,8 +63,6 @@ export function cleanEnvironment(home: string): Environment {
     DISABLE_VERSION_CHECK: "true",
     TF_IN_AUTOMATION: "1",
     NO_COLOR: "1",
-    // Terraform runs so briefly here that collecting its garbage is wasted time.
-    GOGC: "400",
   };
 }
 
