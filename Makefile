@@ -15,8 +15,7 @@ CLIPPY_TEST := RUSTC_WORKSPACE_WRAPPER=clippy-driver RUSTFLAGS=--deny=warnings c
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test:
-	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm lint test-rust test-wasm test-launcher
-	@$(MAKE) $(SIDE_BY_SIDE) test-node
+	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm lint test-rust test-wasm test-node test-launcher
 
 ## The tests that need neither Terraform nor a browser.
 quick:
@@ -60,8 +59,9 @@ lint-rust: rust
 	$(RUN) rustfmt --check --edition 2024 $(OTHER_RUST)
 	$(RUN) $(CLIPPY_TEST) --no-run
 
+# TypeScript 7 checks the source. The scripts need the API of 6, which is also what `init` gives users.
 lint-node: packages
-	$(RUN) tsc --noEmit
+	node_modules/@typescript/native/bin/tsc --noEmit
 	$(RUN) oxlint
 	$(RUN) oxlint --type-aware --ignore-pattern '*.test.ts' ts scripts bench
 	$(RUN) oxfmt --check

@@ -119,9 +119,10 @@ async function expectInitDeploys(installed: CdkProject, coder, kind: string) {
 function typeCheck(project: CdkProject, ...files: string[]) {
   const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
   return project.run(
-    tool("tsc"),
+    join(ROOT, "node_modules/typescript/bin/tsc"),
     "--noEmit",
     "--strict",
+    "--skipDefaultLibCheck",
     "--module",
     "node16",
     "--lib",

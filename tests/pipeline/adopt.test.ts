@@ -38,7 +38,7 @@ async function adopt(it, flags: string[], options?: ProjectOptions) {
   project.link().write({ "package.json": manifest });
   symlinkSync(join(ROOT, "node_modules/@types"), project.path("node_modules/@types"));
   await Promise.all([
-    project.run(join(ROOT, "node_modules/.bin/tsc")),
+    project.run(join(ROOT, "node_modules/typescript/bin/tsc")),
     project.run("node_modules/.bin/tsx", "main.ts"),
   ]);
   const terraform = (...args: string[]) => project.terraformIn("templates", ...args);
