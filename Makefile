@@ -15,7 +15,7 @@ CLIPPY_TEST := RUSTC_WORKSPACE_WRAPPER=clippy-driver RUSTFLAGS=--deny=warnings c
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test:
-	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm lint test-rust test-wasm test-node test-launcher
+	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm FIRST="lint test-rust" lint test-rust test-wasm test-node test-launcher
 
 ## The tests that need neither Terraform nor a browser.
 quick:
@@ -80,7 +80,8 @@ test-rust: rust
 test-unit: build
 	$(RUN) vitest run --project unit
 
-test-node: build conda-tools debian-tools cdk-tools
+# In `test` it waits for the short steps, which then fail early and do not crowd it.
+test-node: $(FIRST) build conda-tools debian-tools cdk-tools
 	$(RUN) vitest run --project unit --project e2e
 
 # Other bytes than those of pkg/ are tested, which takes the tools.
