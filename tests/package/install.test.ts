@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { CdkProject, ENTRY_POINTS, forThisTest, type Library } from "../support/cdk.js";
+import { CdkProject, ENTRY_POINTS, forThisTest, type Library, TSC } from "../support/cdk.js";
 import { startStandIn } from "../support/coder.js";
 import { activeVersion } from "../support/stored.js";
 import { lastingScratch, ROOT, start, succeeded } from "../support/terraform.js";
@@ -119,7 +119,7 @@ async function expectInitDeploys(installed: CdkProject, coder, kind: string) {
 function typeCheck(project: CdkProject, ...files: string[]) {
   const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
   return project.run(
-    join(ROOT, "node_modules/typescript/bin/tsc"),
+    TSC,
     "--noEmit",
     "--strict",
     "--skipDefaultLibCheck",

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CdkProject, type ProjectOptions } from "../support/cdk.js";
+import { CdkProject, type ProjectOptions, TSC } from "../support/cdk.js";
 import { ROOT } from "../support/terraform.js";
 import { tarEntry } from "../support/trees.js";
 import { open, source, startCli, variable } from "./pipeline.js";
@@ -37,10 +37,7 @@ async function adopt(it, flags: string[], options?: ProjectOptions) {
   const manifest = project.read("package.json");
   project.link().write({ "package.json": manifest });
   symlinkSync(join(ROOT, "node_modules/@types"), project.path("node_modules/@types"));
-  await Promise.all([
-    project.run(join(ROOT, "node_modules/typescript/bin/tsc")),
-    project.run("node_modules/.bin/tsx", "main.ts"),
-  ]);
+  await Promise.all([project.run(TSC), project.run("node_modules/.bin/tsx", "main.ts")]);
   const terraform = (...args: string[]) => project.terraformIn("templates", ...args);
   await terraform("init");
   return { ...JSON.parse(stdout), project, terraform };

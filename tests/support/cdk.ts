@@ -18,6 +18,9 @@ import {
 
 export type Library = "cdktf" | "cdktn";
 
+/** The compiler that `init` gives users. The `tsc` on the PATH may be the later one, which checks our source. */
+export const TSC = join(ROOT, "node_modules/typescript/bin/tsc");
+
 export const ENTRY_POINTS = { cdktf: "cdktf-coder", cdktn: "cdktf-coder/cdktn" };
 
 export interface ProjectOptions {
