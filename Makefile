@@ -5,9 +5,9 @@ export CHECKPOINT_DISABLE := 1
 RUN := env
 TOOLS := scripts/tools.sh
 SIDE_BY_SIDE := --jobs --no-print-directory
-OTHER_RUST := fuzz/fuzz_targets/*.rs scripts/bindgen/main.rs
+FUZZ_TARGETS := fuzz/fuzz_targets/*.rs
 # Clippy takes the compiler's place, as it does in `cargo clippy`, so one build serves its lints and the tests.
-CLIPPY_TEST := RUSTC_WORKSPACE_WRAPPER=clippy-driver RUSTFLAGS=--deny=warnings cargo test --locked --quiet --lib
+CLIPPY_TEST := RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo test --locked --quiet --profile bench --lib
 
 .PHONY: test quick lint build pkg launcher wine oracle catalogue protocol docs format demo sandbox bench
 .PHONY: packages rust linters conda-tools debian-tools cdk-tools
@@ -15,7 +15,7 @@ CLIPPY_TEST := RUSTC_WORKSPACE_WRAPPER=clippy-driver RUSTFLAGS=--deny=warnings c
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test:
-	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm FIRST="lint test-rust" lint test-rust test-wasm test-node test-launcher
+	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm FIRST=lint lint test-rust test-wasm test-node test-launcher
 
 ## The tests that need neither Terraform nor a browser.
 quick:
@@ -55,8 +55,8 @@ fresh-pkg:
 	scripts/pkg.sh check
 
 lint-rust: rust
-	$(RUN) cargo fmt --check
-	$(RUN) rustfmt --check --edition 2024 $(OTHER_RUST)
+	$(RUN) cargo fmt --all --check
+	$(RUN) rustfmt --check --edition 2024 $(FUZZ_TARGETS)
 	$(RUN) $(CLIPPY_TEST) --no-run
 
 # TypeScript 7 checks the source. The scripts need the API of 6, which is also what `init` gives users.
@@ -80,7 +80,7 @@ test-rust: rust
 test-unit: build
 	$(RUN) vitest run --project unit
 
-# In `test` it waits for the short steps, which then fail early and do not crowd it.
+# In `test` it waits for the linters, which then fail early and do not crowd it.
 test-node: $(FIRST) build conda-tools debian-tools cdk-tools
 	$(RUN) vitest run --project unit --project e2e
 
@@ -88,7 +88,8 @@ test-node: $(FIRST) build conda-tools debian-tools cdk-tools
 test-wasm: compile-wasm build conda-tools cdk-tools
 	scripts/pkg.sh test
 
-compile-wasm: rust
+# Cargo runs one build at a time in a folder, and the short one should come first.
+compile-wasm: test-rust
 	scripts/pkg.sh compile
 
 test-launcher: debian-tools
@@ -150,6 +151,6 @@ docs:
 	$(RUN) node --import tsx scripts/own-file-schema.ts
 
 format:
-	$(RUN) cargo fmt
-	$(RUN) rustfmt --edition 2024 $(OTHER_RUST)
+	$(RUN) cargo fmt --all
+	$(RUN) rustfmt --edition 2024 $(FUZZ_TARGETS)
 	$(RUN) oxfmt

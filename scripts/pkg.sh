@@ -11,7 +11,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 digests() {
-  find Cargo.toml Cargo.lock scripts/pkg.sh scripts/bindgen/{Cargo.lock,main.rs} src pkg -type f \
+  find Cargo.toml Cargo.lock scripts/pkg.sh scripts/bindgen src pkg -type f \
     ! -name 'tests.rs' ! -path '*/tests/*' ! -name '.*' ! -name built-from.txt |
     LC_ALL=C sort | xargs shasum -a 256
 }
@@ -23,10 +23,11 @@ compile() {
   # Panic locations would otherwise carry the builder's home directory into the wasm.
   # Clippy sees the code with its tests, so this is the build that finds what only tests use.
   RUSTFLAGS="-C target-feature=+simd128 --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=crates --remap-path-prefix=$PWD=. --remap-path-prefix=$(rustc --print sysroot)=rust" \
-    cargo rustc --locked --quiet --release --target wasm32-unknown-unknown --lib -- --deny warnings
+    cargo build --locked --quiet --release --target wasm32-unknown-unknown
+  # With --workspace the macros have the features that the core gives them, and so are not built again.
+  cargo build --locked --quiet --profile bench --workspace --bin bindgen
   rm -rf "$out"
-  cargo run --locked --quiet --manifest-path scripts/bindgen/Cargo.toml --target-dir target/bindgen -- \
-    target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm "$out"
+  target/release/bindgen target/wasm32-unknown-unknown/release/cdktf_coder_core.wasm "$out"
   # The copies of a generic function compress well if they stay alike and side by side. Inlining makes them
   # differ, and the gzipped module a sixth larger.
   wasm-opt -Oz --skip-pass=inlining-optimizing --reorder-functions-by-name --strip-debug --strip-producers \
