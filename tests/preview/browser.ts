@@ -6,6 +6,9 @@ import { launchChromium } from "../support/chromium.js";
 
 const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
+/** With no GPU, a spinner that turns takes the processor from what it waits for. */
+const DESKTOP = { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" } as const;
+
 /**
  * Gives a way to open a page in a browser that the test file shares. A test fails if its page
  * throws, opens an alert, or runs into its content security policy.
@@ -16,7 +19,7 @@ export function useBrowser() {
   afterAll(() => browser?.close());
 
   return async (url: string, options: BrowserContextOptions = {}) => {
-    const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+    const context = await browser.newContext({ ...DESKTOP, ...options });
     const page = await context.newPage();
     page.setDefaultTimeout(30_000);
     const faults: string[] = [];

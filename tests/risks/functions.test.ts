@@ -21,7 +21,8 @@ function evaluated(given: string[], variables = "", ourVariables = variables) {
   const input = "[for json in local.all : base64encode(json)]";
   const printed = execFileSync("terraform", ["console"], {
     cwd: folder,
-    env: cleanEnvironment(folder),
+    // This run is long, and slows down if its heap may grow.
+    env: { ...cleanEnvironment(folder), GOGC: undefined },
     input,
     encoding: "utf8",
   });

@@ -63,6 +63,9 @@ export function cleanEnvironment(home: string): Environment {
     DISABLE_VERSION_CHECK: "true",
     TF_IN_AUTOMATION: "1",
     NO_COLOR: "1",
+    // Terraform runs briefly and beside other tests, so collecting its garbage on several threads is wasted time.
+    GOGC: "400",
+    GOMAXPROCS: "1",
   };
 }
 
