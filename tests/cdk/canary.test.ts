@@ -16,7 +16,7 @@ test("the canary example is staged, tried, promoted, given a new secret and roll
   });
   const synth = (commit) => {
     project.env.GITHUB_SHA = commit.repeat(40);
-    return project.run("node_modules/.bin/tsx", "main.ts");
+    return project.synth();
   };
   /** Gives the plan, as Terraform shows it. */
   const deploy = async (commit) => {

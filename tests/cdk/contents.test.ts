@@ -124,7 +124,8 @@ test.for([
       "template.zip": toZip(TREE),
       "input.json": JSON.stringify({ name: coder.uniqueName(), files: FILES, typed: TYPED }),
     });
-    await project.cdk("synth", ...flags);
+    // The command line formats HCL, and leaves JSON as the app wrote it.
+    await (flags.length ? project.cdk("synth", ...flags) : project.synth());
     expect(project.read(`cdktf.out/stacks/main/cdk.tf${flags.length ? "" : ".json"}`)).toContain(
       "staged_hash",
     );

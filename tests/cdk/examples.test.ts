@@ -12,13 +12,6 @@ async function example(name: string, binary?: string) {
   return { coder, project: new CdkProject(coder, { binary, isWarm: true }).link().copyExample(name) };
 }
 
-async function synthAndApply(project: CdkProject, ...stacks: string[]) {
-  await project.run("node_modules/.bin/tsx", "main.ts");
-  for (const stack of stacks)
-    for (const command of [["init"], ["apply", "-auto-approve"]])
-      await project.terraformIn(stack, ...command);
-}
-
 test("the demo deploys docker, shows an edit, publishes and rolls it out, and leaves the user's Coder alone", async () => {
   const own = await forThisTest(startStandIn());
   const env = { ...cleanEnvironment(scratch()), ...own.env, CODER_ORGANIZATION: "elsewhere" };
@@ -56,7 +49,7 @@ test("shared-modules uploads the module with each template", async () => {
 
 test("archive publishes the zip of archive_file", async () => {
   const { coder, project } = await example("archive");
-  await project.deploy();
+  await project.synthAndApply("templates");
   const { files } = await activeVersion(coder, "zipped");
   expect(Object.keys(files)).toEqual(["main.tf", "welcome.txt"]);
   expect(`${files["welcome.txt"]}`).toBe(project.read("template/welcome.txt"));
@@ -71,7 +64,7 @@ test("unit-tests passes its own tests with no Coder, fails them on a misspelt va
   expect(coder.sandbox.requests).toEqual([]);
 
   project.env.TF_VAR_registry_token = "not-a-real-token";
-  await synthAndApply(project, "templates");
+  await project.synthAndApply("templates");
   expect((await activeVersion(coder, "devbox-platform")).values).toMatchObject({ cpu: "8" });
   const { groups } = await coder.client.acl(
     (await coder.client.templateByName("default", "devbox-platform")).id,
@@ -84,12 +77,10 @@ test("unit-tests passes its own tests with no Coder, fails them on a misspelt va
 
 test("policy gives every stack's templates an autostop, and refuses one that is too long", async () => {
   const { coder, project } = await example("policy");
-  await synthAndApply(project, "web", "data");
+  await project.synthAndApply("web", "data");
   const hours = (await coder.client.templates()).map((it) => [it.name, it.default_ttl_ms / 3_600_000]);
   expect(Object.fromEntries(hours)).toEqual({ frontend: 8, notebook: 2 });
 
   project.edit("main.ts", '"2h"', '"3d"');
-  await expect(synthAndApply(project)).rejects.toThrow(
-    "[data/notebook] Workspaces must stop within 12 hours",
-  );
+  await expect(project.synth()).rejects.toThrow("[data/notebook] Workspaces must stop within 12 hours");
 });

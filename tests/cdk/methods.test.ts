@@ -46,7 +46,7 @@ test.for([
     expect(roles.sort()).toEqual(["alice admin", "bob use", "platform use"]);
 
     Object.assign(project.env, { WRAPPED: "1", SYNTH_HCL_OUTPUT: "true" });
-    await project.run("node", "main.cjs");
+    await project.synth();
     const moved = await project.terraform("plan");
     expect(moved.output).toMatch(/has moved to.*0 to add, 0 to change, 0 to destroy/);
   },

@@ -12,7 +12,7 @@ test("a renamed construct fails to deploy until it has the line that the error s
   const name = coder.uniqueName();
   const project = new CdkProject(coder, { isWarm: true }).link();
   const id = async () => (await coder.client.templateByName("default", name))?.id;
-  await project.app(declare("before", name)).deploy();
+  await project.app(declare("before", name)).synthAndApply("main");
   const first = await id();
 
   const renamed = `${declare("after", name)}`;
@@ -23,7 +23,7 @@ test("a renamed construct fails to deploy until it has the line that the error s
   const [advice] = /\.moveFromId\("[^"]*"\)/.exec(error);
   const { stdout: address } = await project.terraform("state", "list", /-id=[\da-f-]+/.exec(error)[0]);
   const line = advice.replace("OLD_ADDRESS", address.trim());
-  await project.app(renamed + line).deploy();
+  await project.app(renamed + line).synthAndApply("main");
   expect(await id()).toBe(first);
 
   project.app(`new cdk.LocalBackend(stack, { path: "../../../moved.tfstate" }); ${renamed}`);
@@ -38,37 +38,28 @@ test("a shared plugin cache outlives the project that filled it", async () => {
   const projects = [new CdkProject(coder), new CdkProject(coder)];
   for (const project of projects) {
     project.env.TF_PLUGIN_CACHE_DIR = cache;
-    await project.link().app(declare("it", coder.uniqueName())).run("node", "main.cjs");
+    await project.link().app(declare("it", coder.uniqueName())).synth();
     await project.terraform("init");
   }
   rmSync(projects[0].path("cdktf.out"), { recursive: true });
   expect((await projects[1].terraform("plan")).output).toContain("1 to add");
 });
 
-/** Synthesizes, and applies one stack. */
-async function apply(project: CdkProject, stack: string) {
-  await project.run("node", "main.cjs");
-  await project.terraformIn(stack, "init");
-  return (await project.terraformIn(stack, "apply", "-auto-approve")).output;
-}
-
 test("a construct that moves to another stack with importFrom survives the old stack's deploy", async () => {
   const coder = await forThisTest(startCoder());
   const [name, dropped] = [coder.uniqueName(), coder.uniqueName()];
   const project = new CdkProject(coder, { isWarm: true }).link();
   const versions = '[{ files: { "main.tf": "# a" }, active: true }]';
-  await apply(
-    project.app(
-      `${declare("it", name)}; new CoderTemplate(stack, "dropped", { name: "${dropped}", versions: ${versions} });`,
-    ),
-    "main",
+  project.app(
+    `${declare("it", name)}; new CoderTemplate(stack, "dropped", { name: "${dropped}", versions: ${versions} });`,
   );
+  await project.synthAndApply("main");
   const { id } = await coder.client.templateByName("default", name);
 
   project.app(`new CoderProvider(stack, "coder");
     { const stack = new cdk.TerraformStack(app, "other"); ${declare("it", name)}.importFrom("default/${name}"); }`);
-  expect(await apply(project, "other")).toContain("1 imported");
-  expect(await apply(project, "main")).toContain("stays in Coder");
+  expect(await project.synthAndApply("other")).toContain("1 imported");
+  expect(await project.synthAndApply("main")).toContain("stays in Coder");
   expect((await coder.client.templateByName("default", name))?.id).toBe(id);
   expect(await coder.client.templateByName("default", dropped)).toBeNull();
 });
@@ -80,12 +71,9 @@ test("ignoreChanges holds for edited files, and in an apply that changes somethi
   const deploy = (ignoreChanges, text, icon) => {
     const versions = [{ files: { "main.tf": `# ${text}` }, active: true }];
     const props = { name, description: text, icon, keepVersions: 0, versions, lifecycle: { ignoreChanges } };
-    return apply(
-      project.app(
-        `new CoderProvider(stack, "coder"); new CoderTemplate(stack, "it", ${JSON.stringify(props)});`,
-      ),
-      "main",
-    );
+    return project
+      .app(`new CoderProvider(stack, "coder"); new CoderTemplate(stack, "it", ${JSON.stringify(props)});`)
+      .synthAndApply("main");
   };
   await deploy([], "first", "/a.svg");
   expect(await deploy("all", "second", "/b.svg")).toContain("No changes.");

@@ -17,7 +17,7 @@ async function synthesized(providerProps = {}, binary = "terraform") {
     new cdk.LocalBackend(stack, { path: "terraform.tfstate" });
     new CoderProvider(stack, "coder", ${JSON.stringify(providerProps)});
     new CoderTemplate(stack, "it", { name: "${name}", versions: [{ directory: "template", active: true }] });`);
-  await project.run("node", "main.cjs");
+  await project.synth();
   return { coder, name, project };
 }
 

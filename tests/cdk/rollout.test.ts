@@ -29,13 +29,11 @@ test.for([{ library: "cdktf" }, { library: "cdktn", binary: "tofu" }] as const)(
     const project = new CdkProject(coder, { ...options, isWarm: true }).link();
     project.env.CODER_SESSION_TOKEN =
       coder.sandbox?.tokens.owner ?? process.env.CODER_TEST_OWNER_TOKEN ?? coder.token;
-    const apply = async (source, call = '.rollOut({ waves: [1, "100%"] })') => {
+    const apply = (source, call = '.rollOut({ waves: [1, "100%"] })') => {
       project.write({ "template/main.tf": source }).app(`new CoderProvider(stack, "coder");
         const it = new CoderTemplate(stack, "it", { name: "${name}", versions: [{ directory: "template", active: true }] })${call};
         new cdk.TerraformOutput(stack, "counts", { value: [it.updated ?? 0, it.waiting ?? 0] });`);
-      await project.run("node", "main.cjs");
-      await project.terraform("init");
-      return (await project.terraform("apply", "-auto-approve")).output;
+      return project.synthAndApply("main");
     };
     await apply(main("first"));
     const first = (await activeVersion(coder, name)).id;

@@ -27,9 +27,8 @@ test("the example is published with its asset, passes its test, and has its risk
   const workspace = await createWorkspace(it.coder, id);
   onTestFinished(workspace.remove);
   expect(workspace.first.status).toBe("running");
-  await expect(project.edit("main.ts", '"home"', '"disk"').cdk("diff")).rejects.toThrow(
-    "1 workspace would lose data",
-  );
+  await project.edit("main.ts", '"home"', '"disk"').synth();
+  await expect(project.terraform("plan")).rejects.toThrow("1 workspace would lose data");
 });
 
 async function synthesize(library: Library, more = "") {
@@ -44,7 +43,7 @@ const assets = ["DIRECTORY", "ARCHIVE"].map((type) => new cdk.TerraformAsset(inn
 new cdk.TerraformOutput(inner, "paths", { value: assets.map((it) => it.path) });
 ${more}`);
   project.env.TMPDIR = project.env.HOME;
-  await project.run("node", "main.cjs");
+  await project.synth();
   const staging = project.path("cdktf.out/stacks/main/coder-templates");
   return readArchive(readFileSync(`${staging}/${readdirSync(staging)[0]}`));
 }

@@ -50,7 +50,7 @@ test.for(["847500d", "a3b1e30"])("an app that %s deployed plans no change", asyn
   const state = JSON.parse(relink(read("state.json")));
   for (const { instances } of state.resources)
     instances[0].private = btoa(relink(atob(instances[0].private)));
-  const project = new CdkProject(coder)
+  const project = new CdkProject(coder, { isWarm: true })
     .link()
     .app(read("app.txt"))
     .write({
@@ -58,7 +58,7 @@ test.for(["847500d", "a3b1e30"])("an app that %s deployed plans no change", asyn
       "first.tar": pack(readFiles({ "main.tf": source("first") })),
       "second.tar": pack(readFiles({ "main.tf": source("second") })),
     });
-  const synth = (label) => (Object.assign(project.env, { LABEL: label }), project.run("node", "main.cjs"));
+  const synth = (label) => (Object.assign(project.env, { LABEL: label }), project.synth());
   const writes = () => coder.sandbox.writes.filter(({ path }) => !path.includes("/templateversions/"));
   project.env.TF_VAR_key = "not-a-real-secret";
   coder.sandbox.requests.length = 0;

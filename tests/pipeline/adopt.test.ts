@@ -37,7 +37,7 @@ async function adopt(it, flags: string[], options?: ProjectOptions) {
   const manifest = project.read("package.json");
   project.link().write({ "package.json": manifest });
   symlinkSync(join(ROOT, "node_modules/@types"), project.path("node_modules/@types"));
-  await Promise.all([project.run(TSC), project.run("node_modules/.bin/tsx", "main.ts")]);
+  await Promise.all([project.run(TSC), project.synth()]);
   const terraform = (...args: string[]) => project.terraformIn("templates", ...args);
   await terraform("init");
   return { ...JSON.parse(stdout), project, terraform };

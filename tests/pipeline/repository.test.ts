@@ -183,7 +183,7 @@ new CoderTemplate(stack, "it", { name: "${it.name}", icon: "${icon}", versions: 
   tfVars: { note: ${JSON.stringify(note)} }, sensitiveTfVars: { key: new CoderSecret(stack, "key") } }] });`);
   const review = async (...flags: string[]) =>
     (await it.json("review", project.path("cdktf.out"), ...flags)).templates[0];
-  await app("${a} $", "/a.svg").run("node", "main.cjs");
+  await app("${a} $", "/a.svg").synth();
   expect(await review()).toMatchObject({ status: "new" });
 
   project.env.TF_VAR_key = "hunter2-hunter2";
@@ -196,7 +196,7 @@ new CoderTemplate(stack, "it", { name: "${it.name}", icon: "${icon}", versions: 
   });
 
   cpSync(project.path("cdktf.out"), project.path("base"), { recursive: true });
-  await app("b", "/b.svg").run("node", "main.cjs");
+  await app("b", "/b.svg").synth();
   for (const flags of [[], ["--base", project.path("base")]]) {
     expect(await review(...flags)).toMatchObject({
       status: "changed",

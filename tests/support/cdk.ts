@@ -141,6 +141,23 @@ export class CdkProject {
     return this.cdk("deploy", "--auto-approve", ...args);
   }
 
+  /** Runs the app that cdktf.json names. A test that is not about the command line spares its launch so. */
+  synth() {
+    const { app } = JSON.parse(this.read("cdktf.json"));
+    return this.run("sh", "-c", app.replace(/^npx /, "node_modules/.bin/"));
+  }
+
+  /** Deploys the stacks without the command line, and gives what their applies printed. */
+  async synthAndApply(...stacks: string[]): Promise<string> {
+    await this.synth();
+    let output = "";
+    for (const stack of stacks) {
+      await this.terraformIn(stack, "init");
+      output += (await this.terraformIn(stack, "apply", "-auto-approve")).output;
+    }
+    return output;
+  }
+
   /** Runs Terraform or OpenTofu in the directory of the only stack, and throws when it fails. */
   async terraform(...args: string[]) {
     const [stack] = readdirSync(this.path("cdktf.out/stacks"));
