@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { CdkProject, forThisTest } from "../support/cdk.js";
 import { startCoder } from "../support/coder.js";
 import { activeVersion } from "../support/stored.js";
-import { ROOT, scratch, start, succeeded } from "../support/terraform.js";
+import { launcherFailure, ROOT, scratch, start, succeeded } from "../support/terraform.js";
 
 const MAIN_TF = 'resource "terraform_data" "it" {}\n';
 
@@ -55,7 +55,7 @@ test.for([
 ] as const)("a worker with no Node that runs is told so (%j)", async ([props, message]) => {
   const terraform = moveToWorker((await synthesized(props)).project);
   succeeded(await terraform("init"));
-  expect((await terraform("plan")).output).toContain(message);
+  expect(await launcherFailure(() => terraform("plan"))).toContain(message);
 });
 
 test.for(["terraform", "tofu"])(

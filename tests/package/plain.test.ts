@@ -7,7 +7,7 @@ import { open, source, variable } from "../pipeline/pipeline.js";
 import { CdkProject } from "../support/cdk.js";
 import { CLI } from "../support/cli.js";
 import { activeVersion } from "../support/stored.js";
-import { ROOT, scratch, start, writeFiles } from "../support/terraform.js";
+import { launcherFailure, ROOT, scratch, start, writeFiles } from "../support/terraform.js";
 
 async function plain(binary = "terraform") {
   const it = await open();
@@ -103,9 +103,8 @@ test("a conflicting mirror, an unwritable folder and a missing Node each name th
 
   await terraform("init");
   const binary = (await project.run("sh", "-c", "command -v terraform")).stdout.trim();
-  expect(
-    (await start(binary, ["plan"], project.directory, { ...project.env, PATH: scratch() }).done).output,
-  ).toContain("Install Node.js");
+  const plan = () => start(binary, ["plan"], project.directory, { ...project.env, PATH: scratch() }).done;
+  expect(await launcherFailure(plan)).toContain("Install Node.js");
 });
 
 test("adopt --hcl imports without a write, and a second run adds only what is new", async () => {

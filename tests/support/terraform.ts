@@ -117,6 +117,16 @@ export function runWarm(binary: string, args: string[], cwd: string, env: Enviro
   return isLogged || args[0] === "init" ? run(env) : withWarmProvider(cwd, env, run);
 }
 
+/**
+ * What Terraform says of a launcher that prints a message and exits. About once in a hundred runs on a busy
+ * machine it closes the pipe before it has read that, and then it is run again.
+ */
+export async function launcherFailure(runTerraform: () => Promise<Result>, tries = 4): Promise<string> {
+  const { output } = await runTerraform();
+  const isUnheard = /Failed to read any lines|exited before we could connect/.test(output);
+  return isUnheard && tries > 1 ? launcherFailure(runTerraform, tries - 1) : output;
+}
+
 /** Throws with the program's output unless it succeeded. */
 export function succeeded(result: Result): Result {
   if (result.code !== 0) throw new Error(`exit code ${result.code}: ${result.output}`);
