@@ -15,7 +15,7 @@ CLIPPY_TEST := RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo test --locked --quiet
 
 ## Everything: linters, types, Rust and TypeScript tests, and the end-to-end tests.
 test:
-	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm FIRST=lint lint test-rust test-wasm test-node test-launcher
+	@$(MAKE) $(SIDE_BY_SIDE) RUST=wasm FIRST="lint-node lint-scripts" lint test-rust test-wasm test-node test-launcher
 
 ## The tests that need neither Terraform nor a browser.
 quick:
@@ -80,16 +80,17 @@ test-rust: rust
 test-unit: build
 	$(RUN) vitest run --project unit
 
-# In `test` it waits for the linters, which then fail early and do not crowd it.
+# In `test` it waits for the short linters, which then fail early. It yields to Rust, whose steps follow
+# one another and would otherwise end last, on one core.
 test-node: $(FIRST) build conda-tools debian-tools cdk-tools
-	$(RUN) vitest run --project unit --project e2e
+	$(RUN) nice -n 5 vitest run --project unit --project e2e
 
 # Other bytes than those of pkg/ are tested, which takes the tools.
 test-wasm: compile-wasm build conda-tools cdk-tools
 	scripts/pkg.sh test
 
 # Cargo runs one build at a time in a folder, and the short one should come first.
-compile-wasm: test-rust
+compile-wasm: lint-rust
 	scripts/pkg.sh compile
 
 test-launcher: debian-tools

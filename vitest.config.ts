@@ -8,7 +8,7 @@ const SHARED_PROCESSES = { isolate: false, setupFiles: ["tests/support/setup.ts"
 const globalSetup = "tests/support/warm/build.ts";
 
 /** The folders whose files take longest, in that order. */
-const SLOW = ["package", "cdk", "recipes", "histories", "preview", "lifecycle", "testing"];
+const SLOW = ["package", "cdk", "recipes", "histories", "preview", "lifecycle", "testing", "oracle"];
 
 /** On a new machine Vitest goes by a file's size, which can leave one long file running alone at the end. */
 class SlowFirst extends BaseSequencer {
