@@ -33,7 +33,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for path in ["terraform.tfvars", "terraform.tfvars.json", "other.tf", "other.tf.json"] {
         let (half, whole) = (read(path, &input[..input.len() / 2]), read(path, input));
         diff(&Snapshot::from(half), &Snapshot::from(whole.clone()), &Default::default());
-        let secrets = Secrets::of(whole.all_files(), [], []);
+        let secrets = Secrets::of(whole.all_files());
         for file in whole.files.iter().chain(&whole.value_files) {
             assert_eq!(line_count(&secrets.mask_file(file)), line_count(&file.bytes));
         }
