@@ -141,7 +141,7 @@ export class CdkProject {
     return this.cdk("deploy", "--auto-approve", ...args);
   }
 
-  /** Runs the app that cdktf.json names. A test that is not about the command line spares its launch so. */
+  /** Runs the app that cdktf.json names. It is for tests that are not about the command line. */
   synth() {
     const { app } = JSON.parse(this.read("cdktf.json"));
     return this.run("sh", "-c", app.replace(/^npx /, "node_modules/.bin/"));

@@ -118,7 +118,7 @@ export function runWarm(binary: string, args: string[], cwd: string, env: Enviro
 }
 
 /**
- * What Terraform says of a launcher that prints a message and exits. About once in a hundred runs on a busy
+ * What Terraform says of a launcher that prints a message and exits. In up to one run of a hundred on a busy
  * machine it closes the pipe before it has read that, and then it is run again.
  */
 export async function launcherFailure(runTerraform: () => Promise<Result>, tries = 4): Promise<string> {
