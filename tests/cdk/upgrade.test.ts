@@ -50,7 +50,7 @@ test.for(["847500d", "a3b1e30"])("an app that %s deployed plans no change", asyn
   const state = JSON.parse(relink(read("state.json")));
   for (const { instances } of state.resources)
     instances[0].private = btoa(relink(atob(instances[0].private)));
-  const project = new CdkProject(coder, { isWarm: true })
+  const project = new CdkProject(coder)
     .link()
     .app(read("app.txt"))
     .write({

@@ -143,9 +143,7 @@ test("adopt adds to a CDK project that init wrote, and init overwrites nothing",
     .link()
     .edit("main.ts", "app.synth", "adopt(stack);\napp.synth")
     .edit("main.ts", "const app", 'import { adopt } from "./adopted";\nconst app');
-  await project.synth();
-  await project.terraform("init");
-  expect((await project.terraform("apply", "-auto-approve")).output).toContain("1 imported, 1 added");
+  expect(await project.synthAndApply("templates")).toContain("1 imported, 1 added");
 });
 
 test("the Python example deploys through cdktf get", async () => {

@@ -7,7 +7,7 @@ import { startStandIn } from "../support/coder.js";
 
 test("the app deploys only settings, and leaves versions to the pipeline", async () => {
   const coder = await forThisTest(startStandIn());
-  const project = new CdkProject({ env: coder.env }, { isWarm: true }).link().copyExample("pipeline");
+  const project = new CdkProject({ env: coder.env }).link().copyExample("pipeline");
   const push = (name: string) =>
     project.run(process.execPath, CLI, "push", "--all", "templates", "--name", name);
 
@@ -16,7 +16,7 @@ test("the app deploys only settings, and leaves versions to the pipeline", async
   project.edit("templates/scratchpad/main.tf", "from the scratchpad", "from the main branch");
   await push("v2");
 
-  await project.terraform("plan", "-detailed-exitcode");
+  await project.run("terraform", "-chdir=cdktf.out/stacks/templates", "plan", "-detailed-exitcode");
   const template = (await coder.client.templateByName("default", "scratchpad"))!;
   const active = await coder.client.version(template.active_version_id);
   expect([active!.name, template.display_name]).toEqual(["v2", "Scratchpad"]);
