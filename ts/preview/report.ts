@@ -34,7 +34,7 @@ function editedFile(file: ShownFile, edit: Edit): Partial<ShownFile> {
   return edit(text) === text ? {} : { bytes: Buffer.from(edit(text)), sha256: "", shown: "masked" };
 }
 
-export function withoutSecrets({ session, sides }: Showing): Session {
+export function shareableSession({ session, sides }: Showing): Session {
   if (!sourcesOf(session).some(({ template }) => template?.hasSecrets)) return session;
   const run = [...sides.values()].map(({ before, after }) => (before ? [before, after] : [after]));
   return withTextsEdited(

@@ -5,7 +5,7 @@ import type { Impact } from "../../engine/gate/impact.js";
 import type { Reviewed } from "../../engine/operations/review/index.js";
 import { reportPage } from "../../preview/document.js";
 import { type Showing, showingOf } from "../../preview/readings.js";
-import { unknownSecrets, withoutSecrets } from "../../preview/report.js";
+import { shareableSession, unknownSecrets } from "../../preview/report.js";
 import type { ReviewedTemplate, ShownImpact } from "../../preview/session.js";
 import type { ReviewReport } from "../../report/result.js";
 import { writeOut } from "../output/files.js";
@@ -29,7 +29,7 @@ export function withPageOptions(command: Command): Command {
 /** Gives the errors that keep it from being written, if there are any. */
 export function writeReport(path: string, showing: Showing): Diagnostic[] {
   const refusals = unknownSecrets(showing.session);
-  if (refusals.length === 0) writeOut(path, reportPage(withoutSecrets(showing)));
+  if (refusals.length === 0) writeOut(path, reportPage(shareableSession(showing)));
   return refusals;
 }
 
