@@ -16,7 +16,7 @@ test("the app deploys only settings, and leaves versions to the pipeline", async
   project.edit("templates/scratchpad/main.tf", "from the scratchpad", "from the main branch");
   await push("v2");
 
-  await project.run("terraform", "-chdir=cdktf.out/stacks/templates", "plan", "-detailed-exitcode");
+  await project.terraform("plan", "-detailed-exitcode");
   const template = (await coder.client.templateByName("default", "scratchpad"))!;
   const active = await coder.client.version(template.active_version_id);
   expect([active!.name, template.display_name]).toEqual(["v2", "Scratchpad"]);
